@@ -1,0 +1,1 @@
+"""The algorithms: one folder per problem. Nothing here imports the harness."""

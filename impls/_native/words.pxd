@@ -1,0 +1,11 @@
+# Operations on one 64-bit word, shared by the Cython variants.
+from libc.stdint cimport UINT64_MAX, uint64_t
+
+
+cdef extern from * nogil:
+    int popcount "__builtin_popcountll"(uint64_t word)
+
+
+cdef inline uint64_t saturating_add(uint64_t a, uint64_t b) noexcept nogil:
+    """The sum, or the largest word if that is smaller."""
+    return UINT64_MAX if a + b < a else a + b
