@@ -21,7 +21,8 @@ class Workload:
     inputs: Callable[[int], list[Args]]
     sizes: Sequence[int]
     full_sizes: Sequence[int]
-    headline: int  # the size that the ranking is for
+    headline: int  # the size that the ranking is for: the judge's limit, where there is one
+    in_asv: bool = True
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ PROBLEM = Problem(
     growth="exponential",
     workloads={name: Workload(**fields) for name, fields in WORKLOADS.items()},
     defaults=("cython_blocks",),
-    counted_size=6,
+    counted_size=5,
     judge=Judge(
         allows=lambda n, k: 1 <= n <= 9 and k <= n * n,
         inputs=lambda: [(n, k) for n, k in _every_k(9) if n < 7 or k <= most_kings(n) + 1],

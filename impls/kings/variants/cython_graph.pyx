@@ -6,7 +6,7 @@ Technique: transition graph
 Backend: cython
 Time: O(2.62^n + n k 2^n)
 Memory: O(2^n + k 1.62^n)
-Comfortable size: 18
+Comfortable size: 13
 """
 
 from libc.stdint cimport uint64_t

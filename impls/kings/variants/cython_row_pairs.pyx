@@ -6,7 +6,7 @@ Technique: row pairs
 Backend: cython
 Time: O(n k 2.62^n)
 Memory: O(k 1.62^n)
-Comfortable size: 14
+Comfortable size: 13
 """
 
 from libc.stdint cimport uint64_t

@@ -1,0 +1,85 @@
+"""asv benchmarks: PROBLEM.VARIANT.time_WORKLOAD and PROBLEM.VARIANT.track_memory_WORKLOAD.
+
+Only each variant's `solve` comes from the installed commit. Names, sizes and inputs come from the checkout.
+Each variant has benchmarks of its own, not a place in `params`: asv picks params by index, and versions them
+together, so a new variant could take another's numbers or discard its history.
+"""
+
+import hashlib
+import importlib
+import runpy
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+_headers = runpy.run_path(str(CHECKOUT / "maskbench/header.py"))
+_memory = runpy.run_path(str(CHECKOUT / "maskbench/peak_memory.py"))
+
+
+def _size(workload: dict[str, Any], header: Any) -> int:
+    """The last size below the comfortable one: long enough to time, and known to finish."""
+    sizes: list[int] = workload["full_sizes"]
+    return max((size for size in sizes if size < header.comfortable_size), default=sizes[0])
+
+
+def _version(workload: dict[str, Any], size: int) -> str:
+    """From the inputs alone, so that history is dropped when they change and only then."""
+    # Every benchmark's process runs this for all of them, so a small size stands in for a large one.
+    sample = workload["inputs"](size if size <= 100 else workload["sizes"][0])
+    return hashlib.sha256(f"{size} {sample}".encode()).hexdigest()
+
+
+def _benchmark(module: str, header: Any, name: str, data: dict[str, Any]) -> type:
+    workload = data["WORKLOADS"][name]
+    size = _size(workload, header)
+    convert = data.get("as_arrays") if header.backend != "python" else None
+
+    def inputs(size: int) -> list[Any]:
+        return [convert(*args) if convert else args for args in workload["inputs"](size)]
+
+    class Benchmark:
+        rounds, number, repeat, warmup_time, timeout = 1, 1, (3, 25, 1.0), 0, 120
+        solve: Any = None
+
+        def setup(self) -> None:
+            if self.solve:
+                return  # asv calls this before every repeat
+            try:
+                self.solve = importlib.import_module(module).solve
+            except ModuleNotFoundError as error:
+                if f"{module}.".startswith(f"{error.name}.") or error.name == header.requires:
+                    raise NotImplementedError("this commit or environment lacks the variant") from None
+                raise
+            self.solve(*inputs(workload["sizes"][0])[0])
+            self.inputs = inputs(size)
+
+        def time_all(self) -> None:
+            for args in self.inputs:
+                self.solve(*args)
+
+        def track_memory(self) -> int:
+            before = _memory["reset_peak"]()
+            self.time_all()
+            return int(max(0, _memory["peak"]() - before))
+
+    version = _version(workload, size)
+    prefix = module.removeprefix("impls.").replace(".variants.", ".")
+    vars(Benchmark.time_all).update(benchmark_name=f"{prefix}.time_{name}", version=version)
+    vars(Benchmark.track_memory).update(benchmark_name=f"{prefix}.track_memory_{name}", version=version, unit="bytes")
+    Benchmark.__name__ = f"{prefix}.{name}".replace(".", "_")
+    return Benchmark
+
+
+def _benchmarks() -> Iterator[type]:
+    for workloads in sorted(CHECKOUT.glob("impls/*/workloads.py")):
+        data = runpy.run_path(str(workloads))
+        for file in _headers["variant_files"](workloads.parent):
+            module = f"impls.{workloads.parent.name}.variants.{file.stem}"
+            header = _headers["parse_header"](file.read_text("utf-8-sig"))
+            for name, workload in data["WORKLOADS"].items():
+                if workload.get("in_asv", True):
+                    yield _benchmark(module, header, name, data)
+
+
+globals().update({each.__name__: each for each in _benchmarks()})

@@ -1,0 +1,3 @@
+from maskbench.cli import main
+
+main()

@@ -1,0 +1,82 @@
+"""The command line. Each command imports what it needs when it runs, so that starting up stays quick."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from impls.contract import WrongPiece
+from maskbench import __version__
+from maskbench.cli import answers, checking, racing, variants
+from maskbench.cli.terminal import say
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.command("list")(variants.list_variants)
+# Unknown options pass through to these two, so that -3 is reported as a negative number.
+app.command(context_settings={"ignore_unknown_options": True})(answers.solve)
+app.command(context_settings={"ignore_unknown_options": True})(answers.table)
+app.command()(checking.check)
+app.command()(racing.run)
+app.command()(racing.report)
+app.command()(racing.history)
+app.command()(variants.new)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"maskbench {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Compare ways to write a bitmask dynamic programme: which are right, which is fastest, and why."""
+
+
+def _run() -> int:
+    try:
+        status = app(prog_name="maskbench", standalone_mode=False)
+        sys.stdout.flush()
+        return int(status or 0)
+    except (KeyboardInterrupt, typer.Abort):
+        return 128 + signal.SIGINT
+    except WrongPiece as error:
+        say(f"maskbench: {error}")
+        return 1
+    except BrokenPipeError:
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        say(f"maskbench: {error.filename}: {error.strerror}" if error.filename else f"maskbench: {error}")
+    except MemoryError:
+        say("maskbench: there is not enough memory")
+    except ValueError as error:
+        say(f"maskbench: {error}")
+    except typer.TyperException as error:
+        say(f"maskbench: {error.format_message()}" if sys.argv[1:] else error.format_message())
+    return 2
+
+
+def main() -> None:
+    sys.set_int_max_str_digits(0)  # answers print in full; impls/reading.py bounds what is read
+    terminated: list[int] = []
+
+    def on_terminate(number: int, frame: object) -> None:
+        terminated.append(number)
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGTERM, on_terminate)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    status = _run()
+    if status > 128:
+        with suppress(OSError):
+            sys.stdout.flush()
+        # Without waiting for busy threads. Each worker's watchdog sees this process go.
+        os._exit(128 + terminated[0] if terminated else status)
+    sys.exit(status)

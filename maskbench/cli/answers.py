@@ -1,0 +1,87 @@
+"""maskbench solve and maskbench table."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from impls.reading import parse_natural
+from impls.resources import OutOfRange
+from maskbench import catalogue, solver
+from maskbench.cli.terminal import ProblemArgument, Threads, progress, say, use_threads
+from maskbench.files import read_text
+from maskbench.wording import answer_text
+
+FORMATS = ("csv", "json", "bfile")
+Item = TypeVar("Item")
+
+
+def solve(
+    problem: ProblemArgument,
+    values: Annotated[list[str] | None, typer.Argument(metavar="[VALUE...]", help="Default: standard input.")] = None,
+    file: Annotated[Path | None, typer.Option("--input", metavar="FILE", help="Read the values from here.")] = None,
+    variant: Annotated[str | None, typer.Option(metavar="NAME", help="Default: the fastest that accepts.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Say why, where the problem can.")] = False,
+    threads: Threads = None,
+) -> None:
+    """Print one exact answer."""
+    use_threads(threads)
+    if options := [value for value in (problem, *(values or [])) if value.startswith("--")]:
+        catalogue.match_name(options[0], ("--input", "--variant", "--explain", "--threads", "--help"), "option")
+    problem = catalogue.problem_name(problem)
+    contract = catalogue.load_problem(problem)
+    explainer = catalogue.optional_part(problem, "explain", "explain") if explain else None
+    if explain and not explainer:
+        raise ValueError(f"{problem} has no --explain")
+    if values and file:
+        raise ValueError("give the values as arguments or with --input, not both")
+    if not values and not file and sys.stdin.isatty():
+        say(f"Type {' and '.join(p.name for p in contract.parameters)}, then Ctrl-D.")
+    args = contract.parse("\n".join(values) if values else read_text(None if file == Path("-") else file))
+    answer = solver(problem, variant)(*args)
+    print(answer_text(answer), *(explainer(*args) if explainer else ()), sep="\n")
+
+
+def _track(finished: Iterable[Item], total: int) -> Iterator[Item]:
+    with progress(total, "pieces") as step:
+        for item in finished:
+            yield item
+            step("")
+
+
+def table(
+    problem: ProblemArgument,
+    size: Annotated[str, typer.Argument(metavar="N")],
+    form: Annotated[str, typer.Option("--format", metavar="|".join(FORMATS), help="bfile holds rows 0..N.")] = "csv",
+    threads: Threads = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    checkpoint: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep finished pieces, and resume.")] = None,
+) -> None:
+    """Print every answer for one size."""
+    from maskbench.cluster import connect
+    from maskbench.pieces import load_table
+    from maskbench.tables import compute_row
+
+    use_threads(threads)
+    problem, n = catalogue.problem_name(problem), parse_natural("N", size)
+    form, spec = catalogue.match_name(form, FORMATS, "format"), load_table(problem)
+    if form == "bfile" and not spec.has_bfile:
+        raise ValueError(f"{problem} has no b-file form: use csv or json")
+    if n > spec.largest:
+        raise OutOfRange(f"the largest {problem} table is for N = {spec.largest}")
+    with connect(scheduler) if scheduler else nullcontext() as client:
+        # The largest first, so that a refusal comes at once.
+        sizes = range(n, -1, -1) if form == "bfile" else [n]
+        rows = [compute_row(problem, each, client, checkpoint, say, _track) for each in sizes]
+    terms = list(enumerate(chain.from_iterable(reversed(rows))))
+    if form == "json":
+        print(json.dumps([dict(zip(spec.columns, term, strict=True)) for term in terms]))
+    elif form == "csv":
+        print(",".join(spec.columns), *(f"{key},{answer_text(value)}" for key, value in terms), sep="\n")
+    else:
+        print(*(f"{index} {value}" for index, value in terms), sep="\n")

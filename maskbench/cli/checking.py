@@ -1,0 +1,64 @@
+"""maskbench check."""
+
+import json
+import textwrap
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from maskbench import catalogue
+from maskbench.cli.terminal import Json, progress
+from maskbench.wording import printable
+
+if TYPE_CHECKING:
+    from maskbench.verdicts import Checked
+
+MOST_TIMEOUT = 86_400
+
+
+def print_verdict(result: "Checked", width: int = 0) -> None:
+    counts = f"({result.cases:,} {'case' if result.cases == 1 else 'cases'}, {result.skipped:,} skipped)"
+    head = f"{result.problem}  {result.name:{width}}  {result.verdict} {result.evidence()}".rstrip()
+    lines = [f"{head}  {counts}", textwrap.indent(result.message or "", "    ")]
+    for finding in result.diagnosis:
+        lines.append(textwrap.fill(finding.message, 100, initial_indent="  - ", subsequent_indent="    "))
+    print(printable("\n".join(filter(None, lines))), flush=True)
+
+
+def check(
+    problem: Annotated[str | None, typer.Argument(metavar="[PROBLEM]", help="Default: all.")] = None,
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE...]", help="Your Python or C++, which runs with your rights: no sandbox."),
+    ] = None,
+    cases: Annotated[Path | None, typer.Option(metavar="CSV", help="Use these known answers.")] = None,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For one call.")] = 10,
+    as_json: Json = False,
+) -> None:
+    """Check our variants, or your own solutions."""
+    import msgspec
+
+    from maskbench.cases import read_cases
+    from maskbench.check import check as run_check
+    from maskbench.solutions import open_solutions
+
+    if not 0 < timeout <= MOST_TIMEOUT:
+        raise ValueError(f"--timeout must be above 0 and at most {MOST_TIMEOUT:,} seconds")
+    if cases and not problem:
+        raise ValueError("--cases needs a PROBLEM")
+    results = []
+    for name in [catalogue.problem_name(problem)] if problem else catalogue.problem_names():
+        known = read_cases(catalogue.load_problem(name), cases) if cases else None
+        with (
+            open_solutions(name, files) if files else nullcontext(catalogue.variants(name)) as entrants,
+            progress(len(entrants), f"checking {name}") as step,
+        ):
+            checked = run_check(entrants, timeout, known, step)
+        for result in [] if as_json else checked:
+            print_verdict(result, max(len(each.name) for each in checked))
+        results += checked
+    if as_json:
+        print(json.dumps(msgspec.to_builtins(results)))
+    raise typer.Exit(any(result.is_fault for result in results))

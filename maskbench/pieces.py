@@ -1,0 +1,34 @@
+"""Compute a table's pieces in this process, on threads or for a cluster."""
+
+from collections.abc import Iterator
+from multiprocessing.pool import ThreadPool
+
+from impls.contract import Piece, Table
+from impls.resources import available_memory, require_memory, thread_count
+from maskbench import __version__, catalogue
+
+Finished = Iterator[tuple[Piece, list[int]]]
+
+
+def load_table(problem: str) -> Table:
+    table: Table | None = catalogue.optional_part(problem, "table", "TABLE")
+    if table is None:
+        offered = [name for name in catalogue.problem_names() if (catalogue.folder(name) / "table.py").exists()]
+        raise ValueError(f"{problem} has no table: choose from {', '.join(offered)}")
+    return table
+
+
+def compute_piece(piece: Piece, problem: str, n: int, version: str) -> list[int]:
+    """What a cluster's worker runs. It checks the version each time, since workers may join at any moment."""
+    if version != __version__:
+        raise ValueError(f"a worker has maskbench {__version__}, and this command has {version}: install the same")
+    return load_table(problem).compute(n, piece)
+
+
+def compute_locally(table: Table, n: int, pieces: list[Piece]) -> Finished:
+    each = table.piece_bytes(n)
+    require_memory(each)
+    threads = max(1, min(thread_count(), int(0.8 * available_memory() / each)))
+    # This pool's threads do not hold up the exit after Ctrl-C.
+    with ThreadPool(threads) as pool:
+        yield from pool.imap_unordered(lambda piece: (piece, table.compute(n, piece)), pieces)

@@ -1,0 +1,26 @@
+"""Draw saved results as index.html and README.md. Nothing here measures."""
+
+from pathlib import Path
+
+from maskbench.files import write_whole
+from maskbench.results import History, Results
+
+MARK = "Drawn by maskbench report"
+
+
+def write_report(runs: list[Results], history: History | None, folder: Path) -> Path:
+    """Everything is rendered before anything is written. Returns the page."""
+    from maskbench.report.contents import sections
+    from maskbench.report.render import render
+
+    files = render(sections(runs, history), MARK)
+    (folder / "plots").mkdir(exist_ok=True)
+    for name, text in files.items():
+        write_whole(folder / name, text.encode())
+    return folder / "index.html"
+
+
+def holds_only_ours(folder: Path) -> bool:
+    """Whether a report here would overwrite nothing but an earlier report."""
+    pages = [path for path in (folder / "README.md", folder / "index.html") if path.exists()]
+    return bool(pages) and all(MARK.encode() in path.read_bytes()[:200] for path in pages)

@@ -1,0 +1,35 @@
+"""How values are written for people."""
+
+import json
+import math
+import re
+from typing import Any
+
+
+def printable(text: str) -> str:
+    """Show control characters, which could otherwise drive a terminal or reorder a line."""
+    hidden = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+    return re.sub(hidden, lambda found: ascii(found[0])[1:-1], text)
+
+
+def answer_text(answer: Any) -> str:
+    return str(answer).lower() if isinstance(answer, bool) else str(answer)
+
+
+def input_text(args: Any, most: int = 200) -> str:
+    text = ", ".join(json.dumps(value, separators=(",", ":")) for value in args)
+    return f"({text if len(text) <= most else text[:most] + '...'})"
+
+
+def number(value: float) -> str:
+    """Three significant figures, with no exponent until it is needed."""
+    if not 1e-4 <= abs(value) < 1e12:
+        return f"{value:.3g}"
+    rounded = float(f"{value:.3g}")
+    return f"{rounded:,.{max(0, 2 - math.floor(math.log10(abs(rounded))))}f}"
+
+
+def duration(seconds: float) -> str:
+    units = (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("s", 1), ("ms", 1e-3), ("µs", 1e-6))
+    unit, size = next(((u, s) for u, s in units if seconds >= s * (2 if s > 1 else 0.9995)), ("ns", 1e-9))
+    return f"{number(seconds / size)} {unit}"

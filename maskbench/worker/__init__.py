@@ -1,0 +1,1 @@
+"""Runs one entrant in a supervised process of its own."""

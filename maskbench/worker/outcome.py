@@ -1,0 +1,41 @@
+"""What comes back from a worker."""
+
+import signal
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Verdict = Literal["ok", "wrong", "timeout", "memory", "crash", "out_of_range", "broken", "not_installed"]
+
+
+@dataclass
+class Work:
+    """What a search did, seen from outside."""
+
+    calls: int = 0
+    states: int = 0  # distinct
+    expansions: int = 0  # calls that went on to further calls
+    expanded_states: int = 0
+    values: dict[str, int] = field(default_factory=dict)  # distinct ones, by argument
+    finished: bool = True
+
+
+@dataclass
+class Outcome:
+    verdict: Verdict = "ok"
+    answer: Any = None  # a bool, an int, a float, None or text
+    seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    memory: int | None = None
+    message: str = ""
+    faults: dict[str, str] = field(default_factory=dict)  # broken rules for our own variants, by code
+    work: Work | None = None
+
+
+def ended_by(status: int, errors: str) -> Outcome:
+    """The outcome of a process that ended with this status and this standard error."""
+    if "std::bad_alloc" in errors or status == -signal.SIGKILL:  # the system kills so when memory runs out
+        return Outcome("memory", message="it ran out of memory")
+    cause = f"was ended by {signal.Signals(-status).name}" if status < 0 else f"exited with status {status}"
+    if status == -signal.SIGSEGV:
+        cause += " (a bad memory access, or recursion too deep for the stack)"
+    return Outcome("crash", message=f"it {cause}\n{errors}".strip())

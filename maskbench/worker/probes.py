@@ -1,0 +1,60 @@
+"""Ways to watch one call."""
+
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter, process_time
+from typing import Any
+
+from impls.contract import Args
+from impls.resources import OutOfRange
+from maskbench.entrant import Entrant
+from maskbench.peak_memory import peak, reset_peak
+from maskbench.worker.outcome import Outcome
+
+Probe = Callable[[Callable[..., Any], Args], Outcome]
+# Calls an entrant on these arguments, from fresh state if asked, under this probe.
+Runner = Callable[[Args, bool, Probe], Outcome]
+
+
+def timed(function: Callable[..., Any], args: Args) -> Outcome:
+    start = perf_counter()
+    answer = function(*args)
+    seconds = perf_counter() - start
+    return Outcome(answer=answer, seconds=seconds)
+
+
+def checked(function: Callable[..., Any], args: Args) -> Outcome:
+    start = process_time()
+    outcome = timed(function, args)
+    outcome.cpu_seconds = process_time() - start
+    return outcome
+
+
+def weighed(function: Callable[..., Any], args: Args) -> Outcome:
+    before = reset_peak()
+    outcome = timed(function, args)
+    outcome.memory = max(0, peak() - before)
+    return outcome
+
+
+def plain(answer: Any) -> Any:
+    """A value that is safe to send back, store and print."""
+    if getattr(answer, "shape", None) == ():  # a NumPy scalar
+        answer = answer.item()
+    if isinstance(answer, int) and answer.bit_length() > 10_000:
+        return f"an integer of {answer.bit_length():,} bits"
+    if answer is None or type(answer) in (bool, int) or (type(answer) is float and abs(answer) < float("inf")):
+        return answer
+    return repr(answer)[:200]
+
+
+def failure(error: BaseException, entrant: Entrant) -> Outcome:
+    if isinstance(error, OutOfRange):
+        return Outcome("out_of_range", message=str(error))
+    if isinstance(error, MemoryError):
+        return Outcome("memory", message="it ran out of memory")
+    frames = traceback.extract_tb(error.__traceback__, limit=-200)
+    own = traceback.StackSummary.from_list([f for f in frames if Path(f.filename).name == entrant.path.name])
+    lines = [*own.format()[-6:], *traceback.format_exception_only(error)]
+    return Outcome("crash", message="".join(line[:1000] for line in lines).rstrip())

@@ -1,0 +1,196 @@
+"""Runners for users' code that runs in a further process: whole programs, and anything compiled."""
+
+import ast
+import atexit
+import importlib
+import os
+import pickle
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from time import perf_counter
+from types import CodeType, ModuleType
+from typing import IO, Any
+
+from impls.contract import Args, Problem
+from maskbench.entrant import Entrant
+from maskbench.worker import probes
+from maskbench.worker.functions import compile_source
+from maskbench.worker.outcome import Outcome, Work, ended_by
+
+_KEPT_OUTPUT = 4096
+
+
+def _read_end(stream: IO[bytes]) -> str:
+    """Read to the end, keeping only the last of it, so that endless output takes no memory."""
+    kept = b""
+    while chunk := os.read(stream.fileno(), 1 << 16):
+        kept = (kept + chunk)[-_KEPT_OUTPUT:]
+    return kept.decode(errors="replace")
+
+
+def _printed_answer(problem: Problem, output: str) -> Any:
+    text = output.strip()
+    if problem.answer_type is bool and text.lower() in ("true", "false", "1", "0"):
+        return text.lower() in ("true", "1")
+    if re.fullmatch(r"-?[0-9]{1,3000}", text):
+        return int(text)
+    if re.fullmatch(r"-?[0-9]+(\.[0-9]*)?([eE][+-]?[0-9]+)?", text):
+        return probes.plain(float(text))
+    return text if len(text) <= 200 else "..." + text[-200:]
+
+
+@contextmanager
+def _input_file(text: str) -> Iterator[IO[bytes]]:
+    with tempfile.TemporaryFile() as file:
+        file.write(text.encode())
+        file.seek(0)
+        yield file
+
+
+def _run_as_main(code: CodeType) -> None:
+    sys.modules["__main__"] = module = ModuleType("__main__")
+    module.__file__, sys.argv = code.co_filename, [code.co_filename]
+    try:
+        exec(code, vars(module))
+    except SystemExit as stop:
+        if stop.code:
+            raise
+    for thread in threading.enumerate():
+        if thread is not threading.current_thread() and not thread.daemon:
+            thread.join()
+    atexit._run_exitfuncs()
+    with suppress(ValueError):  # it may have closed the stream itself
+        sys.stdout.flush()
+
+
+def load_python(problem: Problem, entrant: Entrant) -> probes.Runner:
+    """Each run is a fork of this process, with the imports done already, so start-up is not charged."""
+    code = compile_source(entrant)
+    for node in ast.walk(ast.parse(entrant.source)):
+        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        for name in [node.module or ""] if isinstance(node, ast.ImportFrom) else names:
+            if not entrant.path.with_name(f"{name}.py").exists():
+                with suppress(Exception):  # it fails again in the run, at the user's own line
+                    importlib.import_module(name)
+
+    def in_fork(probe: probes.Probe, given: IO[bytes], output: int, report: IO[bytes]) -> None:
+        os.dup2(given.fileno(), 0)
+        os.dup2(output, 1)
+        os.close(output)
+        sys.stdin = sys.__stdin__ = os.fdopen(0, closefd=False)  # type: ignore[misc]
+        sys.stdout = sys.__stdout__ = os.fdopen(1, "w", closefd=False)  # type: ignore[misc]
+        atexit._clear()
+        in_threads: list[Outcome] = []
+        threading.excepthook = lambda hook: in_threads.append(probes.failure(hook.exc_value or Exception(), entrant))
+        try:
+            outcome = probe(_run_as_main, (code,))
+        except BaseException as error:
+            outcome = probes.failure(error, entrant)
+        pickle.dump(in_threads[0] if in_threads and not outcome.work else outcome, report)
+        report.flush()
+
+    def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
+        with _input_file(problem.judge.as_stdin(*args)) as given, tempfile.TemporaryFile() as report:
+            reading, writing = os.pipe()
+            start = perf_counter()
+            if (pid := os.fork()) == 0:
+                try:
+                    in_fork(probe, given, writing, report)
+                finally:
+                    os._exit(0)
+            os.close(writing)
+            with os.fdopen(reading, "rb") as stream:
+                output = _read_end(stream)
+            if status := os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]):
+                return ended_by(status, "")
+            report.seek(0)
+            reported = report.read()  # nothing, after os._exit
+            outcome: Outcome = pickle.loads(reported) if reported else Outcome(seconds=perf_counter() - start)
+        if outcome.verdict == "ok":
+            outcome.answer = _printed_answer(problem, output)
+        return outcome
+
+    return run
+
+
+class _Compiled:
+    """A process that is linked with solutions/probe.cpp, which reports each call on a pipe of its own."""
+
+    def __init__(self, entrant: Entrant, stdin: IO[bytes] | int, stdout: int) -> None:
+        reading, writing = os.pipe()
+        self.process = subprocess.Popen(
+            [str(entrant.executable)],
+            stdin=stdin,
+            stdout=stdout,
+            pass_fds=[writing],
+            env={**os.environ, "MASKBENCH_REPORT": str(writing)},
+        )
+        os.close(writing)
+        self.reports = os.fdopen(reading)
+
+    def report(self) -> Outcome | None:
+        kind, _, rest = self.reports.readline().rstrip("\n").partition(" ")
+        if kind == "thrown":
+            return ended_by(0, rest) if "bad_alloc" in rest else Outcome("crash", message=f"it threw {rest}")
+        if kind != "done":
+            return None
+        seconds, memory, calls, answer = rest.split(" ", 3)
+        return Outcome(answer=answer, seconds=float(seconds), memory=int(memory), work=Work(calls=int(calls)))
+
+    def end(self) -> int:
+        with self.reports:
+            self.process.communicate()
+        return self.process.returncode
+
+
+def load_compiled_program(problem: Problem, entrant: Entrant) -> probes.Runner:
+    def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
+        with _input_file(problem.judge.as_stdin(*args)) as given:
+            start = perf_counter()
+            running = _Compiled(entrant, given, subprocess.PIPE)
+        assert running.process.stdout
+        output = _read_end(running.process.stdout)
+        outcome = running.report() or Outcome(seconds=perf_counter() - start)  # no report after _exit
+        status = running.end()
+        if outcome.verdict == "ok":
+            outcome.answer = _printed_answer(problem, output)
+        return ended_by(status, "") if status and outcome.verdict == "ok" else outcome
+
+    return run
+
+
+def _flat(value: Any) -> str:
+    """As solutions/driver.cpp reads it: a list is its length, then its items."""
+    return " ".join([str(len(value)), *map(_flat, value)]) if isinstance(value, list) else str(value)
+
+
+def load_compiled_function(problem: Problem, entrant: Entrant) -> probes.Runner:
+    lasting: _Compiled | None = None
+
+    def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
+        nonlocal lasting
+        running = (None if fresh else lasting) or _Compiled(entrant, subprocess.PIPE, subprocess.DEVNULL)
+        assert running.process.stdin
+        with suppress(BrokenPipeError):
+            running.process.stdin.write(" ".join(map(_flat, args)).encode() + b"\n")
+            running.process.stdin.flush()
+        outcome = running.report()
+        if outcome and outcome.answer == "":
+            outcome = None  # it called exit
+        answered = outcome is not None and outcome.verdict == "ok"
+        if not fresh:
+            lasting = running if answered else None
+        if fresh or not answered:
+            status = running.end()
+            outcome = outcome or ended_by(status, "")
+        assert outcome
+        if answered:
+            outcome.answer = _printed_answer(problem, outcome.answer)
+        return outcome
+
+    return run

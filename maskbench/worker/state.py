@@ -1,0 +1,48 @@
+"""Fingerprint what a module keeps between calls."""
+
+import zlib
+from collections import deque
+from collections.abc import Hashable
+from itertools import islice
+from types import FunctionType, ModuleType
+from typing import Any
+
+_DEPTH = 4
+_ITEMS = 300  # of each container; its length stands for the rest
+
+
+def snapshot(module: ModuleType) -> dict[str, Hashable]:
+    return {
+        name: _fingerprint(value, module.__name__, _DEPTH)
+        for name, value in vars(module).items()
+        if not name.startswith("__")
+    }
+
+
+def _fingerprint(value: Any, home: str, depth: int) -> Hashable:
+    def each(items: Any) -> Hashable:
+        return tuple(_fingerprint(item, home, depth - 1) for item in islice(items, _ITEMS)) if depth else ()
+
+    if value is None or isinstance(value, int | float | str):
+        return repr(value)
+    if isinstance(value, dict):
+        return len(value), each(value.values())
+    if isinstance(value, list | tuple | set | deque):
+        return len(value), each(value), value.count(value[0]) if type(value) is list and _is_flat(value) else 0
+    if isinstance(value, bytearray) or hasattr(type(value), "tobytes"):
+        return zlib.crc32(value if isinstance(value, bytearray) else value.tobytes())
+    if getattr(value, "__module__", None) != home:
+        return id(value)
+    if hasattr(value, "cache_info"):
+        return int(value.cache_info().currsize)
+    if isinstance(value, FunctionType):
+        cells = [cell.cell_contents for cell in value.__closure__ or ()]
+        return each([value.__defaults__, value.__kwdefaults__, vars(value), *cells])
+    if isinstance(value, type) or type(value).__module__ == home:
+        return each(item for name, item in getattr(value, "__dict__", {}).items() if not name.startswith("__"))
+    return id(value)  # a compiled function, whose attributes are the compiler's
+
+
+def _is_flat(items: list[Any]) -> bool:
+    """A dense memo keeps its length, but not its count of empty entries."""
+    return bool(items) and (items[0] is None or isinstance(items[0], int))
