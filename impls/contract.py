@@ -1,4 +1,4 @@
-"""What a problem's folder gives the harness: data and pure functions. docs/extending.md describes each part."""
+"""What a problem's folder gives the harness: data and pure functions. docs/adding-a-problem.md describes each part."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

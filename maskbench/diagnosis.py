@@ -45,20 +45,21 @@ def of_solution(
     problem: Problem, entrant: Entrant, case: Case, result: Checked, limit: float, replay: Callable[[], Case | None]
 ) -> list[Finding]:
     """What further runs of a user's file show. `replay` runs its cases again and returns the one that fails."""
-    findings = []
     if result.verdict in ("wrong", "crash") and not case.fresh and _right_alone(entrant, case, limit):
         # A fault that comes and goes at random would not strike the same case again.
         message = "This case is right alone and wrong after an earlier one: state leaks between calls. "
         advice = "Look for a memo in a global, a class attribute, a static or a default argument."
         return [Finding("state_leak", message + advice)] if replay() == case else []
-    if edge := problem.edge_name(*case.args):
-        findings.append(Finding("edge_case", f"It fails on an edge case: {edge}."))
-    if result.verdict == "timeout":
-        timings = _climb(problem, entrant, min(limit, _PROBE_SECONDS))
-        inputs = [args for args, _ in timings]
-        repeats = _repeats_in_python if entrant.in_python else _repeats_in_cpp
-        findings += repeats(problem, entrant, inputs) + _growth(problem, timings)
-    return findings
+    edge = problem.edge_name(*case.args)
+    findings = [Finding("edge_case", f"It fails on an edge case: {edge}.")] if edge else []
+    if result.verdict != "timeout":
+        return findings
+    timings = _climb(problem, entrant, min(limit, _PROBE_SECONDS))
+    repeats = _repeats_in_python if entrant.in_python else _repeats_in_cpp
+    repeated = repeats(problem, entrant, [args for args, _ in timings])
+    # The edge is to blame only if ordinary inputs of that size are quick.
+    quick_otherwise = timings and problem.size_of(*timings[-1][0]) >= problem.size_of(*case.args)
+    return (findings if quick_otherwise and not repeated else []) + repeated + _growth(problem, timings)
 
 
 def _right_alone(entrant: Entrant, case: Case, limit: float) -> bool:
@@ -70,7 +71,8 @@ def _right_alone(entrant: Entrant, case: Case, limit: float) -> bool:
 def _climb(problem: Problem, entrant: Entrant, limit: float) -> list[tuple[Args, float]]:
     """The slowest input of each size, and its time, as far up the judge's range as is quick."""
     workload = next(iter(problem.workloads.values()))
-    timings, deadline = [], time.monotonic() + _PHASE_SECONDS
+    timings: list[tuple[Args, float]] = []
+    deadline = time.monotonic() + _PHASE_SECONDS
     with Worker(entrant, limit) as worker:
         for size in workload.full_sizes:
             if size > workload.headline or time.monotonic() > deadline:

@@ -7,12 +7,11 @@ from typing import Any
 from impls.contract import Args, Problem, Workload
 from maskbench.check import takes
 from maskbench.referee import Referee
-from maskbench.results import Cell, Settings
+from maskbench.results import REACH_SECONDS, Cell, Settings
 from maskbench.wording import answer_text, input_text
 from maskbench.worker.outcome import Outcome
 from maskbench.worker.supervisor import Worker
 
-REACH_SECONDS = 1.0
 _CLIMB_SECONDS = 0.1  # past the headline size, a default run drops whoever takes longer
 _BATCH_SECONDS = 0.005
 _HEADLINE_BATCH_SECONDS = 0.025
@@ -32,7 +31,12 @@ def climb(
         announce(size)
         if not workers:
             continue
-        cells = measure(problem, workload.inputs(size), size, size == workload.headline, workers, referee, settings)
+        inputs = workload.inputs(size)
+        cells = measure(inputs, size, size == workload.headline, workers, referee, settings)
+        for worker, cell in cells.items():
+            judged = (problem.judge.allows(*args) and takes(problem, worker.entrant, args) for args in inputs)
+            if cell.status in ("wrong", "crash") and not worker.entrant.own and not all(judged):
+                cell.message = f"Past the judge's limits, so no fault there: {cell.message}"
         yield list(cells.values())
         budget = REACH_SECONDS if settings.full else _CLIMB_SECONDS
         workers = [
@@ -43,7 +47,6 @@ def climb(
 
 
 def measure(
-    problem: Problem,
     inputs: list[Args],
     size: int,
     headline: bool,
@@ -53,13 +56,8 @@ def measure(
 ) -> dict[Worker, Cell]:
     batch = _HEADLINE_BATCH_SECONDS if headline else _BATCH_SECONDS
     cells = {worker: Cell(worker.entrant.name, size, "unverified") for worker in workers}
-    first: dict[Worker, list[Outcome]] = {}
-    for worker in _shuffled(workers):
-        if all(takes(problem, worker.entrant, args) for args in inputs):
-            first[worker] = _first_round(worker, inputs, batch, cells[worker])
-        else:
-            _stop(cells[worker], Outcome("out_of_range", message="these inputs are beyond its judge's limits"))
-    finished = {worker: outcomes for worker, outcomes in first.items() if len(outcomes) == len(inputs)}
+    first = {worker: _first_round(worker, inputs, batch, cells[worker]) for worker in _shuffled(workers)}
+    finished = {worker: outcomes for worker, outcomes in first.items() if outcomes}
     agreed = []
     for index, args in enumerate(inputs if finished else []):
         agreed.append(referee.settle(args, {w.entrant: outcomes[index].answer for w, outcomes in finished.items()}))
@@ -83,7 +81,7 @@ def _shuffled(workers: list[Worker]) -> list[Worker]:
 
 
 def _first_round(worker: Worker, inputs: list[Args], batch: float, cell: Cell) -> list[Outcome]:
-    """Takes the memory and the answers, and warms the entrant up. Falls short if the entrant fails."""
+    """Takes the memory and the answers, and warms the entrant up. Empty if the entrant fails."""
     outcomes: list[Outcome] = []
     outcome = worker.hold(inputs)
     while outcome.verdict == "ok" and len(outcomes) < len(inputs):
@@ -123,7 +121,7 @@ def _stop(cell: Cell, outcome: Outcome) -> None:
 def _rounds(cost: float, headline: bool, entrants: int, settings: Settings) -> int:
     """Slow cells get fewer rounds. A small field has more time for each."""
     if headline:
-        fewest, budget = (6, max(15, 90 / entrants)) if settings.full else (3, max(2, 45 / entrants))
+        fewest, budget = (6, max(15, 90 / entrants)) if settings.full else (4, max(2, 60 / entrants))
     else:
-        fewest, budget = (2, 1.5) if settings.full else (1, 0.4)
+        fewest, budget = (2, 2) if settings.full else (1, 1)
     return max(fewest, min(settings.rounds, int(budget / max(cost, 1e-9))))

@@ -7,6 +7,8 @@ from maskbench import statistics
 from maskbench.results import Cell, EntrantResult, ProblemResult, WorkloadResult
 from maskbench.statistics import Fit, Point, Ratio
 
+_USEFUL_ROUNDS = 3
+
 
 @dataclass
 class Standing:
@@ -63,10 +65,17 @@ def standings(problem: ProblemResult, workload: WorkloadResult) -> list[Standing
 
 def compare(subject: Standing, baseline: Standing) -> tuple[int, Ratio] | None:
     """The ratio of their times at the largest size, up to the headline, that both finished."""
-    for cell in reversed(subject.finished):
-        if cell.size <= subject.headline and (other := baseline.timed(cell.size)):
-            return cell.size, statistics.ratio(cell.rounds, other.rounds)
-    return None
+    pairs = [(a, b) for a in subject.finished if a.size <= subject.headline and (b := baseline.timed(a.size))]
+    if not pairs:
+        return None
+
+    def worth(pair: tuple[Cell, Cell]) -> tuple[bool, int]:
+        """Below the headline size, one with enough rounds for a useful interval is better than a larger one."""
+        size = pair[0].size
+        return size == subject.headline or min(len(cell.samples) for cell in pair) >= _USEFUL_ROUNDS, size
+
+    cell, other = max(pairs, key=worth)
+    return cell.size, statistics.ratio(cell.rounds, other.rounds)
 
 
 def growth(problem: ProblemResult, standing: Standing) -> Fit | None:

@@ -17,6 +17,7 @@ from maskbench.worker.outcome import Work
 
 VERSION = 1
 MOST_RESULTS_BYTES = 64 << 20
+REACH_SECONDS = 1.0  # a full run climbs until a call takes longer
 
 Seconds = Annotated[float, Meta(gt=0, lt=1e9)]
 Size = Annotated[int, Meta(gt=0)]

@@ -30,6 +30,14 @@ def number(value: float) -> str:
 
 
 def duration(seconds: float) -> str:
-    units = (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("s", 1), ("ms", 1e-3), ("µs", 1e-6))
+    units = (
+        ("years", 31_557_600),
+        ("days", 86_400),
+        ("hours", 3600),
+        ("min", 60),
+        ("s", 1),
+        ("ms", 1e-3),
+        ("µs", 1e-6),
+    )
     unit, size = next(((u, s) for u, s in units if seconds >= s * (2 if s > 1 else 0.9995)), ("ns", 1e-9))
     return f"{number(seconds / size)} {unit}"

@@ -30,14 +30,14 @@ WORKLOADS: dict[str, dict[str, Any]] = {
     "walled": {
         "description": "A large dead-end room and a small answer, as the judge allows; also turned by 180 degrees.",
         "inputs": lambda side: [(turned(walled(side)),), (walled(side),)],
-        "sizes": (8, 12, 25, 50, 100, 300, 1000),
+        "sizes": (8, 10, 12, 25, 50, 100, 300, 1000),
         "full_sizes": (6, 8, 10, 12, 14, 25, 50, 100, 200, 400, 700, 1000, 2000),
         "headline": 100,
     },
     "open": {
         "description": "No obstacles. Past 34 x 34 the answer outgrows 64 bits.",
         "inputs": lambda side: [([[0] * side for _ in range(side)],)],
-        "sizes": (8, 12, 25, 100, 300),
+        "sizes": (8, 10, 12, 25, 100, 300),
         "full_sizes": (6, 8, 10, 12, 14, 25, 34, 100, 200, 400, 700, 1000, 2000),
         "in_asv": False,  # the fixed-width variants refuse every size that is long enough to time
         "headline": 100,

@@ -1,6 +1,7 @@
 """maskbench solve and maskbench table."""
 
 import json
+import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
@@ -31,6 +32,8 @@ def solve(
 ) -> None:
     """Print one exact answer."""
     use_threads(threads)
+    for number in (signal.SIGINT, signal.SIGTERM):  # the plain compiled variants never look for Python's handlers
+        signal.signal(number, signal.SIG_DFL)
     if options := [value for value in (problem, *(values or [])) if value.startswith("--")]:
         catalogue.match_name(options[0], ("--input", "--variant", "--explain", "--threads", "--help"), "option")
     problem = catalogue.problem_name(problem)

@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -16,7 +16,7 @@ from maskbench.wording import duration, printable
 
 INK, GRID, PAPER = "#1b1f24", "#d9dde3", "#fffffe"
 # Okabe and Ito's palette, which colour-blind readers can tell apart. The marker says the same as the colour.
-STYLES = {"python": ("#e69f00", "o"), "numpy": ("#009e73", "D"), "numba": ("#cc79a7", "s"), "cython": ("#0072b2", "h")}
+STYLES = {"python": ("#e69f00", "o"), "numpy": ("#009e73", "D"), "numba": ("#cc79a7", "s"), "cython": ("#0072b2", "X")}
 YOURS = ("#d55e00", "*")
 _THEMED = {INK: "ink", GRID: "rule", PAPER: "paper", STYLES["cython"][0]: "cython"}
 _LONGEST_LABEL = 22
@@ -97,8 +97,8 @@ def label_directly(axes: Axes, labels: Sequence[Label], narrow: bool, above: boo
     for (point, label), at in zip(placed, _spread([p[along] for p, _ in placed], gap, *bounds), strict=True):
         x, y = (at, box.y1 + 14) if above else (box.x1 + 14, at)
         text = printable(label.text if len(label.text) <= _LONGEST_LABEL else label.text[: _LONGEST_LABEL - 1] + "…")
-        shared = {"transform": IdentityTransform(), "clip_on": False, "gid": label.group or None}
-        axes.plot([point[0], x], [point[1], y], ls=":", lw=0.8, color=label.colour, zorder=1, **shared)  # type: ignore[arg-type]
+        shared: dict[str, Any] = {"transform": IdentityTransform(), "clip_on": False, "gid": label.group or None}
+        axes.plot([point[0], x], [point[1], y], ls=":", lw=0.8, color=label.colour, zorder=1, **shared)
         turn = (90 if narrow else 50) if above else 0
         weight = "bold" if label.bold else "normal"
         axes.text(
@@ -111,7 +111,7 @@ def label_directly(axes: Axes, labels: Sequence[Label], narrow: bool, above: boo
             rotation=turn,
             rotation_mode="anchor",
             **shared,
-        )  # type: ignore[arg-type]
+        )
 
 
 def to_svg(draw: Callable[[bool], Figure], narrow: bool) -> str:

@@ -68,7 +68,7 @@ def time_against_size(problem: ProblemResult, field: list[Standing], limit: floa
             axes.plot(
                 *zip(*each.points, strict=True),
                 marker=marker,
-                ms=(2.5 if narrow else 4) if each.entrant.own else 9,
+                ms=(3 if narrow else 4.5) if each.entrant.own else 9,
                 **shared,
             )
         if late:

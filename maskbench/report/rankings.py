@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterator
 
 from impls.resources import format_bytes
-from maskbench.ladder import REACH_SECONDS
 from maskbench.ranking import Standing, compare, standings
 from maskbench.report.document import Row, Table
-from maskbench.results import Cell, ProblemResult, Results, WorkloadResult
+from maskbench.results import REACH_SECONDS, Cell, ProblemResult, Results, WorkloadResult
 from maskbench.wording import duration, number
 
 MOST_BASELINES = 24
@@ -97,8 +96,9 @@ def ranking_table(run: Results, problem: ProblemResult, workload: WorkloadResult
     rows = []
     for place, each in enumerate(field):
         entrant = each.entrant
+        threads = f"up to {entrant.threads}" if entrant.threads > 1 else "1"
         cells = [entrant.name, ratio_text(each, field[0], limit), time_text(each, limit)]
-        cells += [memory_text(each.ranked) if each.ranked else "-", entrant.backend, str(entrant.threads)]
+        cells += [memory_text(each.ranked) if each.ranked else "-", entrant.backend, threads]
         cells += [*([reach_text(each)] if run.settings.full else []), _note(each, field[place - 1] if place else None)]
         seconds = each.ranked.seconds if each.ranked else limit if each.timed_out else None
         bar = (

@@ -171,7 +171,7 @@ class Worker:
         return bool(chunk)
 
     def _last_words(self) -> Outcome:
-        assert self._process
+        assert self._process and self._process.stderr
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(2)
         if select.select([self._process.stderr], [], [], 0)[0]:

@@ -17,7 +17,7 @@ def solve(n: int, k: int) -> int:
     if (answer := settled(n, k)) is not None:
         return answer
     require_memory(graph_bytes(n, 40))
-    width = (5 ** (((n + 1) // 2) ** 2)).bit_length()  # a 2 x 2 square is empty or holds one king: 5 ways
+    width: int = (5 ** (((n + 1) // 2) ** 2)).bit_length()  # a 2 x 2 square is empty or holds one king: 5 ways
     wanted = (1 << width * (k + 1)) - 1
     states = row_states(n, width * (k + 1) // 3)
     graph = compatible_rows(states)

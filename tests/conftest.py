@@ -1,0 +1,72 @@
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from hypothesis import settings
+
+from maskbench import catalogue
+from maskbench.build import ROOT, refresh
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+FIXTURES = Path(__file__).parent / "fixtures"
+COMMAND = [sys.executable, "-m", "maskbench"]
+
+# Some tests import the kernels directly, so they must not meet stale ones.
+for kernel in catalogue.IMPLS.glob("*/*.pyx"):
+    refresh(kernel)
+
+
+def cli(*args, stdin="", **options):
+    return subprocess.run(
+        [*COMMAND, *map(str, args)], input=stdin, capture_output=True, text=True, timeout=300, **options
+    )
+
+
+def refusal(*args, **options):
+    """The one line that a bad call gets."""
+    done = cli(*args, **options)
+    assert (done.returncode, done.stdout) == (2, ""), done.stderr
+    assert len(done.stderr.splitlines()) == 1, done.stderr
+    return done.stderr
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return found
+
+
+def running_with(marker):
+    """The live processes that have this value in their environment."""
+    processes = psutil.process_iter(["environ", "status"])
+    return [p for p in processes if marker in (p.info["environ"] or {}).values() and p.info["status"] != "zombie"]
+
+
+def variant_text(body, size=10, backend="python"):
+    fields = f"Technique: planted\nBackend: {backend}\nTime: O(2^n)\nMemory: O(1)\nComfortable size: {size}"
+    return f'"""Planted by a test.\n\n{fields}\n"""\n\n{textwrap.dedent(body)}'
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A copy of this checkout, built, for tests that add files. Run `cli` with it as cwd."""
+    copy = tmp_path / "checkout"
+    for folder in ("impls", "maskbench", "benchmarks"):
+        shutil.copytree(ROOT / folder, copy / folder)
+    for file in ("setup.py", "pyproject.toml", "asv.conf.json", "README.md", "LICENSE"):
+        shutil.copy2(ROOT / file, copy)
+    return copy
+
+
+def environment(**changes):
+    return {**os.environ, **changes}
