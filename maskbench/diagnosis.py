@@ -19,7 +19,7 @@ from maskbench.worker.supervisor import Worker
 _PROBE_SECONDS = 2.0  # for one call
 _PHASE_SECONDS = 6.0  # for all the calls of one diagnosis
 _MOST_COUNTED_CALLS = 150_000
-_REPEATS_THAT_COUNT = 1.5  # a sound memo expands each state exactly once
+_REPEATS_THAT_COUNT = 1.2  # a sound memo expands each state exactly once
 
 
 def of_answer(expected: Any, got: Any) -> list[Finding]:
@@ -115,8 +115,8 @@ def _repeats_in_python(problem: Problem, entrant: Entrant, inputs: list[Args]) -
     args, work = found
     with Worker(catalogue.variant(entrant.problem, problem.judge.sound_memo), _PHASE_SECONDS) as worker:
         sound = worker.count(args, _MOST_COUNTED_CALLS).work
-    if sound is None or work.expansions <= sound.expansions:
-        return []  # its states are ones that the profiler cannot tell apart
+    if sound is None or (work.expansions <= sound.expansions and 4 * work.states < sound.states):
+        return []  # little work on very few states: it keeps its position where the profiler cannot see
     return _repeated_states(
         f"At {input_text(args, 40)} it makes {work.calls:,} calls on {work.states:,} distinct states, and searches "
         f"a state {number(work.expansions / work.expanded_states)} times on average. A sound memo searches each "
