@@ -22,7 +22,15 @@ extensions = [
         include_dirs=["."],
         depends=[str(header) for header in Path("impls").rglob("*.hpp")],
         # The kernels view the same memory as words and as vectors.
-        extra_compile_args=["-std=c++17", "-pthread", "-fno-strict-aliasing", "-Wno-psabi", *tuning, *sanitizers],
+        extra_compile_args=[
+            "-std=c++17",
+            "-pthread",
+            "-fno-strict-aliasing",
+            "-ffp-contract=fast",
+            "-Wno-psabi",
+            *tuning,
+            *sanitizers,
+        ],
         extra_link_args=["-pthread", *sanitizers],
     )
     for source in sources

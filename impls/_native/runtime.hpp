@@ -8,6 +8,8 @@
 #include <chrono>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
+#include <deque>
 #include <functional>
 #include <new>
 #include <system_error>
@@ -17,10 +19,10 @@
 
 // A kernel's inner loops are included twice, once between these two marks, so one build suits every processor.
 #if defined(__x86_64__) && defined(__clang__)
-#define BEGIN_AVX2 _Pragma("clang attribute push(__attribute__((target(\"avx2,bmi,bmi2\"))), apply_to=function)")
+#define BEGIN_AVX2 _Pragma("clang attribute push(__attribute__((target(\"avx2,fma,bmi,bmi2\"))), apply_to=function)")
 #define END_AVX2 _Pragma("clang attribute pop")
 #elif defined(__x86_64__)
-#define BEGIN_AVX2 _Pragma("GCC push_options") _Pragma("GCC target(\"avx2,bmi,bmi2\")")
+#define BEGIN_AVX2 _Pragma("GCC push_options") _Pragma("GCC target(\"avx2,fma,bmi,bmi2\")")
 #define END_AVX2 _Pragma("GCC pop_options")
 #else
 #define BEGIN_AVX2
@@ -33,7 +35,7 @@ namespace native {
 
 inline bool has_avx2() {
 #if defined(__x86_64__)
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
 #else
     return false;
 #endif

@@ -4,6 +4,9 @@
 
 namespace kings {
 
+constexpr size_t pairs_per_task = 256;
+constexpr int digit_bits = 22;  // see _join.hpp
+
 // One profile's polynomial: `limbs` runs of `degrees` words, lowest first.
 struct Shape {
     size_t degrees, limbs;
@@ -16,8 +19,7 @@ struct Plan {
 
     Plan(int side, int most_kings) : n(side), most(most_kings) {
         // A row adds up at most rows(n) limbs, and the spare bit takes the carry.
-        // The cap leaves 28 bits for the sums of products in `join`.
-        radix = std::min(50, __builtin_clzll(rows(n)) - 1);
+        radix = __builtin_clzll(rows(n)) - 1;
         for (int swept = 1; swept <= n / 2 + 1; swept++) {
             const int degree = std::min(most, (swept + 1) / 2 * ((n + 1) / 2));
             const int bits = std::min<double>(placement_bits(swept - 1, n), most * std::log2(swept * n) + 2);
@@ -32,15 +34,16 @@ struct Plan {
         return words;
     }
 
+    size_t digits(Shape shape) const { return (shape.limbs * radix + digit_bits - 1) / digit_bits; }
+
     int useful_threads(int threads) const { return n < 14 ? 1 : std::min<int>(threads, shapes.back().words() / 8); }
 
     double bytes(int threads) const {
         const double pairs = (rows(n) + rows(n / 2 + 1)) / 2;
-        return 8 * pairs * (store_words(0) + store_words(1)) + rows(n) * (3 * 64.0 * useful_threads(threads) + 16);
+        const double per_thread = 3 * 64.0 * rows(n) + 16.0 * pairs_per_task * digits(shapes.back()) * shapes.back().degrees;
+        return 8 * pairs * (store_words(0) + store_words(1)) + per_thread * useful_threads(threads) + 16 * rows(n);
     }
 };
-
-constexpr size_t pairs_per_task = 256;
 
 // After a row's sweep: moves each coefficient up by the row's own kings, and passes the carries on.
 inline void shift_and_carry(uint64_t* payload, Shape swept, Shape shape, size_t kings, int radix) {
@@ -60,57 +63,78 @@ inline void shift_and_carry(uint64_t* payload, Shape swept, Shape shape, size_t 
 
 using Wide = unsigned __int128;
 
-// The part of a limb between its leading and trailing zeros. High limbs are mostly zero.
-inline std::pair<int, int> nonzero_span(const uint64_t* limb, int degrees) {
-    int first = 0;
-    while (degrees > 0 && !limb[degrees - 1]) degrees--;
-    while (first < degrees && !limb[first]) first++;
-    return {first, degrees};
-}
+// One digit of one coefficient, and where a payload keeps it.
+struct Column {
+    int degree, digit, word, offset;
+    bool straddles;  // two limbs
 
-// Adds the product of one profile's two polynomials to sums[limb][k]. Both count the shared row's kings.
-inline void join(const uint64_t* top, Shape top_shape, const uint64_t* bottom, Shape bottom_shape, int shared,
-                 int copies, int most, Wide* sums) {
-    for (size_t i = 0; i < top_shape.limbs; i++) {
-        const uint64_t* a = top + i * top_shape.degrees;
-        const auto [a_first, a_end] = nonzero_span(a, top_shape.degrees);
-        // An odd board's halves are the same, so each pair of limbs is needed once.
-        for (size_t j = top == bottom ? i : 0; j < bottom_shape.limbs && a_first < a_end; j++) {
-            const uint64_t* b = bottom + j * bottom_shape.degrees;
-            const auto [b_first, b_end] = nonzero_span(b, bottom_shape.degrees);
-            const int times = top == bottom && i != j ? 2 * copies : copies;
-            Wide* out = sums + (i + j) * (most + 1);
-            const int last = std::min(a_end + b_end - 2, most + shared);
-            for (int degree = a_first + b_first; degree <= last && b_first < b_end; degree++) {
-                Wide sum = 0;
-                const int end = std::min(a_end, degree - b_first + 1);
-#pragma GCC unroll 4
-                for (int d = std::max(a_first, degree - b_end + 1); d < end; d++) sum += Wide(a[d]) * b[degree - d];
-                out[degree - shared] += sum * times;
-            }
-        }
+    int read(const uint64_t* payload, Shape shape, int radix) const {
+        const uint64_t above = straddles ? payload[word + shape.degrees] << (radix - offset) : 0;
+        return (payload[word] >> offset | above) & ((1 << digit_bits) - 1);
     }
-}
+};
 
-// The counts for k = 0..most, as sums[limb][k] in base 2^radix. Each sum is two words, the low one first.
+struct Half {
+    const uint64_t* payloads;
+    Shape shape;
+};
+
+struct Batch {
+    size_t count;
+    const MirrorPair* pairs;
+    const uint8_t* kings;
+    int most, radix;
+};
+
+// One thread's room for `join`, allocated before the threads start.
+struct Panels {
+    std::vector<uint64_t> any;
+    std::vector<Column> columns;
+    native::Buffer<double> digits;
+
+    Panels(const Plan& plan, Shape shape)
+        : any(shape.words()), digits(std::min(pairs_per_task, rows(plan.n)) * (plan.digits(shape) * shape.degrees + 12)) {
+        columns.reserve(plan.digits(shape) * shape.degrees);
+    }
+};
+
+struct Joiner {
+    Panels top, bottom;
+    std::vector<Wide> sums;
+
+    Joiner(const Plan& plan, Shape a, Shape b)
+        : top(plan, a), bottom(plan, b), sums((plan.digits(a) + plan.digits(b) - 1) * (plan.most + 1)) {}
+};
+
+namespace portable {
+#include "impls/kings/_join.hpp"
+}
+BEGIN_AVX2
+namespace avx2 {
+#include "impls/kings/_join.hpp"
+}
+END_AVX2
+
+// The counts for k = 0..most, as sums[digit][k] in base 2^digit_bits. Each sum is two words, the low one first.
 inline std::vector<uint64_t> exact_counts(const Plan& plan, native::Runtime runtime) {
     runtime.threads = plan.useful_threads(runtime.threads);
     const auto pairs = mirror_pairs(plan.n);
-    const auto kings = king_counts(plan.n);
+    auto kings = king_counts(plan.n);
+    for (size_t i = 0; i < pairs.size(); i++) kings[i] = kings[pairs[i].rank];  // now by pair
     const native::Buffer<uint64_t> even(pairs.size() * plan.store_words(0)), odd(pairs.size() * plan.store_words(1));
     const size_t work_words = 3 * 8 * rows(plan.n);
     const native::Buffer<uint64_t> work(runtime.threads * work_words);
     auto payload = [&](size_t row, size_t pair) { return (row % 2 ? odd : even).data() + pair * plan.shapes[row].words(); };
-    auto each_pair = [&](auto visit) {
+    auto each_batch = [&](auto visit) {
         runtime.share((pairs.size() + pairs_per_task - 1) / pairs_per_task, [&](size_t task, int thread) {
-            for (size_t i = task * pairs_per_task; i < std::min(pairs.size(), (task + 1) * pairs_per_task); i++)
-                visit(i, kings[pairs[i].rank], thread);
+            visit(task * pairs_per_task, std::min(pairs.size(), (task + 1) * pairs_per_task), thread);
         });
     };
 
-    each_pair([&](size_t i, size_t own, int) {
-        std::fill_n(payload(0, i), plan.shapes[0].words(), 0);
-        if (own < plan.shapes[0].degrees) payload(0, i)[own] = 1;
+    each_batch([&](size_t first, size_t end, int) {
+        std::fill(payload(0, first), payload(0, end), 0);
+        for (size_t i = first; i < end; i++)
+            if (kings[i] < plan.shapes[0].degrees) payload(0, i)[kings[i]] = 1;
     });
     for (size_t row = 1; row < plan.shapes.size(); row++) {
         const Shape from = plan.shapes[row - 1], to = plan.shapes[row];
@@ -120,20 +144,23 @@ inline std::vector<uint64_t> exact_counts(const Plan& plan, native::Runtime runt
                 plan.n, pairs, payload(row - 1, 0) + slice * 8, from.words(),
                 payload(row, 0) + limb * to.degrees + degree, to.words(), &work[thread * work_words]);
         });
-        each_pair([&](size_t i, size_t own, int) { shift_and_carry(payload(row, i), from, to, own, plan.radix); });
+        each_batch([&](size_t first, size_t end, int) {
+            for (size_t i = first; i < end; i++) shift_and_carry(payload(row, i), from, to, kings[i], plan.radix);
+        });
     }
 
     const size_t top = (plan.n - 1) / 2, bottom = plan.n / 2;
-    const size_t terms = (plan.shapes[top].limbs + plan.shapes[bottom].limbs - 1) * (plan.most + 1);
-    std::vector<std::vector<Wide>> sums(runtime.threads, std::vector<Wide>(terms + 4));  // apart by a cache line
-    each_pair([&](size_t i, int own, int thread) {
-        join(payload(top, i), plan.shapes[top], payload(bottom, i), plan.shapes[bottom], own,
-             pairs[i].rank == pairs[i].mirror ? 1 : 2, plan.most, sums[thread].data());
+    std::deque<Joiner> joiners;
+    for (int thread = 0; thread < runtime.threads; thread++) joiners.emplace_back(plan, plan.shapes[top], plan.shapes[bottom]);
+    each_batch([&](size_t first, size_t end, int thread) {
+        (runtime.avx2 ? avx2::join : portable::join)(
+            {payload(top, first), plan.shapes[top]}, {payload(bottom, first), plan.shapes[bottom]},
+            {end - first, &pairs[first], &kings[first], plan.most, plan.radix}, joiners[thread]);
     });
     std::vector<uint64_t> words;
-    for (size_t term = 0; term < terms; term++) {
+    for (size_t term = 0; term < joiners[0].sums.size(); term++) {
         Wide sum = 0;
-        for (const auto& part : sums) sum += part[term];
+        for (const Joiner& joiner : joiners) sum += joiner.sums[term];
         words.insert(words.end(), {uint64_t(sum), uint64_t(sum >> 64)});
     }
     return words;

@@ -13,10 +13,10 @@ from impls.resources import require_memory
 
 cdef extern from "impls/kings/_exact.hpp" namespace "kings" nogil:
     cdef cppclass Plan:
-        int radix
         Plan(int n, int most) except +
         double bytes(int threads)
 
+    const int digit_bits
     vector[uint64_t] exact_counts(const Plan& plan, Runtime runtime) except +
     int placement_bits(int height, int width) except +
 
@@ -35,15 +35,15 @@ def counts(int n, int fewest, int most):
     cdef vector[uint64_t] sums
     with nogil:
         sums = exact_counts(dereference(plan), runtime)
-    cdef int k, limb, at
+    cdef int k, digit, at
     cdef object count, low, high
     found = []
     for k in range(fewest, most + 1):
         count = 0
-        for limb in reversed(range(sums.size() // (2 * (most + 1)))):
-            at = 2 * (limb * (most + 1) + k)
+        for digit in reversed(range(sums.size() // (2 * (most + 1)))):
+            at = 2 * (digit * (most + 1) + k)
             low, high = sums[at], sums[at + 1]
-            count = (count << plan.get().radix) + (high << 64) + low
+            count = (count << digit_bits) + (high << 64) + low
         found.append(count)
     return found
 
