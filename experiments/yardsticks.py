@@ -1,4 +1,4 @@
-"""Race the kernels against plain C++ yardsticks, in interleaved rounds, and measure memory bandwidth.
+"""Race the kernels against plain C++ yardsticks, in interleaved rounds.
 
     python experiments/yardsticks.py FOLDER
 
@@ -11,13 +11,9 @@ import sys
 import tempfile
 import timeit
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import geometric_mean
 
-import numpy as np
-
-from impls.resources import thread_count
 from maskbench import solver
 from maskbench.pieces import load_table
 from maskbench.statistics import ratio
@@ -35,13 +31,6 @@ def compare(job: str, ours: Timer, theirs: Timer) -> None:
     own, other = zip(*((ours(), theirs()) for _ in range(ROUNDS)), strict=True)
     times = f"{duration(geometric_mean(own))} | {duration(geometric_mean(other))}"
     print(f"| {job} | {times} | {ratio(other, own).describe()} |", flush=True)
-
-
-def bandwidth() -> None:
-    parts = [np.ones(1 << 26, np.uint64) for _ in range(thread_count())]
-    with ThreadPoolExecutor(len(parts)) as pool:
-        seconds = best(lambda: list(pool.map(np.max, parts)), 7)()
-    print(f"Reading memory on {len(parts)} threads: {sum(part.nbytes for part in parts) / seconds / 1e9:.1f} GB/s")
 
 
 def main(folder: Path, scratch: str) -> None:
@@ -70,7 +59,6 @@ def main(folder: Path, scratch: str) -> None:
     command = best(lambda: subprocess.check_output([sys.executable, "-m", "maskbench", "table", "kings", "20"]), 1)
     compare("`maskbench table kings 20`: blocks 20 50", command, yardstick("kings", "blocks", 20, 50))
     compare("kings table for 22: blocks 22 60", best(lambda: kings.direct(22), 1), yardstick("kings", "blocks", 22, 60))
-    bandwidth()
 
 
 if __name__ == "__main__":

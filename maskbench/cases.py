@@ -11,6 +11,7 @@ from impls.contract import Args, Problem
 from impls.reading import excerpt, parameter_named, parse_natural, spelling
 from maskbench.files import MOST_INPUT_BYTES, read_text
 
+MOST_LINES = 1_000_000
 _ANSWER_COLUMN = "expected"
 _MOST_TITLE_LINES = 20
 
@@ -33,7 +34,10 @@ def conformance_cases(problem: Problem) -> list[Case]:
 
 def read_cases(problem: Problem, path: Path) -> list[Case]:
     """A CSV file with a column for each parameter and one named `expected`."""
-    lines = io.StringIO(read_text(path), newline="\n").readlines()
+    text = read_text(path)
+    if text.count("\n") > MOST_LINES:
+        raise ValueError(f"{path} has more than {MOST_LINES:,} lines")
+    lines = io.StringIO(text, newline="\n").readlines()
     start, delimiter, columns = _find_header(problem, lines, path)
     csv.field_size_limit(MOST_INPUT_BYTES)
     rows = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)

@@ -70,6 +70,8 @@ def test_reads(problem, text, args):
         ("unique-paths", "[[0],\n[0", "line 2: bad JSON"),
         ("unique-paths", "[" * 100_000, "nested"),
         ("unique-paths", "[" * 3000 + "]" * 3000, "nested|0 or 1"),
+        ("unique-paths", "[{}]", "JSON object"),
+        ("unique-paths", "[[" + "0," * 4001, "more than 4000 columns"),
         ("unique-paths", "0" * 4001, "more than 4000 columns"),
         ("popcount", str(2**64), "64 bits"),
         ("popcount", "1\n5.07E+10", "line 2.*rounded"),
@@ -127,6 +129,7 @@ def test_cases_as_spreadsheets_save_them(tmp_path, delimiter):
         ('n,k,expected,source\n3,2,16,"open\n3,3,8,x', "line 3"),
         ("n,k,expected", "no rows"),
         ("3,2,16", "no header"),
+        pytest.param("\n" * 1_000_001, "more than 1,000,000 lines", id="too long"),
         ("n,k,k,expected\n1,1,1,1", "two columns"),
     ],
 )

@@ -47,6 +47,9 @@ def parse(text: str) -> Args:
     if text.lstrip().startswith("["):
         if text.count("[") > MOST_SIDE + 1:
             raise ValueError(f"the grid has more than {MOST_SIDE} rows, or is nested too deeply")
+        if "{" in text:
+            raise ValueError("the grid holds a JSON object, but must be a list of rows")
+        _require_side(max(row.count(",") for row in text.split("[")), "columns")  # before the slow part
         return (parse_json(text, first_line),)
     rows: list[list[int]] = []
     seen = 0
