@@ -1,10 +1,8 @@
 """Say why an entrant failed, where the evidence shows it."""
 
 import struct
-import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from impls.contract import Args, Problem
@@ -127,19 +125,18 @@ def _repeats_in_python(problem: Problem, entrant: Entrant, inputs: list[Args]) -
 def _repeats_in_cpp(problem: Problem, entrant: Entrant, inputs: list[Args]) -> list[Finding]:
     if not problem.judge.most_calls or not inputs:
         return []
-    with tempfile.TemporaryDirectory(prefix="maskbench-") as scratch:
-        try:
-            counted = cpp.compiled(problem, entrant, Path(scratch, "counted"), count_calls=True)
-        except SyntaxError:
-            return []  # this compiler cannot count
-        with Worker(counted, _PHASE_SECONDS / 2) as worker:
-            for args in reversed(inputs[-2:]):
-                work, most = worker.check(args, fresh=True).work, problem.judge.most_calls(*args)
-                if work and work.calls > most:
-                    return _repeated_states(
-                        f"At {input_text(args, 40)} it makes {work.calls:,} recursive calls. Trying every move from "
-                        f"every state once would take at most {most:,}. Is the memo passed without an &?"
-                    )
+    try:
+        counted = cpp.compiled(problem, entrant, count_calls=True)
+    except SyntaxError:
+        return []  # this compiler cannot count
+    with Worker(counted, _PHASE_SECONDS / 2) as worker:
+        for args in reversed(inputs[-2:]):
+            work, most = worker.check(args, fresh=True).work, problem.judge.most_calls(*args)
+            if work and work.calls > most:
+                return _repeated_states(
+                    f"At {input_text(args, 40)} it makes {work.calls:,} recursive calls. Trying every move from "
+                    f"every state once would take at most {most:,}. Is the memo passed without an &?"
+                )
     return []
 
 

@@ -18,7 +18,7 @@ class Entrant:
     header: Header
     form: Form = "variant"
     entry: str = "solve"  # or Solution.method
-    executable: Path | None = None
+    scratch: Path | None = None  # for a user's file: its executable, or the folder for its Numba cache
     fault: str | None = None  # why it cannot be loaded
 
     @property

@@ -43,6 +43,10 @@ def _seeded(sizes: Iterable[int], each: int) -> Iterator[Args]:
     return ((n, total) for n in sizes for total in rng.sample(range(n + 1, _sum_to(n) + 1), each))
 
 
+def _short_games(sizes: Iterable[int]) -> Iterator[Args]:
+    return ((n, total) for n in sizes for total in (0, n, n + 1, n + 2, 2 * n, 2 * n + 2))
+
+
 def edge_cases() -> Iterator[tuple[Args, bool]]:
     for n in (1, 5, 8, 12, 20):
         yield from (((n, 0), True), ((n, n), True), ((n, _sum_to(n) + 1), False), ((n, 300), False))
@@ -83,7 +87,7 @@ PROBLEM = Problem(
     judge=Judge(
         method="canIWin",
         allows=lambda n, total: 1 <= n <= 20 and total <= 300,
-        inputs=lambda: [*_every_total(range(1, 11)), *_seeded(range(11, 15), 4)],
+        inputs=lambda: [*_every_total(range(1, 11)), *_seeded(range(11, 15), 4), *_short_games(range(15, 21))],
         hardest=lambda: [(16, 102), (18, 79), (18, 171), (19, 137), (20, 152), (20, 210), (20, 211), (20, 300)],
         every_input=lambda: ((n, total) for n in range(1, 21) for total in range(301)),
         as_stdin=lambda n, total: f"{n} {total}\n",

@@ -31,10 +31,10 @@ def open_solutions(problem_name: str, paths: Sequence[Path]) -> Iterator[list[En
             is_cpp = suffix in _CPP_SUFFIXES or (suffix != ".py" and _LOOKS_LIKE_CPP.search(source) is not None)
             header = Header("Your solution.", backend="c++" if is_cpp else "python")
             name = path.name if names[path.name] == 1 else str(path)
-            entrant = Entrant(problem_name, name, path, source, header, "function")
+            entrant = Entrant(problem_name, name, path, source, header, "function", scratch=Path(scratch, str(index)))
             try:
                 if is_cpp:
-                    entrant = cpp.compiled(problem, cpp.recognise(problem, entrant), Path(scratch, str(index)))
+                    entrant = cpp.compiled(problem, cpp.recognise(problem, entrant))
                 else:
                     entrant = python.recognise(problem, entrant)
             except SyntaxError as error:

@@ -60,8 +60,9 @@ def _unit(problem: Problem, entrant: Entrant) -> str:
     )
 
 
-def compiled(problem: Problem, entrant: Entrant, executable: Path, count_calls: bool = False) -> Entrant:
+def compiled(problem: Problem, entrant: Entrant, count_calls: bool = False) -> Entrant:
     """Raises SyntaxError, with the compiler's output in its msg."""
+    executable = Path(f"{entrant.scratch}-counted" if count_calls else str(entrant.scratch))
     unit = executable.with_suffix(".cpp")
     unit.write_text(_unit(problem, entrant), "utf-8")
     compiler = shlex.split(os.environ.get("CXX", "c++"))
@@ -89,4 +90,4 @@ def compiled(problem: Problem, entrant: Entrant, executable: Path, count_calls: 
                 os.killpg(process.pid, signal.SIGKILL)
     if process.returncode:
         raise SyntaxError("\n".join(line[:300] for line in output.splitlines()[:20]))
-    return replace(entrant, executable=executable)
+    return replace(entrant, scratch=executable)

@@ -1,6 +1,7 @@
 """Runners for Python functions: our variants, and users' `solve` and `class Solution`."""
 
 import linecache
+import os
 import pickle
 import sys
 from pathlib import Path
@@ -51,7 +52,8 @@ def compile_source(entrant: Entrant) -> CodeType:
     name = str(entrant.path)
     linecache.cache[name] = (len(entrant.source), None, entrant.source.splitlines(keepends=True), name)
     sys.path.append(str(entrant.path.resolve().parent))
-    sys.dont_write_bytecode = True  # leave nothing in the user's folder
+    # Leave nothing in the user's folder.
+    sys.dont_write_bytecode, os.environ["NUMBA_CACHE_DIR"] = True, str(entrant.scratch)
     return compile(entrant.source, name, "exec", dont_inherit=True)
 
 

@@ -124,7 +124,7 @@ class _Compiled:
     def __init__(self, entrant: Entrant, stdin: IO[bytes] | int, stdout: int) -> None:
         reading, writing = os.pipe()
         self.process = subprocess.Popen(
-            [str(entrant.executable)],
+            [str(entrant.scratch)],
             stdin=stdin,
             stdout=stdout,
             pass_fds=[writing],
