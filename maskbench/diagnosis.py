@@ -94,7 +94,9 @@ def _growth(problem: Problem, timings: list[tuple[Args, float]]) -> list[Finding
     size, seconds = points[-1]
     message = f"Its time grows {fit.describe(problem.size_name)}, to {duration(seconds)} at {problem.size_name} {size}."
     if size < largest:
-        message += f" At {largest}, the judge's limit, that projects to about {duration(fit.at(largest))}."
+        message += (
+            f" At {largest}, the judge's limit, that projects to about {duration(fit.project(points[-1], largest))}."
+        )
     return [Finding("growth", message)]
 
 

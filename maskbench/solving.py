@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import inspect
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -21,7 +22,7 @@ def import_variant(entrant: Entrant) -> Any:
         return importlib.import_module(".".join(parts))
     spec = importlib.util.spec_from_file_location(entrant.path.stem, entrant.path)
     assert spec and spec.loader
-    module = importlib.util.module_from_spec(spec)
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)  # Numba looks it up there
     spec.loader.exec_module(module)
     return module
 

@@ -52,7 +52,6 @@ class Fit(NamedTuple):
     model: Growth
     slope: float
     spread: float
-    intercept: float
     residual: float
 
     @property
@@ -65,8 +64,10 @@ class Fit(NamedTuple):
     def is_growing(self) -> bool:
         return self.slope > self.spread
 
-    def at(self, size: int) -> float:
-        return math.exp(min(700, self.intercept + self.slope * _axis(self.model, size)))
+    def project(self, start: Point, size: int) -> float:
+        """From a measured point, not from the line: a search that grows ever faster ends well above it."""
+        steps = _axis(self.model, size) - _axis(self.model, start[0])
+        return start[1] * math.exp(min(600, self.slope * steps))
 
     def describe(self, size_name: str) -> str:
         value, low, high = map(number, self.estimate)
@@ -92,7 +93,7 @@ def fit(points: Sequence[Point], model: Growth) -> Fit | None:
     slope, intercept = linear_regression(xs, ys)
     residual = sum((y - intercept - slope * x) ** 2 for x, y in zip(xs, ys, strict=True))
     error = math.sqrt(residual / (len(xs) - 2) / (len(xs) - 1)) / stdev(xs)
-    return Fit(model, slope, _half_width(error, len(xs) - 2), intercept, residual)
+    return Fit(model, slope, _half_width(error, len(xs) - 2), residual)
 
 
 def best_fit(points: Sequence[Point], usual: Growth) -> Fit | None:

@@ -17,8 +17,16 @@ def answer_text(answer: Any) -> str:
 
 
 def input_text(args: Any, most: int = 200) -> str:
-    text = ", ".join(json.dumps(value, separators=(",", ":")) for value in args)
-    return f"({text if len(text) <= most else text[:most] + '...'})"
+    return f"({', '.join(_value_text(value, most) for value in args)})"
+
+
+def _value_text(value: Any, most: int) -> str:
+    """A long list is cut short, after its shape."""
+    text, shape = json.dumps(value, separators=(",", ":")), []
+    while isinstance(value, list) and value:
+        shape.append(f"{len(value):,}")
+        value = value[0]
+    return f"{' x '.join(shape)} values: {text[: most // 2]}..." if shape and len(text) > most else text
 
 
 def number(value: float) -> str:

@@ -43,7 +43,11 @@ def test_calls(factor, call):
 def test_fits_find_the_model_and_project():
     square = statistics.best_fit([(n, 1e-6 * n**2) for n in (10, 30, 100, 300)], "power")
     triple = statistics.best_fit([(n, 1e-6 * 3**n) for n in (4, 6, 8, 10)], "power")
-    assert (square.model, square.estimate[0], square.at(1000)) == ("power", pytest.approx(2), pytest.approx(1))
+    assert (square.model, square.estimate[0], square.project((300, 0.09), 1000)) == (
+        "power",
+        pytest.approx(2),
+        pytest.approx(1),
+    )
     assert (triple.model, triple.estimate[0]) == ("exponential", pytest.approx(3))
     assert statistics.fit([(1, 1), (2, 2)], "power") is None
 

@@ -11,7 +11,7 @@ import typer
 
 from maskbench import catalogue
 from maskbench.cli.checking import print_verdict
-from maskbench.cli.terminal import Force, Threads, print_table, progress, say, use_threads
+from maskbench.cli.terminal import Force, Threads, is_narrow, print_table, progress, say, use_threads
 from maskbench.entrant import Entrant
 from maskbench.files import output_folder, runs_folder
 from maskbench.wording import printable
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Default: a new folder under reports/runs/.")]
 REPORT_FILES = ("README.md", "index.html", "plots")
+_NARROW_COLUMNS = 4  # of the ranking; the report has the rest
 
 
 def _fields(problems: list[str], asked: str | None) -> dict[str, list[Entrant]]:
@@ -48,7 +49,10 @@ def _print_rankings(run: "Results") -> None:
         for workload in problem.workloads:
             table = ranking_table(run, problem, workload)
             print(f"\n{problem.name}: {table.caption}")
-            print_table(table.columns, [row.cells for row in table.rows], [row.marked for row in table.rows])
+            shown = slice(_NARROW_COLUMNS if is_narrow() else None)
+            print_table(table.columns[shown], [r.cells[shown] for r in table.rows], [r.marked for r in table.rows])
+            for name, *_, note in (row.cells for row in table.rows if is_narrow() and row.cells[-1]):
+                print(printable(f"  {name}: {note}"))
         for entrant in problem.entrants:
             if entrant.check.is_fault:
                 print_verdict(entrant.check)

@@ -1,6 +1,7 @@
 """What the commands share: messages, progress bars, tables and the thread setting."""
 
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -45,6 +46,10 @@ def progress(total: int, label: str = "", log: bool = False) -> Iterator[Callabl
         yield lambda text: bar.update(task, advance=1, description=printable(text or label), refresh=log)
 
 
+def is_narrow() -> bool:
+    return sys.stdout.isatty() and shutil.get_terminal_size().columns < 130
+
+
 def print_table(columns: Sequence[str], rows: Sequence[Sequence[str]], marked: Sequence[bool] = ()) -> None:
     """In a pipe, every row stays on one line."""
     from rich import box
@@ -52,7 +57,7 @@ def print_table(columns: Sequence[str], rows: Sequence[Sequence[str]], marked: S
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in columns:
         table.add_column(Text(column), overflow="fold", no_wrap=column == "variant")
     for index, row in enumerate(rows):
