@@ -58,7 +58,7 @@ def canvas(narrow: bool, height: float, right: float = 12, top: float = 12) -> t
 
 def label_room(names: Sequence[str], narrow: bool) -> float:
     """Points needed beside the plot for the longest of these."""
-    return 20 + min(_LONGEST_LABEL, max(map(len, names), default=0)) * (4.1 if narrow else 5.2)
+    return 20 + min(_LONGEST_LABEL, max(map(len, names), default=0)) * (4.4 if narrow else 5.5)
 
 
 def time_axis(axes: Axes) -> None:

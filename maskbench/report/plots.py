@@ -151,7 +151,7 @@ def over_commits(commits: list[str], group: list[Series], narrow: bool) -> Figur
         labels.append(Label(series.variant, list(points.values())[-1], colour, bold=bool(marks)))
     axes.set_yscale("log", base=2)
     low, high = axes.get_ylim()
-    axes.set_ylim(min(low, 0.45), max(high, 2.2))
+    axes.set_ylim(min(low, 0.45), max(1.1 * high, 2.2))
     axes.yaxis.set_major_formatter(FuncFormatter(lambda ratio, _: f"{ratio:g}×"))
     axes.grid(axis="y")
     ticks = range(0, len(commits), -(-len(commits) // (3 if narrow else 8)))
