@@ -8,7 +8,7 @@ from pathlib import Path
 from impls.contract import Problem
 from impls.resources import thread_count
 from maskbench import catalogue, results
-from maskbench.check import check
+from maskbench.check import DEFAULT_LIMIT, check
 from maskbench.entrant import Entrant
 from maskbench.ladder import climb
 from maskbench.provenance import new_results
@@ -24,8 +24,10 @@ _COLD_STARTS = 3
 Step = Callable[[str], None]  # announces the next step
 
 
-def settings_for(full: bool) -> Settings:
-    return Settings(full=full, threads=thread_count(), limit=6.0 if full else 4.0, rounds=12)
+def settings_for(full: bool, with_solutions: bool = False) -> Settings:
+    # A solution that passes the check should not then time out in the race.
+    limit = DEFAULT_LIMIT if with_solutions else 6.0 if full else 4.0
+    return Settings(full=full, threads=thread_count(), limit=limit, rounds=12)
 
 
 def count_steps(fields: Mapping[str, list[Entrant]], settings: Settings) -> int:

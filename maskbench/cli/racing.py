@@ -74,7 +74,7 @@ def run(
     use_threads(threads)
     if files and len(problems or []) != 1:
         raise ValueError("--with needs exactly one PROBLEM")
-    fields, settings = _fields(problems or [], variants), race.settings_for(full)
+    fields, settings = _fields(problems or [], variants), race.settings_for(full, bool(files))
     with ExitStack() as stack:
         for name, field in fields.items() if files else []:
             field += stack.enter_context(open_solutions(name, list(dict.fromkeys(files or []))))
