@@ -67,8 +67,8 @@ def test_a_stopped_race_leaves_results_and_no_workers(tmp_path, number):
     assert "Partial results" in page and "| cython_dense | 1× |" in page
 
 
-def cell_of(tmp_path, body, size=12, limit=20):
-    (path := tmp_path / "planted.py").write_text(variant_text(body))
+def cell_of(tmp_path, body, size=12, limit=20, requires=""):
+    (path := tmp_path / "planted.py").write_text(variant_text(body).replace("Time:", f"{requires}Time:"))
     with Worker(catalogue.read_variant("can-i-win", path), limit) as worker, Referee("can-i-win", 60) as referee:
         return measure([(size, size + 1)], size, False, [worker], referee, Settings(False, 1, limit, 3))[worker]
 
@@ -88,3 +88,10 @@ def test_memory_is_growth_with_native_allocations(tmp_path):
         tmp_path, "import numpy\nfloor = numpy.ones(10**7)\ndef solve(n, t): return not numpy.ones(5 << 20).any()"
     )
     assert cell.status == "ok" and 38 << 20 < cell.memory < 46 << 20
+
+
+def test_an_outside_librarys_cache_does_not_survive(tmp_path):
+    body = "import json\ndef solve(n, total):\n  seen, json.seen = hasattr(json, 'seen'), True\n  return seen"
+    cell = cell_of(tmp_path, body, requires="Requires: json\n")
+    assert (cell.status, len(cell.samples)) == ("ok", 3)
+    assert cell_of(tmp_path, body).status == "wrong"

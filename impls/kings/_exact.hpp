@@ -36,7 +36,8 @@ struct Plan {
 
     size_t digits(Shape shape) const { return (shape.limbs * radix + digit_bits - 1) / digit_bits; }
 
-    int useful_threads(int threads) const { return n < 14 ? 1 : std::min<int>(threads, shapes.back().words() / 8); }
+    // On smaller boards, starting threads for each row costs more than they save.
+    int useful_threads(int threads) const { return n < 17 ? 1 : std::min<int>(threads, shapes.back().words() / 8); }
 
     double bytes(int threads) const {
         const double pairs = (rows(n) + rows(n / 2 + 1)) / 2;

@@ -12,6 +12,7 @@ from impls.contract import Args, Problem
 from maskbench.entrant import Entrant
 from maskbench.solving import import_variant
 from maskbench.worker import probes
+from maskbench.worker.forks import in_fork
 from maskbench.worker.outcome import Outcome
 from maskbench.worker.state import snapshot
 
@@ -27,9 +28,13 @@ def load_variant(problem: Problem, entrant: Entrant) -> probes.Runner:
     solve = module.solve
 
     def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
-        outcome = inspect(args) if probe is probes.checked else probe(solve, args)
-        outcome.answer = probes.plain(outcome.answer)
-        return outcome
+        def call() -> Outcome:
+            outcome = inspect(args) if probe is probes.checked else probe(solve, args)
+            outcome.answer = probes.plain(outcome.answer)
+            return outcome
+
+        # An outside library may keep caches that nothing here can see or clear.
+        return in_fork(call, entrant) if fresh and entrant.header.requires else call()
 
     def inspect(args: Args) -> Outcome:
         state, given = snapshot(module), pickle.dumps(args)

@@ -4,7 +4,6 @@ import ast
 import atexit
 import importlib
 import os
-import pickle
 import re
 import subprocess
 import sys
@@ -19,6 +18,7 @@ from typing import IO, Any
 from impls.contract import Args, Problem
 from maskbench.entrant import Entrant
 from maskbench.worker import probes
+from maskbench.worker.forks import in_fork
 from maskbench.worker.functions import compile_source
 from maskbench.worker.outcome import Outcome, Work, ended_by
 
@@ -78,7 +78,7 @@ def load_python(problem: Problem, entrant: Entrant) -> probes.Runner:
                 with suppress(Exception):  # it fails again in the run, at the user's own line
                     importlib.import_module(name)
 
-    def in_fork(probe: probes.Probe, given: IO[bytes], output: int, report: IO[bytes]) -> None:
+    def as_program(probe: probes.Probe, given: IO[bytes], output: int) -> Outcome:
         os.dup2(given.fileno(), 0)
         os.dup2(output, 1)
         os.close(output)
@@ -87,32 +87,22 @@ def load_python(problem: Problem, entrant: Entrant) -> probes.Runner:
         atexit._clear()
         in_threads: list[Outcome] = []
         threading.excepthook = lambda hook: in_threads.append(probes.failure(hook.exc_value or Exception(), entrant))
-        try:
-            outcome = probe(_run_as_main, (code,))
-        except BaseException as error:
-            outcome = probes.failure(error, entrant)
-        pickle.dump(in_threads[0] if in_threads and not outcome.work else outcome, report)
-        report.flush()
+        outcome = probe(_run_as_main, (code,))
+        return in_threads[0] if in_threads and not outcome.work else outcome
 
     def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
-        with _input_file(problem.judge.as_stdin(*args)) as given, tempfile.TemporaryFile() as report:
-            reading, writing = os.pipe()
-            start = perf_counter()
-            if (pid := os.fork()) == 0:
-                try:
-                    in_fork(probe, given, writing, report)
-                finally:
-                    os._exit(0)
+        reading, writing = os.pipe()
+        output: list[str] = []
+
+        def collect() -> None:
             os.close(writing)
             with os.fdopen(reading, "rb") as stream:
-                output = _read_end(stream)
-            if status := os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]):
-                return ended_by(status, "")
-            report.seek(0)
-            reported = report.read()  # nothing, after os._exit
-            outcome: Outcome = pickle.loads(reported) if reported else Outcome(seconds=perf_counter() - start)
+                output.append(_read_end(stream))
+
+        with _input_file(problem.judge.as_stdin(*args)) as given:
+            outcome = in_fork(lambda: as_program(probe, given, writing), entrant, collect)
         if outcome.verdict == "ok":
-            outcome.answer = _printed_answer(problem, output)
+            outcome.answer = _printed_answer(problem, output[0])
         return outcome
 
     return run

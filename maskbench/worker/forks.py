@@ -1,0 +1,33 @@
+"""Make one call in a fork of the worker, so that nothing it does survives."""
+
+import os
+import pickle
+import tempfile
+from collections.abc import Callable
+from time import perf_counter
+
+from maskbench.entrant import Entrant
+from maskbench.worker.outcome import Outcome, ended_by
+from maskbench.worker.probes import failure
+
+
+def in_fork(call: Callable[[], Outcome], entrant: Entrant, meanwhile: Callable[[], None] = lambda: None) -> Outcome:
+    with tempfile.TemporaryFile() as report:
+        start = perf_counter()
+        if (pid := os.fork()) == 0:
+            try:
+                try:
+                    outcome = call()
+                except BaseException as error:
+                    outcome = failure(error, entrant)
+                pickle.dump(outcome, report)
+                report.flush()
+            finally:
+                os._exit(0)
+        meanwhile()
+        if status := os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]):
+            return ended_by(status, "")
+        report.seek(0)
+        reported = report.read()  # nothing, if the call ended with os._exit
+        outcome = pickle.loads(reported) if reported else Outcome(seconds=perf_counter() - start)
+        return outcome
