@@ -14,7 +14,7 @@ install: .venv/run.installed
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $$(find impls -name '*.pyx' -o -name '*.pxd')
+	PATH="$(BIN):$$PATH" $(BIN)/cython-lint $$(find impls -name '*.pyx' -o -name '*.pxd')
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
