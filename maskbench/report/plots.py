@@ -77,7 +77,7 @@ def time_against_size(problem: ProblemResult, field: list[Standing], limit: floa
     _size_axis(axes, problem, field[0].headline)
     time_axis(axes)
     label_directly(axes, beside, narrow)
-    label_directly(axes, above, narrow, above=True)
+    label_directly(axes, above[::-1], narrow, above=True)  # at a shared time-out, the slower line is on the left
     bound = Line2D([], [], color=INK, marker="^", mfc=PAPER, ls="", label=f"more than {limit:g} s")
     _legend(figure, _keys([each for each, *_ in lines]) + [bound] * any(late for _, late, _ in lines), narrow)
     return figure
