@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-_headers = runpy.run_path(str(CHECKOUT / "maskbench/header.py"))
-_memory = runpy.run_path(str(CHECKOUT / "maskbench/peak_memory.py"))
+_headers = runpy.run_path(str(CHECKOUT / "maskbench/catalogue/header.py"))
+_memory = runpy.run_path(str(CHECKOUT / "maskbench/worker/peak_memory.py"))
 
 
 def _size(workload: dict[str, Any], header: Any) -> int:

@@ -11,8 +11,8 @@ import numpy as np
 
 from impls.resources import format_bytes, thread_count
 from maskbench import solver
-from maskbench.pieces import load_table
-from maskbench.wording import duration
+from maskbench.tables.pieces import load_table
+from maskbench.text.wording import duration
 from maskbench.worker.probes import weighed
 
 

@@ -12,10 +12,11 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from maskbench import catalogue, statistics
-from maskbench.ladder import measure
-from maskbench.race import settings_for
-from maskbench.referee import Referee
+from maskbench import catalogue
+from maskbench.analysis import statistics
+from maskbench.checking.referee import Referee
+from maskbench.racing.ladder import measure
+from maskbench.racing.race import settings_for
 from maskbench.worker.supervisor import Worker
 
 RACES = 10

@@ -3,7 +3,7 @@
 import sys
 
 from impls.resources import format_bytes
-from maskbench.pieces import load_table
+from maskbench.tables.pieces import load_table
 from maskbench.worker.probes import weighed
 
 if __name__ == "__main__":

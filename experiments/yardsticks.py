@@ -15,9 +15,9 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from maskbench import solver
-from maskbench.pieces import load_table
-from maskbench.statistics import ratio
-from maskbench.wording import duration
+from maskbench.analysis.statistics import ratio
+from maskbench.tables.pieces import load_table
+from maskbench.text.wording import duration
 
 ROUNDS = 5
 Timer = Callable[[], float]

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import settings
 
 from maskbench import catalogue
-from maskbench.build import ROOT, refresh
+from maskbench.catalogue.build import ROOT, refresh
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -4,7 +4,7 @@ import math
 import random
 
 from maskbench.results import Cell, EntrantResult, Machine, ProblemResult, Results, Settings, WorkloadResult
-from maskbench.verdicts import Checked
+from maskbench.results.verdicts import Checked
 
 LIMIT = 4.0
 

@@ -15,8 +15,8 @@ from impls.reading import parse_natural
 from impls.resources import OutOfRange
 from maskbench import catalogue, solver
 from maskbench.cli.terminal import ProblemArgument, Threads, progress, say, use_threads
-from maskbench.files import read_text
-from maskbench.wording import answer_text
+from maskbench.text.files import read_text
+from maskbench.text.wording import answer_text
 
 FORMATS = ("csv", "json", "bfile")
 Item = TypeVar("Item")
@@ -66,9 +66,9 @@ def table(
     checkpoint: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep finished pieces, and resume.")] = None,
 ) -> None:
     """Print every answer for one size."""
-    from maskbench.cluster import connect
-    from maskbench.pieces import load_table
     from maskbench.tables import compute_row
+    from maskbench.tables.cluster import connect
+    from maskbench.tables.pieces import load_table
 
     use_threads(threads)
     problem, n = catalogue.problem_name(problem), parse_natural("N", size)

@@ -10,10 +10,10 @@ import typer
 
 from maskbench import catalogue
 from maskbench.cli.terminal import Json, progress
-from maskbench.wording import printable
+from maskbench.text.wording import printable
 
 if TYPE_CHECKING:
-    from maskbench.verdicts import Checked
+    from maskbench.results.verdicts import Checked
 
 MOST_TIMEOUT = 86_400
 
@@ -40,9 +40,9 @@ def check(
     """Check our variants, or your own solutions."""
     import msgspec
 
-    from maskbench.cases import read_cases
-    from maskbench.check import check as run_check
-    from maskbench.solutions import open_solutions
+    from maskbench.checking.cases import read_cases
+    from maskbench.checking.check import check as run_check
+    from maskbench.languages import open_solutions
 
     if not 0 < timeout <= MOST_TIMEOUT:
         raise ValueError(f"--timeout must be above 0 and at most {MOST_TIMEOUT:,} seconds")

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from maskbench import catalogue
+from maskbench.catalogue.entrant import Entrant
 from maskbench.cli.checking import print_verdict
 from maskbench.cli.terminal import Force, Threads, is_narrow, print_table, progress, say, use_threads
-from maskbench.entrant import Entrant
-from maskbench.files import output_folder, runs_folder
-from maskbench.wording import printable
+from maskbench.results.folders import output_folder, runs_folder
+from maskbench.text.wording import printable
 
 if TYPE_CHECKING:
     from maskbench.results import Results
@@ -68,8 +68,8 @@ def run(
     force: Force = False,
 ) -> None:
     """Check the variants, race them and write the report."""
-    from maskbench import race
-    from maskbench.solutions import open_solutions
+    from maskbench.languages import open_solutions
+    from maskbench.racing import race
 
     use_threads(threads)
     if files and len(problems or []) != 1:

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from impls.resources import MOST_THREADS
-from maskbench.wording import printable
+from maskbench.text.wording import printable
 
 ProblemArgument = Annotated[str, typer.Argument(metavar="PROBLEM", help="See `maskbench list`.")]
 Threads = Annotated[

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from maskbench import catalogue
+from maskbench.catalogue.header import BACKENDS
 from maskbench.cli.terminal import Json, ProblemArgument, print_table
-from maskbench.header import BACKENDS
 
 
 def list_variants(
@@ -45,7 +45,7 @@ def new(
     backend: Annotated[str, typer.Option(metavar="|".join(BACKENDS))] = "python",
 ) -> None:
     """Write a starter file for a new variant. Needs a checkout."""
-    from maskbench.scaffold import new_variant
+    from maskbench.catalogue.scaffold import new_variant
 
     problem = catalogue.problem_name(problem)
     path = new_variant(problem, name, catalogue.match_name(backend, BACKENDS, "backend"))

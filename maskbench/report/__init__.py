@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from maskbench.files import write_whole
 from maskbench.results import History, Results
+from maskbench.text.files import write_whole
 
 MARK = "Drawn by maskbench report"
 

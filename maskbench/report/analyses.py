@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from maskbench.claims import rule_on, rule_text
-from maskbench.ranking import Standing, compare, growth
+from maskbench.analysis.claims import rule_on, rule_text
+from maskbench.analysis.ranking import Standing, compare, growth
 from maskbench.report.document import Row, Table
 from maskbench.results import ProblemResult
-from maskbench.wording import duration, number
+from maskbench.text.wording import duration, number
 
 
 def growth_table(problem: ProblemResult, field: list[Standing], workload: str) -> Table:

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from matplotlib.transforms import IdentityTransform
 
-from maskbench.wording import duration, printable
+from maskbench.text.wording import duration, printable
 
 INK, GRID, PAPER = "#1b1f24", "#d9dde3", "#fffffe"
 # Okabe and Ito's palette, which colour-blind readers can tell apart. The marker says the same as the colour.

@@ -6,7 +6,7 @@ from functools import partial
 from maskbench.report import plots
 from maskbench.report.document import Part, Plot, Row, Section, Table, Text
 from maskbench.results import Change, History
-from maskbench.wording import duration, number
+from maskbench.text.wording import duration, number
 
 _COMMITS_IN_TABLE = 6
 

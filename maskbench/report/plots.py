@@ -11,7 +11,7 @@ from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocat
 
 from impls.contract import AnswerMap
 from impls.resources import format_bytes
-from maskbench.ranking import Standing
+from maskbench.analysis.ranking import Standing
 from maskbench.report.canvas import (
     GRID,
     INK,

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 
 from impls.resources import format_bytes
-from maskbench.ranking import Standing, compare, standings
+from maskbench.analysis.ranking import Standing, compare, standings
 from maskbench.report.document import Row, Table
 from maskbench.results import REACH_SECONDS, Cell, ProblemResult, Results, WorkloadResult
-from maskbench.wording import duration, number
+from maskbench.text.wording import duration, number
 
 MOST_BASELINES = 24
 SMALLEST_MEMORY = 1 << 18  # the system counts resident pages in batches of about this size

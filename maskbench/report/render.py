@@ -11,7 +11,7 @@ from pygments.lexers import get_lexer_by_name
 
 from maskbench.report.canvas import themed, to_svg
 from maskbench.report.document import Plot, Section, Source
-from maskbench.wording import printable
+from maskbench.text.wording import printable
 
 
 def markdown_text(text: str) -> str:

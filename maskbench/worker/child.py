@@ -13,8 +13,8 @@ from time import perf_counter
 
 from impls.contract import Args
 from maskbench.catalogue import load_problem
-from maskbench.entrant import Entrant
-from maskbench.solving import native_form
+from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.solving import native_form
 from maskbench.worker import functions, probes, programs
 from maskbench.worker.counting import counting
 from maskbench.worker.outcome import Outcome

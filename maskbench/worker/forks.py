@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 from time import perf_counter
 
-from maskbench.entrant import Entrant
+from maskbench.catalogue.entrant import Entrant
 from maskbench.worker.outcome import Outcome, ended_by
 from maskbench.worker.probes import failure
 

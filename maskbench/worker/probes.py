@@ -8,9 +8,9 @@ from typing import Any
 
 from impls.contract import Args
 from impls.resources import OutOfRange
-from maskbench.entrant import Entrant
-from maskbench.peak_memory import peak, reset_peak
+from maskbench.catalogue.entrant import Entrant
 from maskbench.worker.outcome import Outcome
+from maskbench.worker.peak_memory import peak, reset_peak
 
 Probe = Callable[[Callable[..., Any], Args], Outcome]
 # Calls an entrant on these arguments, from fresh state if asked, under this probe.

@@ -16,7 +16,7 @@ from types import CodeType, ModuleType
 from typing import IO, Any
 
 from impls.contract import Args, Problem
-from maskbench.entrant import Entrant
+from maskbench.catalogue.entrant import Entrant
 from maskbench.worker import probes
 from maskbench.worker.forks import in_fork
 from maskbench.worker.functions import compile_source

@@ -15,9 +15,9 @@ import psutil
 
 from impls.contract import Args
 from impls.resources import available_memory, format_bytes
-from maskbench.build import BuildError, refresh_variant
 from maskbench.catalogue import is_installed
-from maskbench.entrant import Entrant
+from maskbench.catalogue.build import BuildError, refresh_variant
+from maskbench.catalogue.entrant import Entrant
 from maskbench.worker.outcome import Outcome, ended_by
 
 SOLUTION_MEMORY = 1 << 30

@@ -1,0 +1,1 @@
+"""Statistics, rankings and rulings on claims, from results alone."""

@@ -1,0 +1,142 @@
+"""Rule on a claim from saved results."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from impls.contract import Claim
+from impls.resources import format_bytes
+from maskbench.analysis import statistics
+from maskbench.analysis.ranking import Standing, compare, standings
+from maskbench.results import ProblemResult
+from maskbench.text.wording import duration, number
+
+JUDGE_SECONDS = 2.0
+_MEMORY_MARGIN = 1.1
+_MEMORY_RESOLUTION = 1 << 20
+
+Word = Literal["holds", "fails", "too close to call", "not measured"]
+
+
+class Ruling(NamedTuple):
+    word: Word
+    evidence: str
+
+
+class _Hearing(NamedTuple):
+    claim: Claim
+    problem: ProblemResult
+    limit: float
+    subject: Standing
+    other: Standing | None
+
+
+_MISSING = Ruling("not measured", "This run lacks the measurements that the rule needs.")
+
+
+def rule_text(claim: Claim) -> str:
+    a, b = claim.subject, claim.other
+    return {
+        "faster": f"the whole interval of {b} over {a} lies above {statistics.MARGIN}",
+        "more_memory": f"{a} peaks over {_MEMORY_MARGIN - 1:.0%} and {format_bytes(_MEMORY_RESOLUTION)} above {b}",
+        "times_out": f"inside the judge's limits, a call of {a} needs over {JUDGE_SECONDS:g} s and none of {b} does",
+        "exponential": f"for {a}, an exponential fits better than a power, with its factor's interval above 1",
+        "argument_too_little": f"{a} meets more distinct states than distinct values of {b}",
+    }[claim.rule]
+
+
+def rule_on(claim: Claim, problem: ProblemResult, limit: float) -> Ruling:
+    workload = next((each for each in problem.workloads if claim.workload in ("", each.name)), None)
+    field = {each.entrant.name: each for each in standings(problem, workload)} if workload else {}
+    if claim.subject not in field:
+        return _MISSING
+    return _RULES[claim.rule](_Hearing(claim, problem, limit, field[claim.subject], field.get(claim.other)))
+
+
+def _faster(case: _Hearing) -> Ruling:
+    if not case.other or not (compared := compare(case.other, case.subject)):
+        return _MISSING
+    size, ratio = compared
+    words: dict[str, Word] = {"slower": "holds", "faster": "fails"}
+    evidence = f"{case.claim.other} takes {ratio.describe()} the time of {case.claim.subject}"
+    return Ruling(words.get(ratio.call, "too close to call"), f"At {case.problem.size_name} {size:,}, {evidence}.")
+
+
+def _more_memory(case: _Hearing) -> Ruling:
+    if not case.other or not (compared := compare(case.subject, case.other)):
+        return _MISSING
+    size = compared[0]
+    a, b = case.subject.cells[size].memory, case.other.cells[size].memory
+    if a is None or b is None:
+        return _MISSING
+    apart = abs(a - b) > _MEMORY_RESOLUTION and max(a, b) > _MEMORY_MARGIN * min(a, b)
+    evidence = f"{case.claim.subject} takes {format_bytes(a)} and {case.claim.other} {format_bytes(b)}"
+    word: Word = "too close to call" if not apart else "holds" if a > b else "fails"
+    return Ruling(word, f"At {case.problem.size_name} {size:,}, {evidence}.")
+
+
+def _against_the_judge(case: _Hearing, standing: Standing, headline: int) -> tuple[Word, str]:
+    """Whether it times out inside the judge's limits, which are the headline size."""
+    name, size_name = standing.entrant.name, case.problem.size_name
+    cells = [cell for cell in standing.finished if cell.size <= headline]
+    if standing.timed_out and case.limit >= JUDGE_SECONDS:
+        return "holds", f"{name} needs more than {case.limit:g} s at {size_name} {standing.timed_out.size}"
+    if not cells:
+        return "not measured", ""
+    worst = max(cells, key=lambda cell: cell.slowest)
+    ratio = statistics.ratio([max(sample) for sample in worst.samples], [JUDGE_SECONDS] * len(worst.samples))
+    evidence = f"the slowest call of {name} takes {duration(worst.slowest)}, at {size_name} {worst.size}"
+    if ratio.call == "slower":
+        return "holds", evidence
+    if not standing.timed(headline):
+        return "not measured", ""
+    return "fails" if ratio.call == "faster" else "too close to call", evidence
+
+
+def _times_out(case: _Hearing) -> Ruling:
+    if not case.other:
+        return _MISSING
+    headline = next(each.headline for each in case.problem.workloads if case.claim.workload in ("", each.name))
+    (slow, first), (sound, second) = (_against_the_judge(case, each, headline) for each in (case.subject, case.other))
+    if "not measured" in (slow, sound):
+        return _MISSING
+    word: Word = "fails" if slow == "fails" or sound == "holds" else "too close to call"
+    return Ruling("holds" if (slow, sound) == ("holds", "fails") else word, f"{first}; {second}.")
+
+
+def _exponential(case: _Hearing) -> Ruling:
+    points = statistics.above_overhead(case.subject.points)
+    exponential, power = statistics.fit(points, "exponential"), statistics.fit(points, "power")
+    if len(points) < 4 or not exponential or not power:
+        return _MISSING
+    word: Word = "holds" if exponential.is_growing else "too close to call"
+    if power.residual <= exponential.residual or exponential.estimate[2] < 1:
+        word = "fails"
+    return Ruling(
+        word,
+        f"From {points[0][0]} to {points[-1][0]}, {case.claim.subject} grows "
+        f"{exponential.describe(case.problem.size_name)}. Squared error in log time: "
+        f"{number(exponential.residual)} for the exponential, {number(power.residual)} for a power.",
+    )
+
+
+def _argument_too_little(case: _Hearing) -> Ruling:
+    work = case.subject.entrant.work
+    if not work or case.claim.other not in work.values:
+        return _MISSING
+    values = work.values[case.claim.other]
+    evidence = (
+        f"At {case.problem.counted_input}, {case.claim.subject} meets {work.states:,} distinct states and "
+        f"{values:,} distinct values of {case.claim.other}"
+    )
+    if work.states > values:
+        return Ruling("holds", f"{evidence}.")
+    return Ruling("fails", f"{evidence}, which therefore fixes the state alone.")
+
+
+_RULES: dict[str, Callable[[_Hearing], Ruling]] = {
+    "faster": _faster,
+    "more_memory": _more_memory,
+    "times_out": _times_out,
+    "exponential": _exponential,
+    "argument_too_little": _argument_too_little,
+}

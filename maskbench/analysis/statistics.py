@@ -1,0 +1,102 @@
+"""Ratios and growth, with intervals. docs/method.md gives the reasons for the constants."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean, linear_regression, stdev
+from typing import Literal, NamedTuple
+
+from impls.contract import Growth
+from maskbench.text.wording import number
+
+CONFIDENCE = 0.95
+MARGIN = 1.05  # identical processes differ by about this much, however long they are timed
+_OVERHEAD_SECONDS = 50e-6
+_MOST_FITTED_POINTS = 8
+
+Point = tuple[int, float]  # size, seconds
+
+
+def _half_width(error: float, freedom: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, (1 + CONFIDENCE) / 2)) * error
+
+
+class Ratio(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    @property
+    def call(self) -> Literal["slower", "faster", "too close to call"]:
+        return "slower" if self.low > MARGIN else "faster" if self.high < 1 / MARGIN else "too close to call"
+
+    def describe(self) -> str:
+        interval = f"{number(self.low)} to {number(self.high)}" if self.low else "one round"
+        return f"{number(self.value)}× ({interval})"
+
+
+def ratio(times: Sequence[float], baseline: Sequence[float]) -> Ratio:
+    """A t-interval on the log ratios of the rounds that both ran in."""
+    logs = [math.log(a / b) for a, b in zip(times, baseline, strict=False)]
+    middle = fmean(logs)
+    if len(logs) < 2:
+        return Ratio(math.exp(middle), 0, math.inf)
+    spread = _half_width(stdev(logs) / math.sqrt(len(logs)), len(logs) - 1)
+    return Ratio(math.exp(middle), math.exp(middle - spread), math.exp(middle + spread))
+
+
+class Fit(NamedTuple):
+    """A straight line through log time, against size or against log size."""
+
+    model: Growth
+    slope: float
+    spread: float
+    residual: float
+
+    @property
+    def estimate(self) -> tuple[float, float, float]:
+        """The factor per step or the exponent, and its interval."""
+        scale = math.exp if self.model == "exponential" else float
+        return scale(self.slope), scale(self.slope - self.spread), scale(self.slope + self.spread)
+
+    @property
+    def is_growing(self) -> bool:
+        return self.slope > self.spread
+
+    def project(self, start: Point, size: int) -> float:
+        """From a measured point, not from the line: a search that grows ever faster ends well above it."""
+        steps = _axis(self.model, size) - _axis(self.model, start[0])
+        return start[1] * math.exp(min(600, self.slope * steps))
+
+    def describe(self, size_name: str) -> str:
+        value, low, high = map(number, self.estimate)
+        if self.model == "exponential":
+            return f"{value}× ({low} to {high}) per step of {size_name}"
+        return f"as {size_name}^{value} ({low} to {high})"
+
+
+def _axis(model: Growth, size: int) -> float:
+    return size if model == "exponential" else math.log(size)
+
+
+def above_overhead(points: Sequence[Point]) -> list[Point]:
+    """The largest sizes, without those where the cost of the call itself hides the growth."""
+    floor = min(_OVERHEAD_SECONDS, 3 * min((seconds for _, seconds in points), default=0))
+    return [point for point in points if point[1] >= floor][-_MOST_FITTED_POINTS:]
+
+
+def fit(points: Sequence[Point], model: Growth) -> Fit | None:
+    if len(points) < 3:
+        return None
+    xs, ys = [_axis(model, size) for size, _ in points], [math.log(seconds) for _, seconds in points]
+    slope, intercept = linear_regression(xs, ys)
+    residual = sum((y - intercept - slope * x) ** 2 for x, y in zip(xs, ys, strict=True))
+    error = math.sqrt(residual / (len(xs) - 2) / (len(xs) - 1)) / stdev(xs)
+    return Fit(model, slope, _half_width(error, len(xs) - 2), residual)
+
+
+def best_fit(points: Sequence[Point], usual: Growth) -> Fit | None:
+    """Exponential where the problem is; otherwise whichever fits better, since a search can be exponential anyway."""
+    models: list[Growth] = ["exponential"] if usual == "exponential" else ["power", "exponential"]
+    return min(filter(None, (fit(points, model) for model in models)), key=lambda each: each.residual, default=None)

@@ -1,0 +1,1 @@
+"""Decide whether an entrant is right, and why it is not."""

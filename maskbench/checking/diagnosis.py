@@ -1,0 +1,148 @@
+"""Say why an entrant failed, where the evidence shows it."""
+
+import struct
+import time
+from collections.abc import Callable
+from typing import Any
+
+from impls.contract import Args, Problem
+from maskbench import catalogue
+from maskbench.analysis import statistics
+from maskbench.catalogue.entrant import Entrant
+from maskbench.checking.cases import Case
+from maskbench.languages import cpp
+from maskbench.results.verdicts import Checked, Finding
+from maskbench.text.wording import answer_text, duration, input_text, number
+from maskbench.worker.supervisor import Worker
+
+_PROBE_SECONDS = 2.0  # for one call
+_PHASE_SECONDS = 6.0  # for all the calls of one diagnosis
+_MOST_COUNTED_CALLS = 150_000
+_REPEATS_THAT_COUNT = 1.2  # a sound memo expands each state exactly once
+
+
+def of_answer(expected: Any, got: Any) -> list[Finding]:
+    """What the wrong answer itself gives away."""
+    if isinstance(got, str) and got.lower().split()[-1:] == [answer_text(expected)] and len(got.split()) > 1:
+        return [Finding("extra_output", "The answer is right, but more is printed before it. Debug on standard error.")]
+    if type(expected) is not int or type(got) not in (int, float):
+        return []
+    for bits in (64, 32):
+        if type(got) is int and expected >= 2 ** (bits - 1) and (got - expected) % 2**bits == 0:
+            message = f"The answer equals the right one modulo 2^{bits}: a {bits}-bit integer overflowed."
+            return [Finding(f"overflow_{bits}", message)]
+    if type(got) is int and expected >= 10**15 and round(got, 15 - len(str(got))) == expected:
+        return [Finding("rounded_expected", "The expected value looks rounded to 15 digits, as spreadsheets do.")]
+    if expected and abs(got - expected) * 10**5 < expected and got < 1e38:
+        in_single = expected > 2**24 and struct.unpack("f", struct.pack("f", got))[0] == got
+        if type(got) is float or in_single or (expected > 2**53 and abs(got - expected) * 10**12 < expected):
+            return [Finding("float_rounding", "The answer is the right one rounded as a float. Count in integers.")]
+    return []
+
+
+def of_solution(
+    problem: Problem, entrant: Entrant, case: Case, result: Checked, limit: float, replay: Callable[[], Case | None]
+) -> list[Finding]:
+    """What further runs of a user's file show. `replay` runs its cases again and returns the one that fails."""
+    if result.verdict in ("wrong", "crash") and not case.fresh and _right_alone(entrant, case, limit):
+        # A fault that comes and goes at random would not strike the same case again.
+        message = "This case is right alone and wrong after an earlier one: state leaks between calls. "
+        advice = "Look for a memo in a global, a class attribute, a static or a default argument."
+        return [Finding("state_leak", message + advice)] if replay() == case else []
+    edge = problem.edge_name(*case.args)
+    findings = [Finding("edge_case", f"It fails on an edge case: {edge}.")] if edge else []
+    if result.verdict != "timeout":
+        return findings
+    timings = _climb(problem, entrant, min(limit, _PROBE_SECONDS))
+    repeats = _repeats_in_python if entrant.in_python else _repeats_in_cpp
+    repeated = repeats(problem, entrant, [args for args, _ in timings])
+    # The edge is to blame only if ordinary inputs of that size are quick.
+    quick_otherwise = timings and problem.size_of(*timings[-1][0]) >= problem.size_of(*case.args)
+    return (findings if quick_otherwise and not repeated else []) + repeated + _growth(problem, timings)
+
+
+def _right_alone(entrant: Entrant, case: Case, limit: float) -> bool:
+    with Worker(entrant, limit) as worker:
+        outcome = worker.check(case.args, fresh=True)
+    return outcome.verdict == "ok" and outcome.answer == case.expected
+
+
+def _climb(problem: Problem, entrant: Entrant, limit: float) -> list[tuple[Args, float]]:
+    """The slowest input of each size, and its time, as far up the judge's range as is quick."""
+    workload = next(iter(problem.workloads.values()))
+    timings: list[tuple[Args, float]] = []
+    deadline = time.monotonic() + _PHASE_SECONDS
+    with Worker(entrant, limit) as worker:
+        for size in workload.full_sizes:
+            if size > workload.headline or time.monotonic() > deadline:
+                break
+            outcomes = []
+            for args in workload.inputs(size):
+                outcomes.append((args, worker.check(args, fresh=True)))
+                if outcomes[-1][1].verdict != "ok":
+                    return timings
+            args, slowest = max(outcomes, key=lambda pair: pair[1].seconds)
+            timings.append((args, slowest.seconds))
+    return timings
+
+
+def _growth(problem: Problem, timings: list[tuple[Args, float]]) -> list[Finding]:
+    points = [(problem.size_of(*args), seconds) for args, seconds in timings]
+    fit = statistics.best_fit(statistics.above_overhead(points), problem.growth)
+    if fit is None or not fit.is_growing:
+        return []
+    largest = next(iter(problem.workloads.values())).headline
+    size, seconds = points[-1]
+    message = f"Its time grows {fit.describe(problem.size_name)}, to {duration(seconds)} at {problem.size_name} {size}."
+    if size < largest:
+        message += (
+            f" At {largest}, the judge's limit, that projects to about {duration(fit.project(points[-1], largest))}."
+        )
+    return [Finding("growth", message)]
+
+
+def _repeats_in_python(problem: Problem, entrant: Entrant, inputs: list[Args]) -> list[Finding]:
+    if not problem.judge.sound_memo:
+        return []
+    found, deadline = None, time.monotonic() + _PHASE_SECONDS
+    with Worker(entrant, _PHASE_SECONDS) as worker:
+        for args in inputs:
+            work = worker.count(args, _MOST_COUNTED_CALLS).work if time.monotonic() < deadline else None
+            if work is None or not work.finished:
+                break
+            found = args, work
+    if found is None or found[1].expansions <= _REPEATS_THAT_COUNT * found[1].expanded_states:
+        return []
+    args, work = found
+    with Worker(catalogue.variant(entrant.problem, problem.judge.sound_memo), _PHASE_SECONDS) as worker:
+        sound = worker.count(args, _MOST_COUNTED_CALLS).work
+    if sound is None or (work.expansions <= sound.expansions and 4 * work.states < sound.states):
+        return []  # little work on very few states: it keeps its position where the profiler cannot see
+    return _repeated_states(
+        f"At {input_text(args, 40)} it makes {work.calls:,} calls on {work.states:,} distinct states, and searches "
+        f"a state {number(work.expansions / work.expanded_states)} times on average. A sound memo searches each "
+        f"once, in {sound.calls:,} calls on {sound.states:,} states."
+    )
+
+
+def _repeats_in_cpp(problem: Problem, entrant: Entrant, inputs: list[Args]) -> list[Finding]:
+    if not problem.judge.most_calls or not inputs:
+        return []
+    try:
+        counted = cpp.compiled(problem, entrant, count_calls=True)
+    except SyntaxError:
+        return []  # this compiler cannot count
+    with Worker(counted, _PHASE_SECONDS / 2) as worker:
+        for args in reversed(inputs[-2:]):
+            work, most = worker.check(args, fresh=True).work, problem.judge.most_calls(*args)
+            if work and work.calls > most:
+                return _repeated_states(
+                    f"At {input_text(args, 40)} it makes {work.calls:,} recursive calls. Trying every move from "
+                    f"every state once would take at most {most:,}. Is the memo passed without an &?"
+                )
+    return []
+
+
+def _repeated_states(evidence: str) -> list[Finding]:
+    cause = "The same states are solved again and again: the memo is missing, copied or half-used."
+    return [Finding("repeated_states", f"{cause} {evidence}")]

@@ -1,0 +1,155 @@
+"""Drive asv over a range of commits, read what it stored, and confirm large changes."""
+
+import json
+import math
+import re
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from maskbench import catalogue, results
+from maskbench.catalogue.build import ROOT, require_checkout
+from maskbench.racing.provenance import git, is_dirty
+from maskbench.results import Change, History, Series
+
+THRESHOLD = 1.5
+MOST_COMMITS = 200
+_RERUN_ROUNDS = 4
+_CONFIG = ROOT / "asv.conf.json"
+_REMEMBERED = ROOT / ".asv/history.json"  # so that no change is rerun twice
+
+Key = tuple[str, str, str]  # machine, environment, benchmark
+
+
+def _asv(*args: str) -> bool:
+    command = [sys.executable, "-m", "asv", *args]
+    return subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode == 0
+
+
+def _commits(asked: str | None) -> list[str]:
+    """Oldest first. A single revision means that commit alone."""
+    spec = asked or "HEAD"
+    alone = [] if re.search(r"\.\.|\^[!-]", spec) else ["--no-walk"]
+    listed = git("rev-list", "--first-parent", "--reverse", *alone, "--end-of-options", spec, "--")
+    if not listed:
+        raise ValueError(f"{spec!r} names no commits: try a range such as HEAD~3..HEAD")
+    commits = listed.split()
+    if ".." in spec and (base := git("rev-parse", "--verify", "--quiet", f"{commits[0]}^")):
+        commits.insert(0, base)  # or the first commit's own change could not be seen
+    if len(commits) > MOST_COMMITS:
+        raise ValueError(f"{spec!r} holds {len(commits)} commits, and the limit is {MOST_COMMITS} at a time")
+    return commits
+
+
+def track(asked: str | None, say: Callable[[str], None]) -> tuple[History, bool]:
+    """The history of everything measured so far, and whether every benchmark asked for gave a number."""
+    require_checkout("history")
+    commits = _commits(asked)
+    if is_dirty():
+        say("asv measures commits, so the uncommitted changes in this checkout are not timed.")
+    if not _asv("machine", "--yes"):
+        raise ValueError("asv could not record this machine")
+    measured_all = True
+    with tempfile.NamedTemporaryFile("w", suffix=".txt") as hashes:
+        hashes.write("\n".join(commits))
+        hashes.flush()
+        # asv saves only after a commit, so each problem gets an invocation of its own.
+        for problem in catalogue.problem_names():
+            selection = f"^{catalogue.folder(problem).name}\\."
+            measured_all &= _asv("run", f"HASHFILE:{hashes.name}", "--bench", selection, "--skip-existing-successful")
+    config = json.loads(_CONFIG.read_text())
+    history = read_history(ROOT / config["results_dir"])
+    _confirm_changes(history, config, say)
+    if _asv("publish"):
+        say(f"asv's site is in {config['html_dir']}: serve it with `asv preview`.")
+    return history, measured_all
+
+
+def _timings(folder: Path) -> Iterator[tuple[Key, str, float]]:
+    """Each stored time that was taken on the benchmark's present inputs, with its commit."""
+    if not (folder / "benchmarks.json").exists():
+        return
+    current = json.loads((folder / "benchmarks.json").read_text())
+    for path in sorted(folder.glob("*/*.json")):
+        stored = json.loads(path.read_text())
+        for name, row in stored.get("results", {}).items():
+            cell = dict(zip(stored["result_columns"], row, strict=False))
+            seconds = (cell.get("result") or [None])[0]
+            comparable = ".time_" in name and cell.get("version") == current.get(name, {}).get("version")
+            if comparable and seconds and math.isfinite(seconds):
+                yield (path.parent.name, stored["env_name"], name), stored["commit_hash"], seconds
+
+
+def read_history(folder: Path) -> History:
+    timed: dict[Key, dict[str, float]] = defaultdict(dict)
+    for key, commit, seconds in _timings(folder):
+        timed[key][commit] = seconds
+    seen = {commit for times in timed.values() for commit in times}
+    log = git("log", "--ignore-missing", "--topo-order", "--reverse", "--format=%H %s", *seen, "--") if seen else ""
+    commits = {line[:40]: line[41:] for line in (log or "").split("\n") if line[:40] in seen}
+    series = []
+    for (machine, environment, name), times in sorted(timed.items()):
+        problem, variant, method = name.split(".")
+        in_order = {commit: times[commit] for commit in commits if commit in times}
+        series.append(
+            Series(machine, environment, problem.replace("_", "-"), variant, method[len("time_") :], in_order)
+        )
+    return History(results.VERSION, commits, series)
+
+
+def _key(series: Series) -> Key:
+    return (
+        series.machine,
+        series.environment,
+        f"{series.problem.replace('-', '_')}.{series.variant}.time_{series.workload}",
+    )
+
+
+def is_confirmed(ratio: float, rerun_ratio: float | None) -> bool:
+    return rerun_ratio is not None and (
+        min(ratio, rerun_ratio) >= THRESHOLD or max(ratio, rerun_ratio) <= 1 / THRESHOLD
+    )
+
+
+def _confirm_changes(history: History, config: dict[str, object], say: Callable[[str], None]) -> None:
+    earlier = results.load(_REMEMBERED) if _REMEMBERED.exists() else None
+    reruns = {
+        (_key(series), change.before, change.after): change.rerun_ratio
+        for series in (earlier.series if isinstance(earlier, History) else [])
+        for change in series.changes
+    }
+    steps: dict[tuple[str, str], list[tuple[Series, float]]] = defaultdict(list)
+    for series in history.series:
+        for (before, old), (after, new) in pairwise(series.seconds.items()):
+            if max(new / old, old / new) >= THRESHOLD:
+                steps[before, after].append((series, new / old))
+    for (before, after), suspects in steps.items():
+        if names := {_key(s)[2] for s, _ in suspects if not reruns.get((_key(s), before, after))}:
+            say(f"Rerunning {len(names)} benchmarks at {before[:8]} and {after[:8]}, interleaved.")
+            reruns |= {(key, before, after): ratio for key, ratio in _rerun(config, before, after, names).items()}
+        for series, ratio in suspects:
+            again = reruns.get((_key(series), before, after))
+            series.changes.append(Change(before, after, ratio, again, is_confirmed(ratio, again)))
+    _REMEMBERED.parent.mkdir(exist_ok=True)
+    results.save(_REMEMBERED, history)
+
+
+def _rerun(config: dict[str, object], before: str, after: str, names: set[str]) -> dict[Key, float]:
+    """Into a results folder of its own, so that the stored history stays as it was measured."""
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = {key: str(ROOT / str(config[key])) for key in ("repo", "benchmark_dir", "env_dir")}
+        trial = Path(scratch, "asv.conf.json")
+        trial.write_text(json.dumps({**config, **paths, "results_dir": f"{scratch}/results"}))
+        selection = f"^({'|'.join(map(re.escape, names))})$"
+        rounds = ("--interleave-rounds", "--attribute", f"rounds={_RERUN_ROUNDS}")
+        _asv("continuous", "--config", str(trial), *rounds, "--bench", selection, before, after)
+        times = {(key, commit): seconds for key, commit, seconds in _timings(Path(scratch, "results"))}
+    return {
+        key: new / times[key, before]
+        for (key, commit), new in times.items()
+        if commit == after and (key, before) in times
+    }

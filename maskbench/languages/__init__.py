@@ -1,0 +1,43 @@
+"""Turn a user's file into an entrant, working out which form it has."""
+
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from maskbench.catalogue import load_problem
+from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.header import Header
+from maskbench.languages import cpp, python
+from maskbench.text.files import read_text
+
+MOST_SOURCE_BYTES = 1 << 20
+_CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".c", ".h", ".hpp")
+_LOOKS_LIKE_CPP = re.compile(r"^\s*(#\s*include\s*<|public\s*:|int\s+main\s*\()", re.MULTILINE)
+
+
+@contextmanager
+def open_solutions(problem_name: str, paths: Sequence[Path]) -> Iterator[list[Entrant]]:
+    """Whatever is compiled lasts as long as the context."""
+    problem, names = load_problem(problem_name), Counter(path.name for path in paths)
+    sources = [read_text(path, MOST_SOURCE_BYTES) for path in paths]
+    with tempfile.TemporaryDirectory(prefix="maskbench-") as scratch:
+        entrants = []
+        for index, (path, source) in enumerate(zip(paths, sources, strict=True)):
+            suffix = path.suffix.lower()
+            is_cpp = suffix in _CPP_SUFFIXES or (suffix != ".py" and _LOOKS_LIKE_CPP.search(source) is not None)
+            header = Header("Your solution.", backend="c++" if is_cpp else "python")
+            name = path.name if names[path.name] == 1 else str(path)
+            entrant = Entrant(problem_name, name, path, source, header, "function", scratch=Path(scratch, str(index)))
+            try:
+                if is_cpp:
+                    entrant = cpp.compiled(problem, cpp.recognise(problem, entrant))
+                else:
+                    entrant = python.recognise(problem, entrant)
+            except SyntaxError as error:
+                entrant = replace(entrant, fault=error.msg)
+            entrants.append(entrant)
+        yield entrants

@@ -1,0 +1,93 @@
+"""Recognise and compile a C++ `class Solution`, `solve` function or whole program."""
+
+import os
+import re
+import shlex
+import signal
+import subprocess
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from impls.contract import Problem
+from maskbench.catalogue.entrant import Entrant
+from maskbench.languages.methods import choose_method, nothing_to_call
+
+_HERE = Path(__file__).parent
+_COMPILE_SECONDS = 60
+_NOT_CODE = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
+_DEFINITION = re.compile(r"[\w>&*]\s+(\w+)\s*\([^(){};]*\)\s*(?:const|noexcept|\s)*(?:->[^{;]*)?\{")
+_KEYWORDS = ("if", "for", "while", "switch", "catch", "constexpr", "main", "Solution")
+
+
+def recognise(problem: Problem, entrant: Entrant) -> Entrant:
+    code = _NOT_CODE.sub(" ", entrant.source)
+    has_main = re.search(r"\bmain\s*\(", code) is not None
+    reads_input = re.search(r"\b(cin|scanf|getchar\w*|fread|fgets|stdin|read)\b(?!\s*\.\s*tie)", code) is not None
+    defined = [name for name in _DEFINITION.findall(code) if name not in _KEYWORDS]
+    has_class = re.search(r"\b(class|struct)\s+Solution\b", code) is not None
+    never_called = [name for name in defined if len(re.findall(rf"\b{name}\b", code)) == 1]
+    method = choose_method(problem, defined, never_called if has_class else [])
+    if has_main and (reads_input or not method):
+        return replace(entrant, form="compiled program")
+    if not method and not has_class:
+        raise nothing_to_call(problem)
+    # Where no method stands out, the file may not parse, and the compiler will say why.
+    method = method or problem.judge.method
+    return replace(entrant, form="compiled function", entry=f"Solution.{method}" if has_class else method)
+
+
+def _unit(problem: Problem, entrant: Entrant) -> str:
+    """The user's text under its own name and line numbers, with whatever the judge would put round it."""
+    name = "".join(f"\\{byte:03o}" for byte in os.fsencode(entrant.path))
+    own = f'#line 1 "{name}"\n{entrant.source}\n'
+    if entrant.form == "compiled program":
+        return own
+    call = entrant.entry.replace("Solution.", "(*solution).")
+    per_item = problem.judge.per_item is not None and entrant.entry.endswith(problem.judge.per_item[0])
+    settings = {
+        "MASKBENCH_TYPES": ", ".join(parameter.cpp_type for parameter in problem.parameters),
+        "MASKBENCH_CALL": call,
+        "MASKBENCH_CLASS": "Solution" if "." in entrant.entry else "int",
+        "MASKBENCH_PER_ITEM": int(per_item),
+    }
+    return "".join(
+        [
+            f'#include "{_HERE / "prelude.hpp"}"\n#define main users_main\n{own}#line 1 "the judge\'s call"\n',
+            *(f"#define {key} {value}\n" for key, value in settings.items()),
+            (_HERE / "driver.cpp").read_text(),
+        ]
+    )
+
+
+def compiled(problem: Problem, entrant: Entrant, count_calls: bool = False) -> Entrant:
+    """Raises SyntaxError, with the compiler's output in its msg."""
+    executable = Path(f"{entrant.scratch}-counted" if count_calls else str(entrant.scratch))
+    unit = executable.with_suffix(".cpp")
+    unit.write_text(_unit(problem, entrant), "utf-8")
+    compiler = shlex.split(os.environ.get("CXX", "c++"))
+    # Only GCC has the second flag, which leaves the standard library uncounted.
+    counting = ["-finstrument-functions", "-finstrument-functions-exclude-file-list=/include/,probe.cpp"]
+    flags = ["-std=c++20", "-O2", "-w", "-pthread", "-DONLINE_JUDGE", "-iquote", str(entrant.path.resolve().parent)]
+    command = [*compiler, *flags, *(counting if count_calls else []), str(unit), str(_HERE / "probe.cpp")]
+    try:
+        process = subprocess.Popen(
+            [*command, "-o", str(executable)],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+    except FileNotFoundError:
+        raise ValueError(f"{entrant.name} needs a C++20 compiler, and {compiler[0]} was not found: set CXX") from None
+    with process:
+        try:
+            output = process.communicate(timeout=_COMPILE_SECONDS)[0].decode(errors="replace")
+        except subprocess.TimeoutExpired:
+            raise SyntaxError(f"it did not compile within {_COMPILE_SECONDS} s") from None
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+    if process.returncode:
+        raise SyntaxError("\n".join(line[:300] for line in output.splitlines()[:20]))
+    return replace(entrant, scratch=executable)

@@ -1,0 +1,1 @@
+"""Time the entrants that passed the check, and fill in the results."""

@@ -1,0 +1,127 @@
+"""Time entrants up one workload's sizes, by the rules in docs/method.md."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from impls.contract import Args, Problem, Workload
+from maskbench.checking.check import takes
+from maskbench.checking.referee import Referee
+from maskbench.results import REACH_SECONDS, Cell, Settings
+from maskbench.text.wording import answer_text, input_text
+from maskbench.worker.outcome import Outcome
+from maskbench.worker.supervisor import Worker
+
+_CLIMB_SECONDS = 0.1  # past the headline size, a default run drops whoever takes longer
+_BATCH_SECONDS = 0.005
+_HEADLINE_BATCH_SECONDS = 0.025
+_LONG_CALL_SECONDS = 0.05  # a first call this long is a sample in itself
+
+
+def climb(
+    problem: Problem,
+    workload: Workload,
+    workers: list[Worker],
+    referee: Referee,
+    settings: Settings,
+    announce: Callable[[int], None],
+) -> Iterator[list[Cell]]:
+    """Yields each size's cells. Up to the headline size, only a failure stops an entrant."""
+    for size in workload.full_sizes if settings.full else workload.sizes:
+        announce(size)
+        if not workers:
+            continue
+        inputs = workload.inputs(size)
+        cells = measure(inputs, size, size == workload.headline, workers, referee, settings)
+        for worker, cell in cells.items():
+            judged = (problem.judge.allows(*args) and takes(problem, worker.entrant, args) for args in inputs)
+            if cell.status in ("wrong", "crash") and not worker.entrant.own and not all(judged):
+                cell.message = f"Past the judge's limits, so no fault there: {cell.message}"
+        yield list(cells.values())
+        budget = REACH_SECONDS if settings.full else _CLIMB_SECONDS
+        workers = [
+            worker
+            for worker, cell in cells.items()
+            if cell.status == "ok" and (size < workload.headline or cell.slowest <= budget)
+        ]
+
+
+def measure(
+    inputs: list[Args],
+    size: int,
+    headline: bool,
+    workers: list[Worker],
+    referee: Referee,
+    settings: Settings,
+) -> dict[Worker, Cell]:
+    batch = _HEADLINE_BATCH_SECONDS if headline else _BATCH_SECONDS
+    cells = {worker: Cell(worker.entrant.name, size, "unverified") for worker in workers}
+    first = {worker: _first_round(worker, inputs, batch, cells[worker]) for worker in _shuffled(workers)}
+    finished = {worker: outcomes for worker, outcomes in first.items() if outcomes}
+    agreed = []
+    for index, args in enumerate(inputs if finished else []):
+        agreed.append(referee.settle(args, {w.entrant: outcomes[index].answer for w, outcomes in finished.items()}))
+        if agreed[-1] is None:
+            return cells
+    rounds = {}
+    for worker, outcomes in finished.items():
+        cells[worker].status = "ok"
+        if _record(cells[worker], inputs, outcomes, agreed):
+            cost = sum(outcome.seconds for outcome in outcomes)
+            rounds[worker] = _rounds(cost, headline, len(finished), settings)
+    for number in range(1, settings.rounds):
+        for worker in _shuffled([each for each in rounds if number < rounds[each]]):
+            if not _record(cells[worker], inputs, (worker.time(i, batch) for i in range(len(inputs))), agreed):
+                del rounds[worker]
+    return cells
+
+
+def _shuffled(workers: list[Worker]) -> list[Worker]:
+    return random.sample(workers, len(workers))
+
+
+def _first_round(worker: Worker, inputs: list[Args], batch: float, cell: Cell) -> list[Outcome]:
+    """Takes the memory and the answers, and warms the entrant up. Empty if the entrant fails."""
+    outcomes: list[Outcome] = []
+    outcome = worker.hold(inputs)
+    while outcome.verdict == "ok" and len(outcomes) < len(inputs):
+        outcome = worker.weigh(len(outcomes))
+        if outcome.memory is not None:
+            cell.memory = max(cell.memory or 0, outcome.memory)
+        if outcome.verdict == "ok" and outcome.seconds < _LONG_CALL_SECONDS:
+            outcome = worker.time(len(outcomes), batch)
+        outcomes.append(outcome)
+    if outcome.verdict != "ok":
+        _stop(cell, outcome)
+        return []
+    return outcomes
+
+
+def _record(cell: Cell, inputs: list[Args], outcomes: Iterable[Outcome], agreed: list[Any]) -> bool:
+    """Add a round, if every answer in it is the verified one."""
+    sample = []
+    for args, outcome, expected in zip(inputs, outcomes, agreed, strict=True):
+        if outcome.verdict == "timeout" and cell.samples:
+            return False  # so near the limit that noise decides; the rounds that it finished stand
+        if outcome.verdict == "ok" and outcome.answer != expected:
+            evidence = f"at {input_text(args, 60)}: expected {answer_text(expected)}, got {answer_text(outcome.answer)}"
+            outcome = Outcome("wrong", message=evidence)
+        if outcome.verdict != "ok":
+            _stop(cell, outcome)
+            return False
+        sample.append(max(1e-9, float(f"{outcome.seconds:.5g}")))
+    cell.samples.append(sample)
+    return True
+
+
+def _stop(cell: Cell, outcome: Outcome) -> None:
+    cell.status, cell.message, cell.samples, cell.memory = outcome.verdict, outcome.message, [], None
+
+
+def _rounds(cost: float, headline: bool, entrants: int, settings: Settings) -> int:
+    """Slow cells get fewer rounds. A small field has more time for each."""
+    if headline:
+        fewest, budget = (6, max(15, 90 / entrants)) if settings.full else (4, max(2, 60 / entrants))
+    else:
+        fewest, budget = (2, 2) if settings.full else (1, 1)
+    return max(fewest, min(settings.rounds, int(budget / max(cost, 1e-9))))

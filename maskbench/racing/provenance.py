@@ -1,0 +1,55 @@
+"""Where a run was made: the machine, the libraries and the commit. Nothing here names a host, a user or a path."""
+
+import os
+import platform
+import re
+import subprocess
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+
+import psutil
+
+from maskbench import __version__
+from maskbench.catalogue.build import IN_CHECKOUT, ROOT
+from maskbench.results import VERSION, Machine, Results, Settings
+
+
+def git(*args: str) -> str | None:
+    """Its output, or None outside a repository or if it fails."""
+    if IN_CHECKOUT and (ROOT / ".git").exists():
+        with suppress(OSError, subprocess.CalledProcessError):
+            done = subprocess.run(["git", *args], cwd=ROOT, capture_output=True, check=True)
+            return done.stdout.decode(errors="replace").strip()
+    return None
+
+
+def is_dirty() -> bool | None:
+    """Whether anything but a report differs from the commit."""
+    changes = git("status", "--porcelain", "--", ".", ":!reports")
+    return None if changes is None else bool(changes)
+
+
+def _processor() -> str:
+    with suppress(OSError):
+        if model := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
+            return model[1]
+    return platform.processor() or platform.machine()
+
+
+def new_results(settings: Settings, optional_packages: set[str]) -> Results:
+    libraries = {"maskbench": __version__, "python": platform.python_version()}
+    for name in ("numpy", "numba", "cython", *sorted(optional_packages)):
+        with suppress(metadata.PackageNotFoundError):
+            libraries[name] = metadata.version(name)
+    system = f"{platform.system()} {platform.machine()}"
+    return Results(
+        version=VERSION,
+        started=datetime.now(UTC).isoformat(timespec="seconds"),
+        settings=settings,
+        machine=Machine(_processor(), os.cpu_count() or 1, psutil.virtual_memory().total, system),
+        libraries=libraries,
+        commit=git("rev-parse", "HEAD"),
+        dirty=is_dirty(),
+    )

@@ -1,0 +1,55 @@
+"""Choose the folder for a run's files, so that nothing earlier is lost."""
+
+import fcntl
+import itertools
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from maskbench.catalogue.build import IN_CHECKOUT, ROOT
+from maskbench.text.files import write_whole
+
+_ROOM_FOR_A_REPORT = 8 << 20
+
+
+def runs_folder() -> Path:
+    inside = IN_CHECKOUT and Path.cwd().is_relative_to(ROOT)
+    return Path(os.path.relpath(ROOT) if inside else ".", "reports", "runs")
+
+
+def new_run_folder() -> Path:
+    runs_folder().mkdir(parents=True, exist_ok=True)
+    stamp = time.strftime("%Y%m%d-%H%M%S")
+    for attempt in itertools.count(1):
+        folder = runs_folder() / (stamp if attempt == 1 else f"{stamp}-{attempt}")
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            continue
+        break
+    return folder
+
+
+@contextmanager
+def output_folder(asked: Path | None, protected: tuple[str, ...]) -> Iterator[Path]:
+    """A folder that no other run is writing to, that holds none of the protected names, and that has room."""
+    folder = asked or new_run_folder()
+    folder.mkdir(parents=True, exist_ok=True)
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ValueError(f"another maskbench is writing to {folder}") from None
+        if held := [name for name in protected if (folder / name).exists()]:
+            raise ValueError(f"{folder} already holds {held[0]}: choose another --out, or overwrite it with --force")
+        try:
+            write_whole(folder / ".room", bytes(_ROOM_FOR_A_REPORT))
+        except OSError as error:
+            raise OSError(error.errno, f"cannot write here: {error.strerror}", str(folder)) from None
+        (folder / ".room").unlink()
+        yield folder
+    finally:
+        os.close(handle)

@@ -1,0 +1,42 @@
+"""Compute a table: at once where it fits, and otherwise from pieces."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from impls.contract import Piece, WrongPiece
+from impls.resources import OutOfRange, require_memory
+from maskbench.tables import cluster
+from maskbench.tables.checkpoint import Checkpoint
+from maskbench.tables.pieces import compute_locally, load_table
+
+Track = Callable[[Iterable[tuple[Piece, list[int]]], int], Iterable[tuple[Piece, list[int]]]]
+
+
+def compute_row(
+    problem: str, n: int, client: Any, folder: Path | None, say: Callable[[str], None], track: Track
+) -> list[int]:
+    table = load_table(problem)
+    if client is None and folder is None:
+        try:
+            return table.direct(n)
+        except (OutOfRange, MemoryError) as error:
+            require_memory(table.piece_bytes(n))
+            cause = str(error) if isinstance(error, OutOfRange) else "it ran out of memory"
+            say(f"{problem} {n} does not fit at once ({cause}), so it falls back to {table.pieces_name}")
+
+    checkpoint = Checkpoint(folder, problem, n) if folder else None
+    pieces = table.pieces(n)
+    done = {p: values for p in pieces if checkpoint and (values := checkpoint.load(p, say)) is not None}
+    if done:
+        say(f"{problem} {n}: resuming with {len(done)} of {len(pieces)} pieces done")
+    if left := [piece for piece in pieces if piece not in done]:
+        finished = cluster.compute_on(client, problem, n, left) if client else compute_locally(table, n, left)
+        for piece, values in track(finished, len(left)):
+            done[piece] = values
+            if checkpoint:
+                checkpoint.save(piece, values)
+    try:
+        return table.combine(n, done)
+    except WrongPiece as error:
+        raise WrongPiece(f"{error}: run it again" + (" with a new --checkpoint folder" if folder else "")) from None

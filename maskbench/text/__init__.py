@@ -1,0 +1,1 @@
+"""Read and write text files, and word values for people."""

@@ -1,0 +1,118 @@
+"""Synthetic results with known answers give the right fits, intervals and rulings, both ways."""
+
+import math
+import random
+
+import pytest
+import synthetic
+from scipy import stats
+from synthetic import LIMIT, doubling
+
+from impls.contract import Claim
+from maskbench.analysis import statistics
+from maskbench.analysis.claims import rule_on
+from maskbench.analysis.ranking import standings
+from maskbench.report.analyses import cold_table, gain_tables
+from maskbench.report.rankings import ranking_table
+from maskbench.worker.outcome import Work
+
+
+def test_ratio_is_a_t_interval_on_logs():
+    times, base = [2.0, 2.2, 1.9, 2.4], [1.0, 1.05, 1.0, 1.1, 7.0]
+    logs = [math.log(a / b) for a, b in zip(times, base, strict=False)]
+    low, high = stats.ttest_1samp(logs, 0).confidence_interval()
+    assert statistics.ratio(times, base)[1:] == pytest.approx((math.exp(low), math.exp(high)))
+
+
+def test_intervals_cover_the_truth_about_95_times_in_100():
+    rng = random.Random(1)
+    ratios = [statistics.ratio([1.3 * rng.lognormvariate(0, 0.1) for _ in range(6)], [1] * 6) for _ in range(1000)]
+    fits = [
+        statistics.fit([(n, 2**n * rng.lognormvariate(0, 0.2)) for n in range(6)], "exponential") for _ in range(1000)
+    ]
+    assert 930 < sum(each.low < 1.3 < each.high for each in ratios) < 970
+    assert 930 < sum(each.estimate[1] < 2 < each.estimate[2] for each in fits) < 970
+
+
+@pytest.mark.parametrize(("factor", "call"), [(1.3, "slower"), (1.04, "too close to call"), (0.7, "faster")])
+def test_calls(factor, call):
+    assert statistics.ratio([factor] * 12, [1] * 12).call == call
+    assert statistics.ratio([factor], [1]).call == "too close to call"
+
+
+def test_fits_find_the_model_and_project():
+    square = statistics.best_fit([(n, 1e-6 * n**2) for n in (10, 30, 100, 300)], "power")
+    triple = statistics.best_fit([(n, 1e-6 * 3**n) for n in (4, 6, 8, 10)], "power")
+    assert (square.model, square.estimate[0], square.project((300, 0.09), 1000)) == (
+        "power",
+        pytest.approx(2),
+        pytest.approx(1),
+    )
+    assert (triple.model, triple.estimate[0]) == ("exponential", pytest.approx(3))
+    assert statistics.fit([(1, 1), (2, 2)], "power") is None
+
+
+@pytest.mark.parametrize(
+    ("rule", "a", "b", "word"),
+    [
+        ("faster", doubling(0.1), doubling(0.2), "holds"),
+        ("faster", doubling(0.2), doubling(0.1), "fails"),
+        ("faster", doubling(0.1), doubling(0.102), "too close to call"),
+        ("faster", doubling(0.1), doubling(1e9), "not measured"),
+        ("times_out", doubling(100), doubling(0.5), "holds"),
+        ("times_out", doubling(3), doubling(0.5), "holds"),
+        ("times_out", doubling(1), doubling(0.5), "fails"),
+        ("times_out", doubling(100), doubling(3), "fails"),
+        ("times_out", doubling(2), doubling(0.5), "too close to call"),
+        ("exponential", doubling(1), doubling(1), "holds"),
+        ("exponential", lambda n: 1e-5 * n**3, doubling(1), "fails"),
+        ("exponential", doubling(500), doubling(1), "not measured"),
+    ],
+)
+def test_rulings_on_time(rule, a, b, word):
+    assert rule_on(Claim("", rule, "a", "b"), synthetic.problem({"a": a, "b": b}), LIMIT).word == word
+
+
+@pytest.mark.parametrize(("a", "word"), [(60 << 20, "holds"), (20 << 20, "fails"), (41 << 20, "too close to call")])
+def test_rulings_on_memory(a, word):
+    record = synthetic.problem({"a": doubling(1), "b": doubling(1)}, memory={"a": a, "b": 40 << 20})
+    assert rule_on(Claim("", "more_memory", "a", "b"), record, LIMIT).word == word
+
+
+@pytest.mark.parametrize(
+    ("work", "word"),
+    [(Work(states=9, values={"m": 5}), "holds"), (Work(states=9, values={"m": 9}), "fails"), (None, "not measured")],
+)
+def test_rulings_on_states(work, word):
+    record = synthetic.problem({"a": doubling(1)})
+    record.entrants[0].work = work
+    assert rule_on(Claim("", "argument_too_little", "a", "m"), record, LIMIT).word == word
+
+
+def test_a_claim_on_an_unfinished_ladder_is_not_measured():
+    record = synthetic.problem({"a": doubling(100), "b": doubling(0.5)}, sizes=(10, 12))
+    assert rule_on(Claim("", "times_out", "a", "b"), record, LIMIT).word == "not measured"
+
+
+def test_ranking():
+    curves = {"late": doubling(100), "slow": doubling(3), "best": doubling(0.1), "twin": doubling(0.101)}
+    record = synthetic.problem(curves, noise=0)
+    table = ranking_table(synthetic.run(record), record, record.workloads[0])
+    assert [(*row.cells[:3], *row.cells[-2:]) for row in table.rows] == [
+        ("best", "1×", "100 ms", "at least 20", ""),
+        ("twin", "1.01× (1.01 to 1.01)", "101 ms", "at least 20", "too close to call with best"),
+        ("slow", "30.0× (30.0 to 30.0)", "3.00 s", "18", ""),
+        ("late", "more than 640× at 16", "more than 4 s", "12", "timeout at 16"),
+    ]
+
+
+def test_pairs_and_cold_start():
+    record = synthetic.problem({"plain": doubling(0.5), "jit": doubling(0.05), "smart": doubling(0.25)}, noise=0)
+    plain, jit, smart = record.entrants
+    jit.backend, jit.technique = "numba", "plain"
+    plain.cold_seconds, smart.cold_seconds, jit.cold_seconds = 0.01, 0.01, 1.9
+    field = standings(record, record.workloads[0])
+    algorithm, compiler = ([row.cells[:2] for row in table.rows] for table in gain_tables(record, field))
+    assert algorithm == [["plain → smart", "2.00× (2.00 to 2.00)"]]
+    assert compiler == [["plain → jit", "10.0× (10.0 to 10.0)"]]
+    assert [row.cells[2] for row in cold_table(field).rows] == ["10", "-", "never"]

@@ -1,0 +1,127 @@
+"""list, solve, table and new, as a user runs them."""
+
+import json
+import resource
+import subprocess
+import sys
+
+import pytest
+from conftest import cli, refusal, variant_text
+
+from maskbench import __version__, catalogue
+from maskbench.catalogue.header import BACKENDS, parse_header
+from maskbench.catalogue.scaffold import starter
+
+
+@pytest.mark.parametrize(
+    ("args", "stdin", "printed"),
+    [
+        ("solve kings 3 2", "", "16\n"),
+        ("solve CAN_I_WIN --variant Dict-Memo", "maxChoosableInteger = 10, desiredTotal = 11", "false\n"),
+        ("solve unique-paths 000 010 000", "", "2\n"),
+        ("solve popcount 0xff 0b11 8", "", "11\n"),
+        ("table kings 3", "", "k,count\n0,1\n1,9\n2,16\n3,8\n4,1\n"),
+        ("table kings 2 --format bfile", "", "0 1\n1 1\n2 1\n3 1\n4 4\n"),
+        ("table can-i-win 2", "", "total,answer\n0,true\n1,true\n2,true\n3,false\n"),
+        ("table can-i-win 1 --format json", "", '[{"total": 0, "answer": true}, {"total": 1, "answer": true}]\n'),
+        ("--version", "", f"maskbench {__version__}\n"),
+    ],
+)
+def test_output(args, stdin, printed):
+    done = cli(*args.split(), stdin=stdin)
+    assert (done.returncode, done.stdout, done.stderr) == (0, printed, "")
+
+
+def test_explain():
+    assert cli("solve", "can-i-win", 10, 12, "--explain").stdout.startswith("true\nWinning first moves: 1\n")
+
+
+def two_gibibytes():
+    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ("solve kings -3 2", "negative"),
+        ("solve kigns 3 2", "did you mean kings?"),
+        ("solve kings 3 2 --variant dict_mem", "did you mean dict_memo?"),
+        ("solve kings 3 2 --varient x", "did you mean --variant?"),
+        ("sovle kings", "solve"),
+        ("solve kings 3 2 --explain", "no --explain"),
+        ("solve kings --input missing.txt", "missing.txt: No such file"),
+        ("solve kings --input /dev/zero", "larger than the limit"),
+        ("solve kings 13 16 --variant cython_graph", "64 bits"),
+        ("solve kings 30 100", "would need"),
+        ("solve can-i-win 60 1500", "would need"),
+        ("solve can-i-win 60 1500 --variant dict_memo", "would need"),
+        ("solve kings 3 2 --threads 0", "--threads"),
+        ("table kings 200", "N = 36"),
+        ("table kings 36", "would need"),
+        ("table can-i-win 44", "would need"),
+        ("table popcount 3", "no table"),
+        ("table can-i-win 3 --format bfile", "no b-file"),
+        ("check kings --timeout nan", "--timeout"),
+        ("run --variants nonesuch", "nonesuch"),
+        ("run --with x.py", "one PROBLEM"),
+        ("new kings ../x", "cannot name"),
+        ("new kings dict-memo --backend cython", "already has"),
+        ("history no-such-commit", "names no commits"),
+    ],
+)
+def test_refusals(args, cause):
+    assert cause in refusal(*args.split(), preexec_fn=two_gibibytes)
+
+
+def test_list():
+    listed = json.loads(cli("list", "--json").stdout)
+    assert {"problem": "kings", "name": "cython_blocks", "backend": "cython"}.items() <= next(
+        row for row in listed if row["name"] == "cython_blocks"
+    ).items()
+    table = cli("list").stdout
+    assert len(table.splitlines()) == len(listed) + 2 and "\x1b" not in table
+
+
+@pytest.mark.parametrize("args", ["--help", "list", "solve unique-paths 00 00", "table kings 5"])
+def test_quick_commands_import_nothing_heavy(args):
+    command = [sys.executable, "-X", "importtime", "-m", "maskbench", *args.split()]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "typer" in imported and not imported & {"numba", "matplotlib", "scipy", "dask", "distributed"}
+
+
+@pytest.mark.parametrize("problem", catalogue.problem_names())
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_every_starter_has_a_sound_header(problem, backend):
+    assert parse_header(starter(problem, "mine", backend)).backend == backend
+
+
+def test_new_variants_appear_and_fail_until_filled_in(checkout):
+    for backend in BACKENDS:
+        assert (
+            "maskbench check popcount"
+            in cli("new", "popcount", f"My-{backend}", "--backend", backend, cwd=checkout).stdout
+        )
+    done = cli("check", "popcount", "--json", cwd=checkout)
+    failed = {row["name"]: row["message"] for row in json.loads(done.stdout) if row["verdict"] != "ok"}
+    assert done.returncode == 1 and set(failed) == {f"my_{backend}" for backend in BACKENDS}
+    assert all("still a starter file" in message for message in failed.values())
+
+
+def test_a_new_problem_is_one_folder(checkout, tmp_path):
+    """Built from the example in the docs, so that the page stays true."""
+    page = (catalogue.IMPLS.parent / "docs/adding-a-problem.md").read_text()
+    variants = checkout / "impls/stairs/variants"
+    variants.mkdir(parents=True)
+    for name in ("workloads.py", "problem.py"):
+        (variants.parent / name).write_text(page.split(f"```python\n# impls/stairs/{name}\n")[1].split("```")[0])
+    body = "def solve(steps):\n  a = b = 1\n  for _ in range(steps): a, b = b, a + b\n  return a"
+    for name in ("loop", "again"):
+        (variants / f"{name}.py").write_text(variant_text(body, size=1000))
+    assert cli("solve", "stairs", 10, cwd=checkout).stdout == "89\n"
+    done = cli("run", "stairs", "--out", tmp_path / "out", cwd=checkout)
+    assert done.returncode == 0 and "loop" in done.stdout, done.stderr
+    script = "import benchmarks.suite as s; b = s.stairs_loop_plain(); b.setup()\n"
+    script += "b.time_all(); print(b.time_all.benchmark_name)"
+    found = subprocess.run([sys.executable, "-c", script], cwd=checkout, capture_output=True, text=True)
+    assert found.stdout == "stairs.loop.time_plain\n", found.stderr

@@ -1,0 +1,161 @@
+"""Values and files as people write and save them."""
+
+import json
+
+import numpy as np
+import pytest
+from conftest import cli, refusal
+from hypothesis import given
+from hypothesis import strategies as st
+
+from maskbench import OutOfRange, catalogue, solver
+from maskbench.checking.cases import Case, read_cases
+from maskbench.text.files import read_text
+
+GRID = [[0, 0, 0], [0, 1, 0]]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"]
+
+
+def parse(problem, text):
+    contract = catalogue.load_problem(problem)
+    return contract.validate(*contract.parse(text))
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "args"),
+    [
+        *(("kings", text, (3, 2)) for text in ("3 2", "\n 3\n\n\t2", "3,2", "3;2;;", '"3","2"', "k=2 N=3", "3\xa02")),
+        ("kings", "Boards of 2026\n\nK;N\n2;3\n", (3, 2)),
+        ("can-i-win", "Input: maxChoosableInteger = 10, desiredTotal = 11", (10, 11)),
+        ("can-i-win", "Desired Total,Max Choosable\n11,10", (10, 11)),
+        *(
+            ("unique-paths", text, (GRID,))
+            for text in (
+                "[[0,0,0],\n [0,1,0]]",
+                "obstacleGrid = [[0,0,0],[0,1,0]]",
+                "0,0,0\n0,1,0\n,,\n",
+                "000\n\n010",
+                "0 0 0\n0 1 0",
+                '"0";"0";"0";\n"0";"1";"0";',
+                "A title\nGrid\n0\t0\t0\n0\t1\t0",
+            )
+        ),
+        ("popcount", "11 0xFF\n0b101", ([11, 255, 5],)),
+        ("popcount", "words = [1, 0x2]", ([1, 2],)),
+        ("popcount", "[]", ([],)),
+    ],
+)
+def test_reads(problem, text, args):
+    assert parse(problem, text) == args
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "cause"),
+    [
+        ("kings", "-3 2", "negative"),
+        ("kings", "3\n2.5", "line 2: k must be a whole number"),
+        ("kings", "3 2 1", "too many"),
+        ("kings", "3 2\nn k\n4 4", "too many"),
+        ("kings", "3", "too few"),
+        ("kings", " \n", "empty"),
+        ("kings", "n=3 n=4", "repeated"),
+        ("kings", "3 " + "9" * 5000, "digits"),
+        ("unique-paths", "000\n\n00", "ragged: line 3"),
+        ("unique-paths", "0,,0\n0,0", "must be 0 or 1"),
+        ("unique-paths", ",0,0\n0,0", "must be 0 or 1"),
+        ("unique-paths", "[[0,2]]", "must be 0 or 1"),
+        ("unique-paths", "[[0.0]]", "must be 0 or 1"),
+        ("unique-paths", "[[]]", "empty"),
+        ("unique-paths", "[0,0]", "must be a list"),
+        ("unique-paths", "[[0],\n[0", "line 2: bad JSON"),
+        ("unique-paths", "[" * 100_000, "nested"),
+        ("unique-paths", "[" * 3000 + "]" * 3000, "nested|0 or 1"),
+        ("unique-paths", "[{}]", "JSON object"),
+        ("unique-paths", "[[" + "0," * 4001, "more than 4000 columns"),
+        ("unique-paths", "0" * 4001, "more than 4000 columns"),
+        ("popcount", str(2**64), "64 bits"),
+        ("popcount", "1\n5.07E+10", "line 2.*rounded"),
+        ("popcount", "00001011", "0b"),
+        ("popcount", '"1,234"', "whole number"),
+        ("popcount", "[[1]]", "whole number"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_refuses(problem, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        parse(problem, text)
+
+
+@given(st.sampled_from(catalogue.problem_names()), st.text('01239 ,;=[]"\n\t-.xbnke{}é', max_size=30) | st.text())
+def test_any_text_is_read_or_gets_one_line(problem, text):
+    try:
+        args = parse(problem, text)
+    except ValueError as error:
+        assert "\n" not in str(error)
+    else:
+        assert len(args) == len(catalogue.load_problem(problem).parameters)
+
+
+@given(
+    st.integers(1, 6).flatmap(lambda n: st.lists(st.lists(st.integers(0, 1), min_size=n, max_size=n), min_size=1)),
+    st.sampled_from(["", " ", ",", ";", "\t", ", "]),
+)
+def test_grids_round_trip(grid, separator):
+    assert parse("unique-paths", "\n".join(separator.join(map(str, row)) for row in grid)) == (grid,)
+    assert parse("unique-paths", json.dumps(grid)) == (grid,)
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("text", ["3 2", "7", "Résumé\nn,k\n3,2\n"])
+def test_encodings(tmp_path, encoding, text):
+    path = tmp_path / "é x.txt"
+    path.write_bytes((("\ufeff" if encoding == "utf-16-be" else "") + text.replace("\n", "\r\n")).encode(encoding))
+    assert read_text(path) == text
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_cases_as_spreadsheets_save_them(tmp_path, delimiter):
+    text = "My cases, 2026\n\nSource,Desired_Total,MAX_CHOOSABLE,Expected\nx,11,10,FALSE\n,,,\n\ny,1,10,True"
+    (path := tmp_path / "cases.csv").write_text(text.replace(",", delimiter), "utf-16", newline="\r\n")
+    assert read_cases(catalogue.load_problem("can-i-win"), path) == [Case((10, 1), True), Case((10, 11), False)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("n,k,expected\n3,2,16\n9,10,5.07E+10", "line 3: expected .* rounded"),
+        ("n,k,expected\n9,2,2,968", "line 2: 4 cells"),
+        ("n,k,expected\n3,2", "line 2: expected"),
+        ('n,k,expected,source\n3,2,16,"open\n3,3,8,x', "line 3"),
+        ("n,k,expected", "no rows"),
+        ("3,2,16", "no header"),
+        pytest.param("\n" * 1_000_001, "more than 1,000,000 lines", id="too long"),
+        ("n,k,k,expected\n1,1,1,1", "two columns"),
+    ],
+)
+def test_ambiguous_cases_are_refused(tmp_path, text, cause):
+    (path := tmp_path / "cases.csv").write_text(text)
+    assert refusal("check", "kings", "--cases", path)
+    with pytest.raises(ValueError, match=cause):
+        read_cases(catalogue.load_problem("kings"), path)
+
+
+def test_cases_hold_the_variants_and_count_rows(tmp_path):
+    (path := tmp_path / "cases.csv").write_text("words,expected\n[11],3\n[7],4\n")
+    done = cli("check", "popcount", "--cases", path, "--json")
+    assert done.returncode == 1
+    assert {(r["verdict"], r["expected"], r["got"], r["cases"]) for r in json.loads(done.stdout)} == {
+        ("wrong", 4, 3, 1)
+    }
+
+
+def test_solver_takes_arrays_and_keywords_and_validates():
+    assert solver("Unique_Paths")(np.array(GRID, bool)) == solver("unique-paths", "NUMBA-ROW")(grid=GRID) == 1
+    assert solver("popcount", "clear_lowest")(np.array([2**64 - 1], np.uint64)) == 64
+    assert solver("kings")(np.int64(3), k=2) == 16
+    assert (solver("kings")(0, 0), solver("kings")(10**9, 10**20), solver("can-i-win")(0, 1)) == (1, 0, False)
+    for bad in (3.0, "3", True, -1, None):
+        with pytest.raises(ValueError, match="n must"):
+            solver("kings")(bad, 2)
+    with pytest.raises(OutOfRange, match="would need"):
+        solver("can-i-win")(60, 1500)
