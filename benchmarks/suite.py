@@ -30,7 +30,15 @@ def _version(workload: dict[str, Any], size: int) -> str:
     return hashlib.sha256(f"{size} {sample}".encode()).hexdigest()
 
 
-def _benchmark(module: str, header: Any, name: str, data: dict[str, Any]) -> type:
+def _import_installed(problem: str, module: str) -> Any:
+    try:
+        from maskbench.catalogue.packages import import_built_in
+    except ImportError:  # version 1.0 installed impls as a package of its own
+        return importlib.import_module(f"impls.{problem}.{module}")
+    return import_built_in(problem, module)
+
+
+def _benchmark(problem: str, variant: str, header: Any, name: str, data: dict[str, Any]) -> type:
     workload = data["WORKLOADS"][name]
     size = _size(workload, header)
     convert = data.get("as_arrays") if header.backend != "python" else None
@@ -46,9 +54,9 @@ def _benchmark(module: str, header: Any, name: str, data: dict[str, Any]) -> typ
             if self.solve:
                 return  # asv calls this before every repeat
             try:
-                self.solve = importlib.import_module(module).solve
+                self.solve = _import_installed(problem, f"variants.{variant}").solve
             except ModuleNotFoundError as error:
-                if f"{module}.".startswith(f"{error.name}.") or error.name == header.requires:
+                if (error.name or "").rpartition(".")[2] in (problem, variant) or error.name == header.requires:
                     raise NotImplementedError("this commit or environment lacks the variant") from None
                 raise
             self.solve(*inputs(workload["sizes"][0])[0])
@@ -64,7 +72,7 @@ def _benchmark(module: str, header: Any, name: str, data: dict[str, Any]) -> typ
             return int(max(0, _memory["peak"]() - before))
 
     version = _version(workload, size)
-    prefix = module.removeprefix("impls.").replace(".variants.", ".")
+    prefix = f"{problem}.{variant}"
     vars(Benchmark.time_all).update(benchmark_name=f"{prefix}.time_{name}", version=version)
     vars(Benchmark.track_memory).update(benchmark_name=f"{prefix}.track_memory_{name}", version=version, unit="bytes")
     Benchmark.__name__ = f"{prefix}.{name}".replace(".", "_")
@@ -75,11 +83,10 @@ def _benchmarks() -> Iterator[type]:
     for workloads in sorted(CHECKOUT.glob("impls/*/workloads.py")):
         data = runpy.run_path(str(workloads))
         for file in _headers["variant_files"](workloads.parent):
-            module = f"impls.{workloads.parent.name}.variants.{file.stem}"
             header = _headers["parse_header"](file.read_text("utf-8-sig"))
             for name, workload in data["WORKLOADS"].items():
                 if workload.get("in_asv", True):
-                    yield _benchmark(module, header, name, data)
+                    yield _benchmark(workloads.parent.name, file.stem, header, name, data)
 
 
 globals().update({each.__name__: each for each in _benchmarks()})

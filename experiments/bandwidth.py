@@ -9,10 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from impls.resources import format_bytes, thread_count
 from maskbench import solver
+from maskbench.contract.resources import thread_count
 from maskbench.tables.pieces import load_table
-from maskbench.text.wording import duration
+from maskbench.text.wording import duration, format_bytes
 from maskbench.worker.probes import weighed
 
 

@@ -40,8 +40,10 @@ def solve(*args):
 
 def main(name: str, variant: str, scratch: Path) -> None:
     problem, plain, settings = catalogue.load_problem(name), catalogue.variant(name, variant), settings_for(full=False)
-    (scratch / "more.py").write_text(plain.source + MORE_WORK)
-    entrants = [plain, replace(plain, name="twin"), catalogue.read_variant(name, scratch / "more.py")]
+    (scratch / "variants").mkdir()
+    source = plain.source.replace("from ..", f"from maskbench.impls.{catalogue.folder(name).name}.")
+    (scratch / "variants/more.py").write_text(source + MORE_WORK)
+    entrants = [plain, replace(plain, name="twin"), catalogue.read_variant(name, scratch / "variants/more.py")]
     workload = next(iter(problem.workloads.values()))
     calls: Counter[str] = Counter()
     for _ in range(RACES):

@@ -2,8 +2,8 @@
 
 import sys
 
-from impls.resources import format_bytes
 from maskbench.tables.pieces import load_table
+from maskbench.text.wording import format_bytes
 from maskbench.worker.probes import weighed
 
 if __name__ == "__main__":

@@ -1,10 +1,27 @@
-"""Compare interchangeable implementations of bitmask dynamic programming.
+"""Compare interchangeable implementations of an algorithm.
 
-The names in __all__ are the whole public Python interface.
+The names in __all__ are the whole public Python interface. Each is imported when it is first used.
 """
 
-from impls.resources import OutOfRange
-from maskbench.catalogue.solving import solver
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from maskbench.catalogue.solving import solver
+    from maskbench.contract.resources import OutOfRange
 
 __all__ = ["OutOfRange", "__version__", "solver"]
 __version__ = "1.0.0"
+
+_MODULES = {"OutOfRange": "contract.resources", "solver": "catalogue.solving"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'maskbench' has no attribute {name!r}")
+    globals()[name] = getattr(importlib.import_module(f"maskbench.{_MODULES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -11,7 +11,8 @@ import pytest
 from hypothesis import settings
 
 from maskbench import catalogue
-from maskbench.catalogue.build import ROOT, refresh
+from maskbench.catalogue.build import refresh
+from maskbench.catalogue.checkout import ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -20,7 +21,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 COMMAND = [sys.executable, "-m", "maskbench"]
 
 # Some tests import the kernels directly, so they must not meet stale ones.
-for kernel in catalogue.IMPLS.glob("*/*.pyx"):
+for kernel in catalogue.BUILT_IN.glob("*/*.pyx"):
     refresh(kernel)
 
 
@@ -55,6 +56,13 @@ def running_with(marker):
 def variant_text(body, size=10, backend="python"):
     fields = f"Technique: planted\nBackend: {backend}\nTime: O(2^n)\nMemory: O(1)\nComfortable size: {size}"
     return f'"""Planted by a test.\n\n{fields}\n"""\n\n{textwrap.dedent(body)}'
+
+
+def plant(folder, text, name="planted"):
+    """A variant's file, in a problem folder of its own."""
+    (folder / "variants").mkdir(exist_ok=True)
+    (path := folder / f"variants/{name}.py").write_text(text)
+    return path
 
 
 @pytest.fixture

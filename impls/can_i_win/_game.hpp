@@ -2,7 +2,7 @@
 // A position is the set of used numbers. Its bit is set when the player to move has lost. A position where one
 // move reaches the goal, or where it is reached already, counts as won, so its bit is clear and need not be stored.
 #pragma once
-#include "impls/_native/runtime.hpp"
+#include "maskbench/contract/native/runtime.hpp"
 
 namespace can_i_win {
 
@@ -74,11 +74,11 @@ struct Game {
 };
 
 namespace portable {
-#include "impls/can_i_win/_block.hpp"
+#include "_block.hpp"
 }
 BEGIN_AVX2
 namespace avx2 {
-#include "impls/can_i_win/_block.hpp"
+#include "_block.hpp"
 }
 END_AVX2
 

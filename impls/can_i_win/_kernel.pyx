@@ -2,13 +2,13 @@
 
 from libcpp.vector cimport vector
 
-from impls._native.runtime cimport Runtime, make_runtime
+from maskbench.contract.native.runtime cimport Runtime, make_runtime
 
-from impls._native.runtime import runtime_settings
-from impls.resources import require_memory
+from maskbench.contract.native.runtime import runtime_settings
+from maskbench.contract.resources import require_memory
 
 
-cdef extern from "impls/can_i_win/_game.hpp" namespace "can_i_win" nogil:
+cdef extern from "_game.hpp" namespace "can_i_win" nogil:
     double game_bytes "can_i_win::bytes_needed"(const vector[int]& numbers, int goal) except +
     vector[int] wins_each(const vector[int]& numbers, const vector[int]& goals, Runtime runtime) except +
 

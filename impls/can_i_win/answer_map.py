@@ -1,7 +1,8 @@
 """Who wins, over everything up to the judge's largest game."""
 
-from impls.can_i_win.table import direct
-from impls.contract import AnswerMap
+from maskbench.contract import AnswerMap
+
+from .table import direct
 
 
 def answer_map() -> AnswerMap:

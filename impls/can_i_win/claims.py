@@ -1,6 +1,6 @@
 """What tutorials say about Can I Win."""
 
-from impls.contract import Claim
+from maskbench.contract import Claim
 
 CLAIMS = (
     Claim(

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from impls.can_i_win._kernel import first_player_wins
-from impls.can_i_win.rules import settled
-from impls.resources import OutOfRange
+from maskbench.contract.resources import OutOfRange
+
+from ._kernel import first_player_wins
+from .rules import settled
 
 MOST_NUMBERS = 63
 

@@ -3,9 +3,10 @@
 import random
 from collections.abc import Iterable, Iterator
 
-from impls.can_i_win.workloads import WORKLOADS
-from impls.contract import Args, Judge, Parameter, Problem, Workload
-from impls.reading import natural, parse_numbers
+from maskbench.contract import Args, Judge, Parameter, Problem, Workload
+from maskbench.contract.reading import natural, parse_numbers
+
+from .workloads import WORKLOADS
 
 PARAMETERS = (
     Parameter("max_choosable", aliases=("maxChoosableInteger",)),

@@ -2,7 +2,7 @@
 
 from math import comb
 
-from impls.resources import OutOfRange, require_memory
+from maskbench.contract.resources import OutOfRange, require_memory
 
 
 def settled(max_choosable: int, desired_total: int, most: int = 63) -> bool | None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from impls.can_i_win._kernel import bytes_needed, first_player_wins
-from impls.contract import Piece, Table
+from maskbench.contract import Piece, Table
+
+from ._kernel import bytes_needed, first_player_wins
 
 
 def _searched(n: int) -> range:

@@ -1,6 +1,6 @@
 // Exact counts for every k: sweeps half the board with polynomials held in limbs, then joins the two halves.
 #pragma once
-#include "impls/kings/_profiles.hpp"
+#include "_profiles.hpp"
 
 namespace kings {
 
@@ -108,11 +108,11 @@ struct Joiner {
 };
 
 namespace portable {
-#include "impls/kings/_join.hpp"
+#include "_join.hpp"
 }
 BEGIN_AVX2
 namespace avx2 {
-#include "impls/kings/_join.hpp"
+#include "_join.hpp"
 }
 END_AVX2
 

@@ -5,13 +5,13 @@ from libc.stdint cimport uint32_t, uint64_t
 from libcpp.memory cimport unique_ptr
 from libcpp.vector cimport vector
 
-from impls._native.runtime cimport Runtime, make_runtime
+from maskbench.contract.native.runtime cimport Runtime, make_runtime
 
-from impls._native.runtime import runtime_settings
-from impls.resources import require_memory
+from maskbench.contract.native.runtime import runtime_settings
+from maskbench.contract.resources import require_memory
 
 
-cdef extern from "impls/kings/_exact.hpp" namespace "kings" nogil:
+cdef extern from "_exact.hpp" namespace "kings" nogil:
     cdef cppclass Plan:
         Plan(int n, int most) except +
         double bytes(int threads)
@@ -21,7 +21,7 @@ cdef extern from "impls/kings/_exact.hpp" namespace "kings" nogil:
     int placement_bits(int height, int width) except +
 
 
-cdef extern from "impls/kings/_modular.hpp" namespace "kings" nogil:
+cdef extern from "_modular.hpp" namespace "kings" nogil:
     double piece_bytes(int n)
     vector[uint32_t] evaluate(int n, uint32_t prime, uint32_t first, Runtime runtime) except +
 

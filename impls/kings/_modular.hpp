@@ -1,6 +1,6 @@
 // One piece of a large table: the polynomial in k at eight points, modulo a prime below 2^31.
 #pragma once
-#include "impls/kings/_profiles.hpp"
+#include "_profiles.hpp"
 
 namespace kings {
 

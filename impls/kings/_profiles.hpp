@@ -1,6 +1,6 @@
 // The rows that kings can form, ranked in Fibonacci order, and the sweep over them on both vector paths.
 #pragma once
-#include "impls/_native/runtime.hpp"
+#include "maskbench/contract/native/runtime.hpp"
 
 namespace kings {
 
@@ -50,11 +50,11 @@ inline std::vector<MirrorPair> mirror_pairs(int n) {
 }
 
 namespace portable {
-#include "impls/kings/_sweep.hpp"
+#include "_sweep.hpp"
 }
 BEGIN_AVX2
 namespace avx2 {
-#include "impls/kings/_sweep.hpp"
+#include "_sweep.hpp"
 }
 END_AVX2
 

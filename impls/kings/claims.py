@@ -1,6 +1,6 @@
 """What tutorials say about the kings count."""
 
-from impls.contract import Claim
+from maskbench.contract import Claim
 
 CLAIMS = (
     Claim("State compression still grows exponentially.", "exponential", "transition_graph"),

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
-from impls.contract import Args, Judge, Parameter, Problem, Workload
-from impls.kings.rules import most_kings
-from impls.kings.workloads import WORKLOADS
-from impls.reading import natural, parse_numbers
+from maskbench.contract import Args, Judge, Parameter, Problem, Workload
+from maskbench.contract.reading import natural, parse_numbers
+
+from .rules import most_kings
+from .workloads import WORKLOADS
 
 PARAMETERS = (Parameter("n"), Parameter("k"))
 

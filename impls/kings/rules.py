@@ -1,7 +1,7 @@
 """The guards that every variant starts with, and the rows that kings can form."""
 
-from impls.masks import rows_compatible
-from impls.resources import OutOfRange, require_memory
+from maskbench.contract.masks import rows_compatible
+from maskbench.contract.resources import OutOfRange, require_memory
 
 LARGEST_SIDE = 36
 

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from itertools import pairwise
 from math import isqrt, prod
 
-from impls.contract import Piece, Table, WrongPiece
-from impls.kings._kernel import count_bits, counts, evaluate_at, evaluation_bytes
-from impls.kings.rules import LARGEST_SIDE, most_kings
+from maskbench.contract import Piece, Table, WrongPiece
+
+from ._kernel import count_bits, counts, evaluate_at, evaluation_bytes
+from .rules import LARGEST_SIDE, most_kings
 
 POINTS_PER_PIECE = 8
 

@@ -1,6 +1,6 @@
 """What tutorials say about counting bits."""
 
-from impls.contract import Claim
+from maskbench.contract import Claim
 
 CLAIMS = tuple(
     Claim(

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import islice, product
 from typing import Any
 
-from impls.contract import Args, Judge, Parameter, Problem, Workload
-from impls.popcount.workloads import WORKLOADS, as_arrays, dense, sparse
-from impls.reading import after_name, as_list, excerpt, fields, natural, parse_natural
-from impls.resources import WORD_MAX
+from maskbench.contract import Args, Judge, Parameter, Problem, Workload
+from maskbench.contract.reading import after_name, as_list, excerpt, fields, natural, parse_natural
+from maskbench.contract.resources import WORD_MAX
+
+from .workloads import WORKLOADS, as_arrays, dense, sparse
 
 WORDS = Parameter(
     "words", "vector<uint64_t>", ("n", "word"), ("list[int]", "NDArray[np.uint64]", "const uint64_t[::1]")

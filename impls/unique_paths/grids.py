@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from impls.contract import Args, Parameter
-from impls.reading import after_name, as_list, excerpt, parse_json
+from maskbench.contract import Args, Parameter
+from maskbench.contract.reading import after_name, as_list, excerpt, parse_json
 
 GRID = Parameter(
     "grid", "vector<vector<int>>", ("obstacleGrid",), ("list[list[int]]", "NDArray[np.uint8]", "const uint8_t[:, ::1]")

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from math import comb
 
-from impls.contract import Args, Judge, Problem, Workload
-from impls.unique_paths.grids import GRID, parse, validate
-from impls.unique_paths.workloads import WORKLOADS, Grid, as_arrays, turned, walled
+from maskbench.contract import Args, Judge, Problem, Workload
+
+from .grids import GRID, parse, validate
+from .workloads import WORKLOADS, Grid, as_arrays, turned, walled
 
 
 def oracle(grid: Grid) -> int:

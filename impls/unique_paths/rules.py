@@ -2,7 +2,7 @@
 
 import sys
 
-from impls.resources import OutOfRange
+from maskbench.contract.resources import OutOfRange
 
 _FRAMES_IN_USE = 200  # left for whoever calls
 

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from impls.contract import Claim
-from impls.resources import format_bytes
 from maskbench.analysis import statistics
 from maskbench.analysis.ranking import Standing, compare, standings
+from maskbench.contract import Claim
 from maskbench.results import ProblemResult
-from maskbench.text.wording import duration, number
+from maskbench.text.wording import duration, format_bytes, number
 
 JUDGE_SECONDS = 2.0
 _MEMORY_MARGIN = 1.1

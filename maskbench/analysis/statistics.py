@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean, linear_regression, stdev
 from typing import Literal, NamedTuple
 
-from impls.contract import Growth
+from maskbench.contract import Growth
 from maskbench.text.wording import number
 
 CONFIDENCE = 0.95

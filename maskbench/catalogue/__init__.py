@@ -1,23 +1,21 @@
 """Find the problems and their variants from the files under impls/."""
 
 import difflib
-import importlib
 import importlib.util
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import impls
-from impls.contract import Problem
 from maskbench.catalogue.build import refresh_kernels
+from maskbench.catalogue.checkout import BUILT_IN
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.header import Header, parse_header, variant_files
-
-IMPLS = Path(impls.__file__).parent
+from maskbench.catalogue.packages import import_from
+from maskbench.contract import Problem
 
 
 def problem_names() -> list[str]:
-    return sorted(file.parent.name.replace("_", "-") for file in IMPLS.glob("*/problem.py"))
+    return sorted(file.parent.name.replace("_", "-") for file in BUILT_IN.glob("*/problem.py"))
 
 
 def match_name(asked: str, names: Iterable[str], kind: str) -> str:
@@ -36,11 +34,11 @@ def problem_name(asked: str) -> str:
 
 
 def folder(problem: str) -> Path:
-    return IMPLS / problem.replace("-", "_")
+    return BUILT_IN / problem.replace("-", "_")
 
 
 def load_problem(problem: str) -> Problem:
-    contract: Problem = importlib.import_module(f"impls.{folder(problem).name}.problem").PROBLEM
+    contract: Problem = import_from(folder(problem), "problem").PROBLEM
     return contract
 
 
@@ -49,7 +47,7 @@ def optional_part(problem: str, module: str, name: str) -> Any:
     if not (folder(problem) / f"{module}.py").exists():
         return None
     refresh_kernels(folder(problem))
-    return getattr(importlib.import_module(f"impls.{folder(problem).name}.{module}"), name)
+    return getattr(import_from(folder(problem), module), name)
 
 
 def read_variant(problem: str, path: Path) -> Entrant:

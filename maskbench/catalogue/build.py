@@ -7,18 +7,11 @@ import sys
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
-IN_CHECKOUT = (ROOT / "setup.py").exists() and (ROOT / "asv.conf.json").exists()
+from maskbench.catalogue.checkout import IN_CHECKOUT, ROOT
 
 
 class BuildError(ValueError):
     """The message holds the compiler's output."""
-
-
-def require_checkout(command: str) -> Path:
-    if not IN_CHECKOUT:
-        raise ValueError(f"`maskbench {command}` needs a checkout: clone the repository and run `make install` in it")
-    return ROOT
 
 
 def _binary(source: Path) -> Path:
@@ -26,7 +19,7 @@ def _binary(source: Path) -> Path:
 
 
 def _is_stale(source: Path) -> bool:
-    inputs = [source, *(ROOT / "impls/_native").glob("*.[hp][px][pd]"), *source.parent.glob("*.hpp")]
+    inputs = [source, *(ROOT / "maskbench/contract/native").glob("*.[hp][px][pd]"), *source.parent.glob("*.hpp")]
     return not _binary(source).exists() or _binary(source).stat().st_mtime < max(f.stat().st_mtime for f in inputs)
 
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from maskbench import catalogue
-from maskbench.catalogue.build import require_checkout
+from maskbench.catalogue.checkout import require_checkout
 from maskbench.catalogue.header import variant_files
 
 _HEADER = '''"""Say in one line how it works.

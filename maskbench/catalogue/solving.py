@@ -1,30 +1,21 @@
 """Call a variant in this process."""
 
-import importlib
-import importlib.util
 import inspect
-import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from impls.contract import Args, Problem
-from impls.resources import OutOfRange
 from maskbench import catalogue
 from maskbench.catalogue.build import refresh_variant
 from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.packages import import_from
+from maskbench.contract import Args, Problem
+from maskbench.contract.resources import OutOfRange
 
 
 def import_variant(entrant: Entrant) -> Any:
     """The variant's module, which must be built already."""
-    if entrant.path.is_relative_to(catalogue.IMPLS):
-        parts = entrant.path.relative_to(catalogue.IMPLS.parent).with_suffix("").parts
-        return importlib.import_module(".".join(parts))
-    spec = importlib.util.spec_from_file_location(entrant.path.stem, entrant.path)
-    assert spec and spec.loader
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)  # Numba looks it up there
-    spec.loader.exec_module(module)
-    return module
+    return import_from(entrant.path.parent.parent, f"variants.{entrant.path.stem}")
 
 
 def native_form(problem: Problem, entrant: Entrant, args: Args) -> Args:

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from impls.contract import Args, Problem
-from impls.reading import excerpt, parameter_named, parse_natural, spelling
+from maskbench.contract import Args, Problem
+from maskbench.contract.reading import excerpt, parameter_named, parse_natural, spelling
 from maskbench.text.files import MOST_INPUT_BYTES, read_text
 
 MOST_LINES = 1_000_000

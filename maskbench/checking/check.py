@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from impls.contract import Args, Problem
-from impls.resources import thread_count
 from maskbench import catalogue
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.solving import solver
 from maskbench.checking import diagnosis
 from maskbench.checking.cases import Case, conformance_cases, in_order
 from maskbench.checking.referee import Referee
+from maskbench.contract import Args, Problem
+from maskbench.contract.resources import thread_count
 from maskbench.results.verdicts import Checked, Finding
 from maskbench.worker.outcome import Outcome
 from maskbench.worker.supervisor import Worker

@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from impls.contract import Args, Problem
 from maskbench import catalogue
 from maskbench.analysis import statistics
 from maskbench.catalogue.entrant import Entrant
 from maskbench.checking.cases import Case
+from maskbench.contract import Args, Problem
 from maskbench.languages import cpp
 from maskbench.results.verdicts import Checked, Finding
 from maskbench.text.wording import answer_text, duration, input_text, number

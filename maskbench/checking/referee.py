@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, Self
 
-from impls.contract import Args
 from maskbench import catalogue
 from maskbench.catalogue.entrant import Entrant
+from maskbench.contract import Args
 from maskbench.worker.supervisor import Worker
 
 _MOST_WITNESSES = 3

@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from impls.contract import WrongPiece
 from maskbench import __version__
 from maskbench.cli import answers, checking, racing, variants
 from maskbench.cli.terminal import say
+from maskbench.contract import WrongPiece
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command("list")(variants.list_variants)
@@ -64,7 +64,7 @@ def _run() -> int:
 
 
 def main() -> None:
-    sys.set_int_max_str_digits(0)  # answers print in full; impls/reading.py bounds what is read
+    sys.set_int_max_str_digits(0)  # answers print in full; maskbench/contract/reading.py bounds what is read
     terminated: list[int] = []
 
     def on_terminate(number: int, frame: object) -> None:

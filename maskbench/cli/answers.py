@@ -11,10 +11,10 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from impls.reading import parse_natural
-from impls.resources import OutOfRange
 from maskbench import catalogue, solver
 from maskbench.cli.terminal import ProblemArgument, Threads, progress, say, use_threads
+from maskbench.contract.reading import parse_natural
+from maskbench.contract.resources import OutOfRange
 from maskbench.text.files import read_text
 from maskbench.text.wording import answer_text
 

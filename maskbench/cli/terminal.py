@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from impls.resources import MOST_THREADS
+from maskbench.contract.resources import MOST_THREADS
 from maskbench.text.wording import printable
 
 ProblemArgument = Annotated[str, typer.Argument(metavar="PROBLEM", help="See `maskbench list`.")]

@@ -12,7 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from maskbench import catalogue, results
-from maskbench.catalogue.build import ROOT, require_checkout
+from maskbench.catalogue.checkout import ROOT, require_checkout
 from maskbench.racing.provenance import git, is_dirty
 from maskbench.results import Change, History, Series
 

@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from impls.contract import Problem
 from maskbench.catalogue.entrant import Entrant
+from maskbench.contract import Problem
 from maskbench.languages.methods import choose_method, nothing_to_call
 
 _HERE = Path(__file__).parent

@@ -1,6 +1,6 @@
 """Which method of `class Solution` a judge would call."""
 
-from impls.contract import Problem
+from maskbench.contract import Problem
 
 
 def known_methods(problem: Problem) -> list[str]:

@@ -6,8 +6,8 @@ import traceback
 import warnings
 from dataclasses import replace
 
-from impls.contract import Problem
 from maskbench.catalogue.entrant import Entrant
+from maskbench.contract import Problem
 from maskbench.languages.methods import choose_method, known_methods, nothing_to_call
 
 _READS_INPUT = re.compile(r"\binput\(|\bfileinput\b|\bstdin\b|\b(open|read|fstat)\(0\b")

@@ -4,9 +4,9 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from impls.contract import Args, Problem, Workload
 from maskbench.checking.check import takes
 from maskbench.checking.referee import Referee
+from maskbench.contract import Args, Problem, Workload
 from maskbench.results import REACH_SECONDS, Cell, Settings
 from maskbench.text.wording import answer_text, input_text
 from maskbench.worker.outcome import Outcome

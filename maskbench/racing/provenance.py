@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from maskbench import __version__
-from maskbench.catalogue.build import IN_CHECKOUT, ROOT
+from maskbench.catalogue.checkout import IN_CHECKOUT, ROOT
 from maskbench.results import VERSION, Machine, Results, Settings
 
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
-from impls.contract import Problem
-from impls.resources import thread_count
 from maskbench import catalogue, results
 from maskbench.catalogue.entrant import Entrant
 from maskbench.checking.check import DEFAULT_LIMIT, check
 from maskbench.checking.referee import Referee
+from maskbench.contract import Problem
+from maskbench.contract.resources import thread_count
 from maskbench.racing.ladder import climb
 from maskbench.racing.provenance import new_results
 from maskbench.results import EntrantResult, ProblemResult, Results, Settings, WorkloadResult

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from impls.resources import format_bytes
 from maskbench.analysis.ranking import standings
 from maskbench.analysis.statistics import MARGIN
 from maskbench.report import analyses, plots, rankings
 from maskbench.report.document import Block, Part, Picker, Plot, Row, Section, Source, Table, Text
 from maskbench.report.histories import history_section
 from maskbench.results import REACH_SECONDS, History, ProblemResult, Results
+from maskbench.text.wording import format_bytes
 
 _LANGUAGES = {"cython": "cython", "c++": "cpp"}
 

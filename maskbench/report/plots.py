@@ -9,9 +9,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from impls.contract import AnswerMap
-from impls.resources import format_bytes
 from maskbench.analysis.ranking import Standing
+from maskbench.contract import AnswerMap
 from maskbench.report.canvas import (
     GRID,
     INK,
@@ -27,6 +26,7 @@ from maskbench.report.canvas import (
 )
 from maskbench.report.rankings import SMALLEST_MEMORY
 from maskbench.results import ProblemResult, Series
+from maskbench.text.wording import format_bytes
 
 
 def _style(standing: Standing) -> tuple[str, str]:

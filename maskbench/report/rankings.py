@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from impls.resources import format_bytes
 from maskbench.analysis.ranking import Standing, compare, standings
 from maskbench.report.document import Row, Table
 from maskbench.results import REACH_SECONDS, Cell, ProblemResult, Results, WorkloadResult
-from maskbench.text.wording import duration, number
+from maskbench.text.wording import duration, format_bytes, number
 
 MOST_BASELINES = 24
 SMALLEST_MEMORY = 1 << 18  # the system counts resident pages in batches of about this size

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from impls.contract import AnswerMap, Claim, Growth
+from maskbench.contract import AnswerMap, Claim, Growth
 from maskbench.results.verdicts import Checked
 from maskbench.text.files import read_bytes, write_whole
 from maskbench.worker.outcome import Work

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from maskbench.catalogue.build import IN_CHECKOUT, ROOT
+from maskbench.catalogue.checkout import IN_CHECKOUT, ROOT
 from maskbench.text.files import write_whole
 
 _ROOM_FOR_A_REPORT = 8 << 20

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from impls.contract import Piece, WrongPiece
-from impls.resources import OutOfRange, require_memory
+from maskbench.contract import Piece, WrongPiece
+from maskbench.contract.resources import OutOfRange, require_memory
 from maskbench.tables import cluster
 from maskbench.tables.checkpoint import Checkpoint
 from maskbench.tables.pieces import compute_locally, load_table

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from impls.contract import Piece
+from maskbench.contract import Piece
 from maskbench.text.files import read_bytes, write_whole
 
 VERSION = 1

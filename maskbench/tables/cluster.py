@@ -6,8 +6,8 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
-from impls.contract import Piece
 from maskbench import __version__
+from maskbench.contract import Piece
 from maskbench.tables.pieces import Finished, compute_piece
 
 _CONNECT_SECONDS = 5

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from multiprocessing.pool import ThreadPool
 
-from impls.contract import Piece, Table
-from impls.resources import available_memory, require_memory, thread_count
 from maskbench import __version__, catalogue
+from maskbench.contract import Piece, Table
+from maskbench.contract.resources import available_memory, require_memory, thread_count
 
 Finished = Iterator[tuple[Piece, list[int]]]
 

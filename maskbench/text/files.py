@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from impls.resources import format_bytes
+from maskbench.text.wording import format_bytes
 
 MOST_INPUT_BYTES = 40 << 20
 

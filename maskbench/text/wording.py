@@ -49,3 +49,11 @@ def duration(seconds: float) -> str:
     )
     unit, size = next(((u, s) for u, s in units if seconds >= s * (2 if s > 1 else 0.9995)), ("ns", 1e-9))
     return f"{number(seconds / size)} {unit}"
+
+
+def format_bytes(count: float) -> str:
+    for unit in ("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"):
+        if count < 999.5 or unit == "EiB":
+            break
+        count /= 1024
+    return f"{count:.3g} {unit}"

@@ -11,10 +11,10 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from time import perf_counter
 
-from impls.contract import Args
 from maskbench.catalogue import load_problem
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.solving import native_form
+from maskbench.contract import Args
 from maskbench.worker import functions, probes, programs
 from maskbench.worker.counting import counting
 from maskbench.worker.outcome import Outcome

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from types import CodeType, FrameType
 from typing import Any
 
-from impls.contract import Args
+from maskbench.contract import Args
 from maskbench.worker.outcome import Outcome, Work
 from maskbench.worker.probes import Probe
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from impls.contract import Args, Problem
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.solving import import_variant
+from maskbench.contract import Args, Problem
 from maskbench.worker import probes
 from maskbench.worker.forks import in_fork
 from maskbench.worker.outcome import Outcome

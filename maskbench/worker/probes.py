@@ -6,9 +6,9 @@ from pathlib import Path
 from time import perf_counter, process_time
 from typing import Any
 
-from impls.contract import Args
-from impls.resources import OutOfRange
 from maskbench.catalogue.entrant import Entrant
+from maskbench.contract import Args
+from maskbench.contract.resources import OutOfRange
 from maskbench.worker.outcome import Outcome
 from maskbench.worker.peak_memory import peak, reset_peak
 

@@ -15,8 +15,8 @@ from time import perf_counter
 from types import CodeType, ModuleType
 from typing import IO, Any
 
-from impls.contract import Args, Problem
 from maskbench.catalogue.entrant import Entrant
+from maskbench.contract import Args, Problem
 from maskbench.worker import probes
 from maskbench.worker.forks import in_fork
 from maskbench.worker.functions import compile_source

@@ -13,11 +13,12 @@ from typing import Any, Self
 
 import psutil
 
-from impls.contract import Args
-from impls.resources import available_memory, format_bytes
 from maskbench.catalogue import is_installed
 from maskbench.catalogue.build import BuildError, refresh_variant
 from maskbench.catalogue.entrant import Entrant
+from maskbench.contract import Args
+from maskbench.contract.resources import available_memory
+from maskbench.text.wording import format_bytes
 from maskbench.worker.outcome import Outcome, ended_by
 
 SOLUTION_MEMORY = 1 << 30

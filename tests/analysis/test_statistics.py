@@ -8,10 +8,10 @@ import synthetic
 from scipy import stats
 from synthetic import LIMIT, doubling
 
-from impls.contract import Claim
 from maskbench.analysis import statistics
 from maskbench.analysis.claims import rule_on
 from maskbench.analysis.ranking import standings
+from maskbench.contract import Claim
 from maskbench.report.analyses import cold_table, gain_tables
 from maskbench.report.rankings import ranking_table
 from maskbench.worker.outcome import Work

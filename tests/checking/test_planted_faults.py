@@ -4,18 +4,19 @@ import json
 import textwrap
 
 import pytest
-from conftest import cli, variant_text
+from conftest import cli, plant, variant_text
 
 from maskbench import catalogue
 from maskbench.checking.check import check
 from maskbench.worker.supervisor import Worker
 
-RIGHT = "from impls.can_i_win.variants.dict_memo import solve as right\n"
+RIGHT = """from maskbench.catalogue.packages import import_built_in
+right = import_built_in("can_i_win", "variants.dict_memo").solve
+"""
 
 
 def checked(tmp_path, text, problem="can-i-win", limit=60):
-    path = tmp_path / "planted.py"
-    path.write_text(text)
+    path = plant(tmp_path, text)
     return check([catalogue.read_variant(problem, path)], limit)[0]
 
 
@@ -79,7 +80,7 @@ def test_changed_input(tmp_path):
 def test_failures_to_answer(tmp_path, fault, verdict):
     body = f"""
         import ctypes, sys, time
-        from impls.resources import OutOfRange
+        from maskbench.contract.resources import OutOfRange
         def solve(n, total):
             if (n, total) >= (3, 2):
                 {fault}

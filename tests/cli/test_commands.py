@@ -110,7 +110,7 @@ def test_new_variants_appear_and_fail_until_filled_in(checkout):
 
 def test_a_new_problem_is_one_folder(checkout, tmp_path):
     """Built from the example in the docs, so that the page stays true."""
-    page = (catalogue.IMPLS.parent / "docs/adding-a-problem.md").read_text()
+    page = (catalogue.BUILT_IN.parent / "docs/adding-a-problem.md").read_text()
     variants = checkout / "impls/stairs/variants"
     variants.mkdir(parents=True)
     for name in ("workloads.py", "problem.py"):

@@ -6,7 +6,7 @@ import runpy
 import pytest
 
 from maskbench import catalogue, history
-from maskbench.catalogue.build import ROOT
+from maskbench.catalogue.checkout import ROOT
 
 SUITE = {name: each for name, each in runpy.run_path(ROOT / "benchmarks/suite.py").items() if hasattr(each, "time_all")}
 

@@ -23,7 +23,9 @@ def test_variant_conforms(entrant):
 
 @each_variant
 def test_variant_calls_no_other_variant(entrant):
-    assert not re.search(r"^\s*(from|c?import) (\.|\S*variants|maskbench)", entrant.source, re.MULTILINE)
+    assert not re.search(
+        r"^\s*(from|c?import) (\.(?!\.)|\S*variants|maskbench(?!\.contract))", entrant.source, re.MULTILINE
+    )
 
 
 @pytest.mark.parametrize("name", catalogue.problem_names())
@@ -38,11 +40,13 @@ def test_problem_is_consistent(name):
     names = {each.name for each in catalogue.variants(name)}
     assert all(claim.subject in names for claim in catalogue.optional_part(name, "claims", "CLAIMS") or [])
     imports = ast.walk(ast.parse((catalogue.folder(name) / "workloads.py").read_text()))
-    assert not [node for node in imports if isinstance(node, ast.ImportFrom) and node.module.startswith("impls")]
+    assert not [
+        node for node in imports if isinstance(node, ast.ImportFrom) and (node.level or "maskbench" in node.module)
+    ]
 
 
 def test_harness_names_no_problem():
     names = "|".join(name.replace("-", ".") for name in catalogue.problem_names())
     for folder in ("maskbench", "benchmarks"):
-        for file in (catalogue.IMPLS.parent / folder).rglob("*.py"):
+        for file in (catalogue.BUILT_IN.parent / folder).rglob("*.py"):
             assert not re.search(rf"\b({names})\b", file.read_text(), re.IGNORECASE), file

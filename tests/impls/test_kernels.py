@@ -13,7 +13,6 @@ from conftest import wait_until
 from hypothesis import given
 from hypothesis import strategies as st
 
-from impls import masks
 from impls.can_i_win import table as game_table
 from impls.can_i_win._kernel import first_player_wins
 from impls.can_i_win.explain import explain
@@ -21,7 +20,8 @@ from impls.can_i_win.workloads import HARD_TOTALS
 from impls.kings import table as kings_table
 from impls.kings._kernel import count_bits, evaluate_at
 from maskbench import OutOfRange, solver
-from maskbench.catalogue.build import ROOT
+from maskbench.catalogue.checkout import ROOT
+from maskbench.contract import masks
 
 PUBLISHED_BYTES = 74_052  # of rows 0 to 26 of OEIS A193580 (Kai Liang, 2025)
 PUBLISHED_SHA256 = "67cd1712c0c3147f5f500c5e7bd2037b6a8df160f0ead3d433a66b86d0dd4c2b"

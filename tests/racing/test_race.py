@@ -6,7 +6,7 @@ import subprocess
 import uuid
 
 import pytest
-from conftest import COMMAND, cli, environment, refusal, running_with, variant_text, wait_until
+from conftest import COMMAND, cli, environment, plant, refusal, running_with, variant_text, wait_until
 
 from maskbench import catalogue
 from maskbench.checking.referee import Referee
@@ -68,7 +68,7 @@ def test_a_stopped_race_leaves_results_and_no_workers(tmp_path, number):
 
 
 def cell_of(tmp_path, body, size=12, limit=20, requires=""):
-    (path := tmp_path / "planted.py").write_text(variant_text(body).replace("Time:", f"{requires}Time:"))
+    path = plant(tmp_path, variant_text(body).replace("Time:", f"{requires}Time:"))
     with Worker(catalogue.read_variant("can-i-win", path), limit) as worker, Referee("can-i-win", 60) as referee:
         return measure([(size, size + 1)], size, False, [worker], referee, Settings(False, 1, limit, 3))[worker]
 

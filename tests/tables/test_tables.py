@@ -13,9 +13,9 @@ import pytest
 from conftest import COMMAND, FIXTURES, cli, environment, refusal, wait_until
 from distributed import Client
 
-from impls.contract import WrongPiece
 from impls.kings.table import TABLE
 from maskbench import __version__
+from maskbench.contract import WrongPiece
 from maskbench.tables.checkpoint import Checkpoint
 
 LOOPBACK = "127.0.0.1"

@@ -9,7 +9,7 @@ Memory: O(n^2)
 Comfortable size: 12
 """
 
-from impls.can_i_win.rules import settled
+from ..rules import settled
 
 
 def _score(first_to_move: bool, unused: set[int], goal: int, total: int, alpha: int, beta: int) -> int:

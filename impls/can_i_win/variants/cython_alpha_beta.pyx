@@ -12,7 +12,7 @@ Comfortable size: 13
 from cython.operator cimport dereference, preincrement
 from libcpp.set cimport set as ordered_set
 
-from impls.can_i_win.rules import settled
+from ..rules import settled
 
 
 cdef int score(bint first_to_move, ordered_set[int]& unused, int goal, int total, int alpha, int beta) except 0:

@@ -10,8 +10,8 @@ Comfortable size: 32
 Threads: many
 """
 
-from impls.can_i_win._kernel import first_player_wins
-from impls.can_i_win.rules import settled
+from .._kernel import first_player_wins
+from ..rules import settled
 
 
 def solve(max_choosable, desired_total):

@@ -12,8 +12,8 @@ Comfortable size: 23
 from libc.stdint cimport uint8_t, uint64_t
 from libcpp.vector cimport vector
 
-from impls.can_i_win.rules import settled
-from impls.resources import require_memory
+from ..rules import settled
+from maskbench.contract.resources import require_memory
 
 
 cdef enum:

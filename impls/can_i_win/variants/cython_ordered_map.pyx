@@ -14,7 +14,7 @@ from libcpp cimport bool as cbool
 from libcpp.map cimport map
 from libcpp.vector cimport vector
 
-from impls.can_i_win.rules import require_room_for_memo, settled
+from ..rules import require_room_for_memo, settled
 
 ctypedef map[int, cbool] Known
 

@@ -14,7 +14,7 @@ from libcpp cimport bool as cbool
 from libcpp.unordered_map cimport unordered_map
 from libcpp.vector cimport vector
 
-from impls.can_i_win.rules import settled
+from ..rules import settled
 
 ctypedef unordered_map[int, cbool] Known
 

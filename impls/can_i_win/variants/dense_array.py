@@ -9,8 +9,9 @@ Memory: O(2^n)
 Comfortable size: 18
 """
 
-from impls.can_i_win.rules import settled
-from impls.resources import require_memory
+from maskbench.contract.resources import require_memory
+
+from ..rules import settled
 
 WON, LOST = 1, 2
 

@@ -9,7 +9,7 @@ Memory: O(2^n)
 Comfortable size: 18
 """
 
-from impls.can_i_win.rules import require_room_for_memo, settled
+from ..rules import require_room_for_memo, settled
 
 
 def _wins(unused: int, goal: int, memo: dict[int, bool]) -> bool:

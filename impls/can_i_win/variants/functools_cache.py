@@ -11,7 +11,7 @@ Comfortable size: 18
 
 from functools import cache
 
-from impls.can_i_win.rules import require_room_for_memo, settled
+from ..rules import require_room_for_memo, settled
 
 
 def solve(max_choosable: int, desired_total: int) -> bool:

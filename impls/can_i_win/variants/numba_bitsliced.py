@@ -17,8 +17,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from impls.can_i_win.rules import settled
-from impls.resources import require_memory, thread_count
+from maskbench.contract.resources import require_memory, thread_count
+
+from ..rules import settled
 
 BLOCK_BITS = 14  # 128 KiB, which stays in cache
 _SUMS = [sum(bit + 1 for bit in range(6) if subset >> bit & 1) for subset in range(64)]

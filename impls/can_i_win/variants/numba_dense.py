@@ -13,8 +13,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from impls.can_i_win.rules import settled
-from impls.resources import require_memory
+from maskbench.contract.resources import require_memory
+
+from ..rules import settled
 
 WON, LOST = 1, 2
 

@@ -11,8 +11,9 @@ Comfortable size: 22
 
 import numpy as np
 
-from impls.can_i_win.rules import settled
-from impls.resources import require_memory
+from maskbench.contract.resources import require_memory
+
+from ..rules import settled
 
 
 def solve(max_choosable: int, desired_total: int) -> bool:

@@ -9,7 +9,7 @@ Memory: O(n^3)
 Comfortable size: 11
 """
 
-from impls.can_i_win.rules import settled
+from ..rules import settled
 
 
 def _wins(unused: int, goal: int, memo: list[dict[int, bool]]) -> bool:

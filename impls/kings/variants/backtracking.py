@@ -9,8 +9,9 @@ Memory: O(k)
 Comfortable size: 6
 """
 
-from impls.kings.rules import settled
-from impls.masks import has_bit
+from maskbench.contract.masks import has_bit
+
+from ..rules import settled
 
 
 def _count(cell: int, attacked: int, left: int, n: int) -> int:

@@ -10,8 +10,8 @@ Comfortable size: 23
 Threads: many
 """
 
-from impls.kings._kernel import counts
-from impls.kings.rules import settled
+from .._kernel import counts
+from ..rules import settled
 
 
 def solve(n, k):

@@ -12,10 +12,10 @@ Comfortable size: 13
 from libc.stdint cimport uint64_t
 from libcpp.vector cimport vector
 
-from impls._native.words cimport popcount, saturating_add
+from maskbench.contract.native.words cimport popcount, saturating_add
 
-from impls.kings.rules import graph_bytes, settled
-from impls.resources import exact_word, require_memory
+from ..rules import graph_bytes, settled
+from maskbench.contract.resources import exact_word, require_memory
 
 
 cdef uint64_t count(int n, int k) except? 0:

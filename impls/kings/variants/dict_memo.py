@@ -9,7 +9,7 @@ Memory: O(n k 1.62^n)
 Comfortable size: 11
 """
 
-from impls.kings.rules import row_states, settled
+from ..rules import row_states, settled
 
 
 def _count(rows: int, above: int, left: int, states: list[int], memo: dict[tuple[int, int, int], int]) -> int:

@@ -12,8 +12,9 @@ Requires: graphillion
 
 from graphillion import GraphSet, VertexSetSet
 
-from impls.kings.rules import settled
-from impls.resources import require_memory
+from maskbench.contract.resources import require_memory
+
+from ..rules import settled
 
 
 def solve(n: int, k: int) -> int:

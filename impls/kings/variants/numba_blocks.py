@@ -18,8 +18,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from impls.kings.rules import most_kings, settled
-from impls.resources import require_memory, thread_count
+from maskbench.contract.resources import require_memory, thread_count
+
+from ..rules import most_kings, settled
 
 LANES = 8  # degrees in a slice: one cache line for each profile
 CHUNK = 1024  # profiles in one task

@@ -12,8 +12,9 @@ Comfortable size: 13
 import numpy as np
 from numba import njit
 
-from impls.kings.rules import graph_bytes, settled
-from impls.resources import WORD_MAX, exact_word, require_memory
+from maskbench.contract.resources import WORD_MAX, exact_word, require_memory
+
+from ..rules import graph_bytes, settled
 
 
 @njit(inline="always")

@@ -11,8 +11,9 @@ Comfortable size: 16
 
 import numpy as np
 
-from impls.kings.rules import graph_bytes, row_states, settled
-from impls.resources import require_memory
+from maskbench.contract.resources import require_memory
+
+from ..rules import graph_bytes, row_states, settled
 
 
 def solve(n: int, k: int) -> int:

@@ -9,7 +9,7 @@ Memory: O(n k 1.62^n)
 Comfortable size: 10
 """
 
-from impls.kings.rules import row_states, settled
+from ..rules import row_states, settled
 
 
 def solve(n: int, k: int) -> int:

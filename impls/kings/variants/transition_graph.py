@@ -9,8 +9,9 @@ Memory: O(2^n + n k 1.62^n)
 Comfortable size: 13
 """
 
-from impls.kings.rules import compatible_rows, graph_bytes, row_states, settled
-from impls.resources import require_memory
+from maskbench.contract.resources import require_memory
+
+from ..rules import compatible_rows, graph_bytes, row_states, settled
 
 
 def solve(n: int, k: int) -> int:

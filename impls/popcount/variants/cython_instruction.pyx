@@ -11,7 +11,7 @@ Comfortable size: 1000000
 
 from libc.stdint cimport uint64_t
 
-from impls.resources import portable_only
+from maskbench.contract.resources import portable_only
 
 
 cdef extern from * nogil:

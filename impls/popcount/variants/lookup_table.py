@@ -9,7 +9,7 @@ Memory: O(1)
 Comfortable size: 1000000
 """
 
-from impls.masks import has_bit
+from maskbench.contract.masks import has_bit
 
 BITS_IN_BYTE = tuple(sum(has_bit(byte, index) for index in range(8)) for byte in range(256))
 

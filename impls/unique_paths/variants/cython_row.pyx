@@ -12,9 +12,9 @@ Comfortable size: 2000
 from libc.stdint cimport uint8_t, uint64_t
 from libcpp.vector cimport vector
 
-from impls._native.words cimport saturating_add
+from maskbench.contract.native.words cimport saturating_add
 
-from impls.resources import exact_word
+from maskbench.contract.resources import exact_word
 
 
 def solve(const uint8_t[:, ::1] grid):

@@ -9,8 +9,9 @@ Memory: O(n^2)
 Comfortable size: 400
 """
 
-from impls.resources import require_memory
-from impls.unique_paths.rules import require_stack_for
+from maskbench.contract.resources import require_memory
+
+from ..rules import require_stack_for
 
 
 def _paths(row: int, column: int, grid: list[list[int]], memo: dict[tuple[int, int], int]) -> int:

@@ -9,7 +9,7 @@ Memory: O(n^2)
 Comfortable size: 1000
 """
 
-from impls.resources import require_memory
+from maskbench.contract.resources import require_memory
 
 
 def solve(grid: list[list[int]]) -> int:

@@ -13,7 +13,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from impls.resources import WORD_MAX, exact_word
+from maskbench.contract.resources import WORD_MAX, exact_word
 
 
 @njit("uint64(uint8[:, ::1])", cache=True)

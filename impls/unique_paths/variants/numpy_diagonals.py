@@ -12,7 +12,7 @@ Comfortable size: 2000
 import numpy as np
 from numpy.typing import NDArray
 
-from impls.resources import OutOfRange
+from maskbench.contract.resources import OutOfRange
 
 CEILING = 2**62
 

@@ -9,7 +9,7 @@ Memory: O(n)
 Comfortable size: 12
 """
 
-from impls.unique_paths.rules import require_stack_for
+from ..rules import require_stack_for
 
 
 def _paths(row: int, column: int, grid: list[list[int]]) -> int:

@@ -2,7 +2,7 @@
 from libcpp cimport bool as cbool
 
 
-cdef extern from "impls/_native/runtime.hpp" nogil:
+cdef extern from "maskbench/contract/native/runtime.hpp" nogil:
     """
     static bool signal_raised() {
         PyGILState_STATE state = PyGILState_Ensure();

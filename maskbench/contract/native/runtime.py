@@ -2,7 +2,7 @@
 
 import threading
 
-from impls.resources import portable_only, thread_count
+from maskbench.contract.resources import portable_only, thread_count
 
 
 def runtime_settings() -> tuple[int, bool, bool]:

@@ -1,0 +1,48 @@
+"""Import the files of a problem's folder, as a package whose name clashes with nobody's.
+
+asv imports this in an environment that has only the variants' libraries, so it needs no others.
+"""
+
+import hashlib
+import importlib
+import re
+import sys
+from functools import cache
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import ModuleType
+
+from maskbench.catalogue.checkout import BUILT_IN
+
+_IMPORTS_IMPLS = re.compile(rb"^[ \t]*(from|import)[ \t]+impls\b", re.MULTILINE)
+
+
+def _add_package(name: str, *folders: Path) -> None:
+    spec = ModuleSpec(name, None, is_package=True)
+    spec.submodule_search_locations = [str(folder) for folder in dict.fromkeys(folders)]
+    sys.modules.setdefault(name, module_from_spec(spec))
+
+
+@cache
+def package_of(folder: Path) -> str:
+    """The name to import this folder by. It is the same in every process, since Numba's cache records it."""
+    sources = (file for file in (*folder.glob("*.py*"), *folder.glob("variants/*.py*")) if file.is_file())
+    if any(_IMPORTS_IMPLS.search(file.read_bytes()) for file in sources):
+        _add_package("impls", folder.parent, BUILT_IN)  # version 1.0 taught this name, and only such folders get it
+    if folder.parent == BUILT_IN:
+        _add_package("maskbench.impls", BUILT_IN)
+        return f"maskbench.impls.{folder.name}"
+    name = f"_maskbench_problem_{hashlib.sha256(bytes(folder)).hexdigest()[:12]}"
+    _add_package(name, folder)
+    return name
+
+
+def import_from(folder: Path, module: str) -> ModuleType:
+    """`module` is relative to the folder: "problem", or "variants.dense"."""
+    return importlib.import_module(f"{package_of(folder)}.{module}")
+
+
+def import_built_in(problem: str, module: str) -> ModuleType:
+    """The asv suite calls this at old commits too, so its name and parameters must stay."""
+    return import_from(BUILT_IN / problem, module)
