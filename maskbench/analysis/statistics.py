@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from statistics import fmean, linear_regression, stdev
 from typing import Literal, NamedTuple
 
@@ -16,10 +17,24 @@ _MOST_FITTED_POINTS = 8
 Point = tuple[int, float]  # size, seconds
 
 
-def _half_width(error: float, freedom: int) -> float:
-    from scipy.special import stdtrit
+@cache
+def t_quantile(freedom: int) -> float:
+    """The t for which Student's distribution has CONFIDENCE between -t and t."""
 
-    return float(stdtrit(freedom, (1 + CONFIDENCE) / 2)) * error
+    def probability_within(angle: float) -> float:
+        """Abramowitz and Stegun 26.7.3 and 26.7.4, where t is sqrt(freedom) tan(angle)."""
+        is_odd = freedom % 2 == 1
+        term, series = math.cos(angle) if is_odd else 1.0, 0.0
+        for power in range(is_odd, freedom - 1, 2):
+            series += term
+            term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
+        return 2 / math.pi * (angle + math.sin(angle) * series) if is_odd else math.sin(angle) * series
+
+    low, high = 0.0, math.pi / 2
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if probability_within(middle) < CONFIDENCE else (low, middle)
+    return math.sqrt(freedom) * math.tan(low)
 
 
 class Ratio(NamedTuple):
@@ -42,7 +57,7 @@ def ratio(times: Sequence[float], baseline: Sequence[float]) -> Ratio:
     middle = fmean(logs)
     if len(logs) < 2:
         return Ratio(math.exp(middle), 0, math.inf)
-    spread = _half_width(stdev(logs) / math.sqrt(len(logs)), len(logs) - 1)
+    spread = t_quantile(len(logs) - 1) * stdev(logs) / math.sqrt(len(logs))
     return Ratio(math.exp(middle), math.exp(middle - spread), math.exp(middle + spread))
 
 
@@ -93,7 +108,7 @@ def fit(points: Sequence[Point], model: Growth) -> Fit | None:
     slope, intercept = linear_regression(xs, ys)
     residual = sum((y - intercept - slope * x) ** 2 for x, y in zip(xs, ys, strict=True))
     error = math.sqrt(residual / (len(xs) - 2) / (len(xs) - 1)) / stdev(xs)
-    return Fit(model, slope, _half_width(error, len(xs) - 2), residual)
+    return Fit(model, slope, t_quantile(len(xs) - 2) * error, residual)
 
 
 def best_fit(points: Sequence[Point], usual: Growth) -> Fit | None:

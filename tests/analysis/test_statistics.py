@@ -1,11 +1,9 @@
 """Synthetic results with known answers give the right fits, intervals and rulings, both ways."""
 
-import math
 import random
 
 import pytest
 import synthetic
-from scipy import stats
 from synthetic import LIMIT, doubling
 
 from maskbench.analysis import statistics
@@ -19,9 +17,13 @@ from maskbench.worker.outcome import Work
 
 def test_ratio_is_a_t_interval_on_logs():
     times, base = [2.0, 2.2, 1.9, 2.4], [1.0, 1.05, 1.0, 1.1, 7.0]
-    logs = [math.log(a / b) for a, b in zip(times, base, strict=False)]
-    low, high = stats.ttest_1samp(logs, 0).confidence_interval()
-    assert statistics.ratio(times, base)[1:] == pytest.approx((math.exp(low), math.exp(high)))
+    # From scipy.stats.ttest_1samp on the four log ratios.
+    assert statistics.ratio(times, base)[1:] == pytest.approx((1.8566727, 2.2448246))
+
+
+@pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (2, 4.303), (3, 3.182), (8, 2.306), (15, 2.131), (120, 1.980)])
+def test_t_quantiles_match_the_printed_tables(freedom, t):
+    assert statistics.t_quantile(freedom) == pytest.approx(t, abs=5e-4)
 
 
 def test_intervals_cover_the_truth_about_95_times_in_100():
