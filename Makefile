@@ -16,6 +16,7 @@ lint: .venv/dev.installed
 	$(BIN)/ruff format --check .
 	PATH="$(BIN):$$PATH" $(BIN)/cython-lint $$(find impls maskbench -name '*.pyx' -o -name '*.pxd')
 	$(BIN)/mypy
+	$(BIN)/deptry .
 	$(BIN)/lint-imports --no-cache
 
 # Needs uv.

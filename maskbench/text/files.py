@@ -4,6 +4,9 @@ import os
 import sys
 from pathlib import Path
 
+import webencodings
+
+from maskbench.text.errors import BadInput
 from maskbench.text.wording import format_bytes
 
 MOST_INPUT_BYTES = 40 << 20
@@ -17,19 +20,16 @@ def read_bytes(path: Path | None, most: int) -> bytes:
         with path.open("rb") as file:
             data = file.read(most + 1)
     if len(data) > most:
-        raise ValueError(f"{path or 'the input'} is larger than the limit of {format_bytes(most)}")
+        raise BadInput(f"{path or 'the input'} is larger than the limit of {format_bytes(most)}")
     return data
 
 
 def read_text(path: Path | None, most: int = MOST_INPUT_BYTES) -> str:
-    from charset_normalizer import from_bytes
-
-    # Left to choose among all encodings, it can take a short run of digits for something exotic.
-    encodings = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "gb18030"]
-    match = from_bytes(read_bytes(path, most), cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False).best()
-    if match is None or "\0" in (text := str(match)):
-        raise ValueError(f"{path or 'the input'} is not text that can be read: save it as UTF-8")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    """A byte-order mark decides the encoding. Without one it is UTF-8, and other bytes become U+FFFD."""
+    text: str = webencodings.decode(read_bytes(path, most), "utf-8")[0]
+    if "\0" in text:
+        raise BadInput(f"{path or 'the input'} is not text that can be read: save it as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -13,7 +13,7 @@ from maskbench.checking.cases import Case, read_cases
 from maskbench.text.files import read_text
 
 GRID = [[0, 0, 0], [0, 1, 0]]
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"]
 
 
 def parse(problem, text):
@@ -106,11 +106,20 @@ def test_grids_round_trip(grid, separator):
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
-@pytest.mark.parametrize("text", ["3 2", "7", "Résumé\nn,k\n3,2\n"])
+@pytest.mark.parametrize("text", ["3 2", "7", "n°", "Résumé\nn,k\n3,2\n"])
 def test_encodings(tmp_path, encoding, text):
     path = tmp_path / "é x.txt"
     path.write_bytes((("\ufeff" if encoding == "utf-16-be" else "") + text.replace("\n", "\r\n")).encode(encoding))
     assert read_text(path) == text
+
+
+@pytest.mark.parametrize(("encoding", "words"), [("cp1252", "Résumé n°"), ("gbk", "互不侵犯")])
+def test_older_encodings_get_the_same_answer_and_verdict(tmp_path, encoding, words):
+    (tmp_path / "input.txt").write_text(f"{words}\nn,k\n3,2\n", encoding)
+    (tmp_path / "cases.csv").write_text(f"n,k,expected,source\n3,2,16,{words}\n", encoding)
+    (tmp_path / "mine.py").write_text(f"# {words}\ndef solve(n, k):\n    '{words}'\n    return 16", encoding)
+    assert cli("solve", "kings", "--input", "input.txt", cwd=tmp_path).stdout == "16\n"
+    assert cli("check", "kings", "mine.py", "--cases", "cases.csv", cwd=tmp_path).returncode == 0
 
 
 @pytest.mark.parametrize("delimiter", ",;\t")

@@ -1,0 +1,9 @@
+"""The error that users are shown, in one line and with status 2."""
+
+
+class BadInput(ValueError):
+    """A call, a file or a value that cannot be used."""
+
+    def __init__(self, cause: object = "", line: int | None = None) -> None:
+        super().__init__(f"line {line}: {cause}" if line else cause)
+        self.cause, self.line = str(cause), line
