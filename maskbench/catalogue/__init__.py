@@ -12,6 +12,7 @@ from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.header import Header, parse_header, variant_files
 from maskbench.catalogue.packages import import_from
 from maskbench.contract import Problem
+from maskbench.text.errors import BadInput
 
 
 def problem_names() -> list[str]:
@@ -26,7 +27,7 @@ def match_name(asked: str, names: Iterable[str], kind: str) -> str:
         return known[key]
     close = difflib.get_close_matches(key, known, n=1)
     hint = f"did you mean {known[close[0]]}?" if close else f"choose from {', '.join(known.values())}"
-    raise ValueError(f"no {kind} is named {asked!r}: {hint}")
+    raise BadInput(f"no {kind} is named {asked!r}: {hint}")
 
 
 def problem_name(asked: str) -> str:
@@ -55,7 +56,7 @@ def read_variant(problem: str, path: Path) -> Entrant:
     source = path.read_text("utf-8-sig", errors="replace")
     try:
         if path.with_suffix(".py").exists() and path.with_suffix(".pyx").exists():
-            raise ValueError("a .py and a .pyx file share this name")
+            raise BadInput("a .py and a .pyx file share this name")
         return Entrant(problem, path.stem, path, source, parse_header(source))
     except ValueError as error:
         header = Header("Its header cannot be read.", backend="cython" if path.suffix == ".pyx" else "python")

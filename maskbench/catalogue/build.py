@@ -8,9 +8,10 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 from maskbench.catalogue.checkout import IN_CHECKOUT, ROOT
+from maskbench.text.errors import BadInput
 
 
-class BuildError(ValueError):
+class BuildError(BadInput):
     """The message holds the compiler's output."""
 
 

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from maskbench.text.errors import BadInput
+
 ROOT = Path(__file__).parents[2]
 IN_CHECKOUT = (ROOT / "setup.py").exists() and (ROOT / "asv.conf.json").exists()
 # A wheel carries impls/ inside the package, which leaves that name free for users' own projects.
@@ -10,5 +12,5 @@ BUILT_IN = ROOT / "impls" if IN_CHECKOUT else ROOT / "maskbench/impls"
 
 def require_checkout(command: str) -> Path:
     if not IN_CHECKOUT:
-        raise ValueError(f"`maskbench {command}` needs a checkout: clone the repository and run `make install` in it")
+        raise BadInput(f"`maskbench {command}` needs a checkout: clone the repository and run `make install` in it")
     return ROOT

@@ -7,6 +7,7 @@ from pathlib import Path
 from maskbench import catalogue
 from maskbench.catalogue.checkout import require_checkout
 from maskbench.catalogue.header import variant_files
+from maskbench.text.errors import BadInput
 
 _HEADER = '''"""Say in one line how it works.
 
@@ -27,10 +28,10 @@ def new_variant(problem_name: str, asked: str, backend: str) -> Path:
     require_checkout("new")
     name = asked.lower().replace("-", "_")
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,59}", name) or keyword.iskeyword(name):
-        raise ValueError(f"{asked!r} cannot name a variant: use a letter, then letters, digits or _, and no keyword")
+        raise BadInput(f"{asked!r} cannot name a variant: use a letter, then letters, digits or _, and no keyword")
     folder = catalogue.folder(problem_name)
     if taken := [file for file in variant_files(folder) if file.stem.lower() == name]:
-        raise ValueError(f"{problem_name} already has {taken[0].name}, which is left as it is")
+        raise BadInput(f"{problem_name} already has {taken[0].name}, which is left as it is")
     path = folder / "variants" / (name + (".pyx" if backend == "cython" else ".py"))
     with path.open("x", encoding="utf-8") as file:
         file.write(starter(problem_name, name, backend))

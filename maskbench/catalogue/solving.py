@@ -11,6 +11,7 @@ from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.packages import import_from
 from maskbench.contract import Args, Problem
 from maskbench.contract.resources import OutOfRange
+from maskbench.text.errors import BadInput
 
 
 def import_variant(entrant: Entrant) -> Any:
@@ -24,9 +25,9 @@ def native_form(problem: Problem, entrant: Entrant, args: Args) -> Args:
 
 def _load(entrant: Entrant) -> Callable[..., int]:
     if entrant.fault:
-        raise ValueError(entrant.fault)
+        raise BadInput(entrant.fault)
     if not catalogue.is_installed(entrant):
-        raise ValueError(f"{entrant.name} needs a package that is not installed: pip install {entrant.header.requires}")
+        raise BadInput(f"{entrant.name} needs a package that is not installed: pip install {entrant.header.requires}")
     refresh_variant(entrant.path)
     solve: Callable[..., int] = import_variant(entrant).solve
     return solve

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from maskbench.contract import Args, Problem
 from maskbench.contract.reading import excerpt, parameter_named, parse_natural, spelling
+from maskbench.text.errors import BadInput
 from maskbench.text.files import MOST_INPUT_BYTES, read_text
 
 MOST_LINES = 1_000_000
@@ -36,7 +37,7 @@ def read_cases(problem: Problem, path: Path) -> list[Case]:
     """A CSV file with a column for each parameter and one named `expected`."""
     text = read_text(path)
     if text.count("\n") > MOST_LINES:
-        raise ValueError(f"{path} has more than {MOST_LINES:,} lines")
+        raise BadInput(f"{path} has more than {MOST_LINES:,} lines")
     lines = io.StringIO(text, newline="\n").readlines()
     start, delimiter, columns = _find_header(problem, lines, path)
     csv.field_size_limit(MOST_INPUT_BYTES)
@@ -48,9 +49,9 @@ def read_cases(problem: Problem, path: Path) -> list[Case]:
                 cases.append(_case(problem, row, columns, width))
     except (ValueError, csv.Error) as error:
         cause = re.sub(r"^line \d+: ", "", str(error))  # a line within the cell
-        raise ValueError(f"{path}, line {start + rows.line_num}: {cause}") from None
+        raise BadInput(f"{path}, line {start + rows.line_num}: {cause}") from None
     if not cases:
-        raise ValueError(f"{path} has no rows below its header")
+        raise BadInput(f"{path} has no rows below its header")
     return in_order(problem, cases)
 
 
@@ -62,14 +63,14 @@ def _find_header(problem: Problem, lines: list[str], path: Path) -> tuple[int, s
             names = [p.name if (p := parameter_named(cell, problem.parameters)) else spelling(cell) for cell in cells]
             if set(wanted) <= set(names):
                 if repeated := [name for name in wanted if names.count(name) > 1]:
-                    raise ValueError(f"{path}, line {index + 1}: two columns are named {repeated[0]}")
+                    raise BadInput(f"{path}, line {index + 1}: two columns are named {repeated[0]}")
                 return index, delimiter, [names.index(name) for name in wanted]
-    raise ValueError(f"{path} has no header with the columns {', '.join(wanted)}")
+    raise BadInput(f"{path} has no header with the columns {', '.join(wanted)}")
 
 
 def _case(problem: Problem, row: list[str], columns: list[int], width: int) -> Case:
     if any(cell.strip() for cell in row[width:]):
-        raise ValueError(f"{len(row)} cells under a header of {width}: put quotes round a cell that holds a separator")
+        raise BadInput(f"{len(row)} cells under a header of {width}: put quotes round a cell that holds a separator")
     *values, answer = (row[column].strip() if column < len(row) else "" for column in columns)
     if len(values) == 1:
         args = problem.parse(values[0])
@@ -78,5 +79,5 @@ def _case(problem: Problem, row: list[str], columns: list[int], width: int) -> C
     if problem.answer_type is not bool:
         return Case(problem.validate(*args), parse_natural(_ANSWER_COLUMN, answer))
     if answer.lower() not in ("true", "false", "1", "0"):
-        raise ValueError(f"{_ANSWER_COLUMN} must be true or false, not {excerpt(answer)}")
+        raise BadInput(f"{_ANSWER_COLUMN} must be true or false, not {excerpt(answer)}")
     return Case(problem.validate(*args), answer.lower() in ("true", "1"))

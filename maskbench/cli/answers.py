@@ -15,6 +15,7 @@ from maskbench import catalogue, solver
 from maskbench.cli.terminal import ProblemArgument, Threads, progress, say, use_threads
 from maskbench.contract.reading import parse_natural
 from maskbench.contract.resources import OutOfRange
+from maskbench.text.errors import BadInput
 from maskbench.text.files import read_text
 from maskbench.text.wording import answer_text
 
@@ -40,9 +41,9 @@ def solve(
     contract = catalogue.load_problem(problem)
     explainer = catalogue.optional_part(problem, "explain", "explain") if explain else None
     if explain and not explainer:
-        raise ValueError(f"{problem} has no --explain")
+        raise BadInput(f"{problem} has no --explain")
     if values and file:
-        raise ValueError("give the values as arguments or with --input, not both")
+        raise BadInput("give the values as arguments or with --input, not both")
     if not values and not file and sys.stdin.isatty():
         say(f"Type {' and '.join(p.name for p in contract.parameters)}, then Ctrl-D.")
     args = contract.parse("\n".join(values) if values else read_text(None if file == Path("-") else file))
@@ -74,7 +75,7 @@ def table(
     problem, n = catalogue.problem_name(problem), parse_natural("N", size)
     form, spec = catalogue.match_name(form, FORMATS, "format"), load_table(problem)
     if form == "bfile" and not spec.has_bfile:
-        raise ValueError(f"{problem} has no b-file form: use csv or json")
+        raise BadInput(f"{problem} has no b-file form: use csv or json")
     if n > spec.largest:
         raise OutOfRange(f"the largest {problem} table is for N = {spec.largest}")
     with connect(scheduler) if scheduler else nullcontext() as client:

@@ -10,6 +10,7 @@ import typer
 
 from maskbench import catalogue
 from maskbench.cli.terminal import Json, progress
+from maskbench.text.errors import BadInput
 from maskbench.text.wording import printable
 
 if TYPE_CHECKING:
@@ -45,9 +46,9 @@ def check(
     from maskbench.languages import open_solutions
 
     if not 0 < timeout <= MOST_TIMEOUT:
-        raise ValueError(f"--timeout must be above 0 and at most {MOST_TIMEOUT:,} seconds")
+        raise BadInput(f"--timeout must be above 0 and at most {MOST_TIMEOUT:,} seconds")
     if cases and not problem:
-        raise ValueError("--cases needs a PROBLEM")
+        raise BadInput("--cases needs a PROBLEM")
     results = []
     for name in [catalogue.problem_name(problem)] if problem else catalogue.problem_names():
         known = read_cases(catalogue.load_problem(name), cases) if cases else None

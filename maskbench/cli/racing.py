@@ -14,6 +14,7 @@ from maskbench.catalogue.entrant import Entrant
 from maskbench.cli.checking import print_verdict
 from maskbench.cli.terminal import Force, Threads, is_narrow, print_table, progress, say, use_threads
 from maskbench.results.folders import output_folder, runs_folder
+from maskbench.text.errors import BadInput
 from maskbench.text.wording import printable
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ def run(
 
     use_threads(threads)
     if files and len(problems or []) != 1:
-        raise ValueError("--with needs exactly one PROBLEM")
+        raise BadInput("--with needs exactly one PROBLEM")
     fields, settings = _fields(problems or [], variants), race.settings_for(full, bool(files))
     with ExitStack() as stack:
         for name, field in fields.items() if files else []:
@@ -105,7 +106,7 @@ def report(
     records = [load(path) for path in paths]
     histories = [record for record in records if isinstance(record, History)]
     if len(histories) > 1:
-        raise ValueError("give one history.json at most: it holds every machine's series already")
+        raise BadInput("give one history.json at most: it holds every machine's series already")
     from maskbench.report import holds_only_ours, write_report
 
     if out is None and len(paths) == 1 and (paths[0].is_dir() or paths[0].name == "results.json"):

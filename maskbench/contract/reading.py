@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from maskbench.contract.problem import Parameter
+from maskbench.text.errors import BadInput
 
 MOST_DIGITS = 4000
 _DECIMAL = re.compile(r"[+-]?[0-9]+")
@@ -26,9 +27,9 @@ def natural(name: str, value: Any) -> int:
     except TypeError:
         number = None
     if number is None:
-        raise ValueError(f"{name} must be a whole number, not {excerpt(value)}")
+        raise BadInput(f"{name} must be a whole number, not {excerpt(value)}")
     if number < 0:
-        raise ValueError(f"{name} must not be negative, but is {excerpt(number)}")
+        raise BadInput(f"{name} must not be negative, but is {excerpt(number)}")
     return number
 
 
@@ -36,16 +37,16 @@ def parse_natural(name: str, token: str) -> int:
     """A whole number in decimal, 0x or 0b."""
     token = token.strip('"').strip()
     if len(token) > MOST_DIGITS:
-        raise ValueError(f"{name} has more than {MOST_DIGITS} digits")
+        raise BadInput(f"{name} has more than {MOST_DIGITS} digits")
     if _DECIMAL.fullmatch(token):
         if token[0] == "0" and len(token) > 1:
-            raise ValueError(f"{name} is {excerpt(token)}: drop the leading zeros, or write 0b before binary digits")
+            raise BadInput(f"{name} is {excerpt(token)}: drop the leading zeros, or write 0b before binary digits")
         return natural(name, int(token))
     if _PREFIXED.fullmatch(token):
         return int(token, 0)
     if re.fullmatch(r"[0-9]+([.,][0-9]+)?[eE][+-]?[0-9]+", token):
-        raise ValueError(f"{name} is {excerpt(token)}, which a spreadsheet may have rounded: write out every digit")
-    raise ValueError(f"{name} must be a whole number in plain digits, not {excerpt(token)}")
+        raise BadInput(f"{name} is {excerpt(token)}, which a spreadsheet may have rounded: write out every digit")
+    raise BadInput(f"{name} must be a whole number in plain digits, not {excerpt(token)}")
 
 
 def spelling(name: str) -> str:
@@ -89,10 +90,10 @@ def after_name(text: str, parameter: Parameter) -> tuple[int, str]:
     _, line, text = below_header(text, [parameter])
     if named := re.match(r"\s{0,1000}(?:Input: *)?([A-Za-z_]{1,40})\s*=", text):
         if not parameter_named(named[1], [parameter]):
-            raise ValueError(f"expected {parameter.name}, not {excerpt(named[1])}")
+            raise BadInput(f"expected {parameter.name}, not {excerpt(named[1])}")
         line, text = line + named[0].count("\n"), text[named.end() :]
     if not text.strip():
-        raise ValueError(f"the input is empty: expected {parameter.name}")
+        raise BadInput(f"the input is empty: expected {parameter.name}")
     return line, text
 
 
@@ -101,7 +102,7 @@ def parse_numbers(text: str, parameters: Sequence[Parameter]) -> tuple[int, ...]
     expected = f"expected {len(parameters)} values ({', '.join(p.name for p in parameters)})"
     text = text.rstrip()
     if len(text) > 100_000:
-        raise ValueError(f"too many values: {expected}")
+        raise BadInput(f"too many values: {expected}")
     order, first_line, text = below_header(text, parameters)
     text = re.sub(r"\A\s*Input:", lambda label: "\n" * label[0].count("\n"), text)
     values: dict[Parameter, int] = {}
@@ -112,13 +113,13 @@ def parse_numbers(text: str, parameters: Sequence[Parameter]) -> tuple[int, ...]
         if tokens and tokens[0][1] == "=":
             parameter = parameter_named(token, parameters)
             if parameter is None or parameter in values or len(tokens) < 2:
-                raise ValueError(f"line {line}: {excerpt(token)} is unknown, repeated or has no value: {expected}")
+                raise BadInput(f"line {line}: {excerpt(token)} is unknown, repeated or has no value: {expected}")
             (line, token), tokens = tokens[1], tokens[2:]
         if parameter is None:
-            raise ValueError(f"line {line}: too many values, from {excerpt(token)} on: {expected}")
+            raise BadInput(f"line {line}: too many values, from {excerpt(token)} on: {expected}")
         values[parameter] = parse_natural(f"line {line}: {parameter.name}", token)
     if len(values) < len(parameters):
-        raise ValueError(f"{'too few values' if values else 'the input is empty'}: {expected}")
+        raise BadInput(f"{'too few values' if values else 'the input is empty'}: {expected}")
     return tuple(values[p] for p in parameters)
 
 
@@ -126,9 +127,9 @@ def parse_json(text: str, first_line: int) -> Any:
     try:
         return json.loads(text)
     except RecursionError:
-        raise ValueError("the JSON is nested too deeply") from None
+        raise BadInput("the JSON is nested too deeply") from None
     except json.JSONDecodeError as error:
-        raise ValueError(f"line {first_line + error.lineno - 1}: bad JSON: {error.msg}") from None
+        raise BadInput(f"line {first_line + error.lineno - 1}: bad JSON: {error.msg}") from None
 
 
 def as_list(name: str, value: Any) -> list[Any]:
@@ -136,5 +137,5 @@ def as_list(name: str, value: Any) -> list[Any]:
     if hasattr(value, "tolist"):
         value = value.tolist()
     if not isinstance(value, list | tuple | range):
-        raise ValueError(f"{name} must be a list, not {excerpt(value)}")
+        raise BadInput(f"{name} must be a list, not {excerpt(value)}")
     return value if isinstance(value, list) else list(value)

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from maskbench.text.errors import BadInput
 from maskbench.text.wording import format_bytes
 
 MOST_THREADS = 1024
@@ -11,7 +12,7 @@ WORD_MAX = 2**64 - 1
 _ALWAYS_FITS = 64 << 20
 
 
-class OutOfRange(ValueError):
+class OutOfRange(BadInput):
     """The input is valid, but this solver cannot answer it exactly or cannot fit it in memory."""
 
 
@@ -28,7 +29,7 @@ def thread_count() -> int:
     if not asked:
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if not asked.isdecimal() or not 1 <= int(asked) <= MOST_THREADS:
-        raise ValueError(f"MASKBENCH_THREADS must be a whole number from 1 to {MOST_THREADS}, not {asked!r}")
+        raise BadInput(f"MASKBENCH_THREADS must be a whole number from 1 to {MOST_THREADS}, not {asked!r}")
     return int(asked)
 
 

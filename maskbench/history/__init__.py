@@ -15,6 +15,7 @@ from maskbench import catalogue, results
 from maskbench.catalogue.checkout import ROOT, require_checkout
 from maskbench.racing.provenance import git, is_dirty
 from maskbench.results import Change, History, Series
+from maskbench.text.errors import BadInput
 
 THRESHOLD = 1.5
 MOST_COMMITS = 200
@@ -36,12 +37,12 @@ def _commits(asked: str | None) -> list[str]:
     alone = [] if re.search(r"\.\.|\^[!-]", spec) else ["--no-walk"]
     listed = git("rev-list", "--first-parent", "--reverse", *alone, "--end-of-options", spec, "--")
     if not listed:
-        raise ValueError(f"{spec!r} names no commits: try a range such as HEAD~3..HEAD")
+        raise BadInput(f"{spec!r} names no commits: try a range such as HEAD~3..HEAD")
     commits = listed.split()
     if ".." in spec and (base := git("rev-parse", "--verify", "--quiet", f"{commits[0]}^")):
         commits.insert(0, base)  # or the first commit's own change could not be seen
     if len(commits) > MOST_COMMITS:
-        raise ValueError(f"{spec!r} holds {len(commits)} commits, and the limit is {MOST_COMMITS} at a time")
+        raise BadInput(f"{spec!r} holds {len(commits)} commits, and the limit is {MOST_COMMITS} at a time")
     return commits
 
 
@@ -52,7 +53,7 @@ def track(asked: str | None, say: Callable[[str], None]) -> tuple[History, bool]
     if is_dirty():
         say("asv measures commits, so the uncommitted changes in this checkout are not timed.")
     if not _asv("machine", "--yes"):
-        raise ValueError("asv could not record this machine")
+        raise BadInput("asv could not record this machine")
     measured_all = True
     with tempfile.NamedTemporaryFile("w", suffix=".txt") as hashes:
         hashes.write("\n".join(commits))

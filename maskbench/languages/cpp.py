@@ -12,6 +12,7 @@ from pathlib import Path
 from maskbench.catalogue.entrant import Entrant
 from maskbench.contract import Problem
 from maskbench.languages.methods import choose_method, nothing_to_call
+from maskbench.text.errors import BadInput
 
 _HERE = Path(__file__).parent
 _COMPILE_SECONDS = 60
@@ -79,7 +80,7 @@ def compiled(problem: Problem, entrant: Entrant, count_calls: bool = False) -> E
             start_new_session=True,
         )
     except FileNotFoundError:
-        raise ValueError(f"{entrant.name} needs a C++20 compiler, and {compiler[0]} was not found: set CXX") from None
+        raise BadInput(f"{entrant.name} needs a C++20 compiler, and {compiler[0]} was not found: set CXX") from None
     with process:
         try:
             output = process.communicate(timeout=_COMPILE_SECONDS)[0].decode(errors="replace")

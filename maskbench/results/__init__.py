@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 
 from maskbench.contract import AnswerMap, Claim, Growth
 from maskbench.results.verdicts import Checked
+from maskbench.text.errors import BadInput
 from maskbench.text.files import read_bytes, write_whole
 from maskbench.worker.outcome import Work
 
@@ -50,7 +51,7 @@ class Cell(Struct):
 
     def __post_init__(self) -> None:
         if self.status == "ok" and not self.samples:
-            raise ValueError("a finished cell has no samples")
+            raise BadInput("a finished cell has no samples")
 
 
 class WorkloadResult(Struct):
@@ -160,7 +161,7 @@ def load(path: Path) -> Results | History:
             record: Results | History = msgspec.json.decode(data, type=Results | History)
             return record
     except msgspec.ValidationError as error:
-        raise ValueError(f"{path} is not a maskbench results file: {error}") from None
+        raise BadInput(f"{path} is not a maskbench results file: {error}") from None
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise ValueError(f"{path} is cut short or damaged: {error}") from None
-    raise ValueError(f"{path} is in format version {version}, and this maskbench reads up to {VERSION}: upgrade it")
+        raise BadInput(f"{path} is cut short or damaged: {error}") from None
+    raise BadInput(f"{path} is in format version {version}, and this maskbench reads up to {VERSION}: upgrade it")

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from maskbench.catalogue.checkout import IN_CHECKOUT, ROOT
+from maskbench.text.errors import BadInput
 from maskbench.text.files import write_whole
 
 _ROOM_FOR_A_REPORT = 8 << 20
@@ -42,9 +43,9 @@ def output_folder(asked: Path | None, protected: tuple[str, ...]) -> Iterator[Pa
         try:
             fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise ValueError(f"another maskbench is writing to {folder}") from None
+            raise BadInput(f"another maskbench is writing to {folder}") from None
         if held := [name for name in protected if (folder / name).exists()]:
-            raise ValueError(f"{folder} already holds {held[0]}: choose another --out, or overwrite it with --force")
+            raise BadInput(f"{folder} already holds {held[0]}: choose another --out, or overwrite it with --force")
         try:
             write_whole(folder / ".room", bytes(_ROOM_FOR_A_REPORT))
         except OSError as error:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from maskbench.contract import Piece
+from maskbench.text.errors import BadInput
 from maskbench.text.files import read_bytes, write_whole
 
 VERSION = 1
@@ -44,6 +45,6 @@ class Checkpoint:
         except (ValueError, KeyError, TypeError, RecursionError, OverflowError):
             newer = False
         if newer:
-            raise ValueError(f"{path} was written by a newer maskbench: upgrade this one")
+            raise BadInput(f"{path} was written by a newer maskbench: upgrade this one")
         say(f"{path} is damaged or belongs to another job, so that piece will be computed again")
         return None

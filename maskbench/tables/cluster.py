@@ -9,6 +9,7 @@ from typing import Any
 from maskbench import __version__
 from maskbench.contract import Piece
 from maskbench.tables.pieces import Finished, compute_piece
+from maskbench.text.errors import BadInput
 
 _CONNECT_SECONDS = 5
 _WORKER_SECONDS = 10
@@ -20,7 +21,7 @@ def connect(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError("--scheduler needs Dask: install the extra, with pip install '.[cluster]'") from None
+        raise BadInput("--scheduler needs Dask: install the extra, with pip install '.[cluster]'") from None
 
     def installed_version() -> str | None:  # nested, so that it is sent whole and runs where maskbench is missing
         try:
@@ -33,17 +34,17 @@ def connect(address: str) -> Iterator[Any]:
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise ValueError(f"no Dask scheduler answers at {address}: {error}") from None
+        raise BadInput(f"no Dask scheduler answers at {address}: {error}") from None
     with client:
         try:
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
-            raise ValueError(f"the scheduler has no workers: start one with `dask worker {address}`") from None
+            raise BadInput(f"the scheduler has no workers: start one with `dask worker {address}`") from None
         # A worker that is dying gives no reply, and takes no piece either.
         for worker, version in client.run(installed_version, on_error="ignore").items():
             if version != __version__:
                 has = f"maskbench {version}" if version else "no maskbench"
-                raise ValueError(f"worker {worker} has {has}, and this command has {__version__}: install the same")
+                raise BadInput(f"worker {worker} has {has}, and this command has {__version__}: install the same")
         yield client
 
 
@@ -58,8 +59,8 @@ def compute_on(client: Any, problem: str, n: int, pieces: list[Piece]) -> Finish
             future.release()  # or the scheduler would compute it again if its worker died
             yield waiting[future], values
     except KilledWorker:
-        raise ValueError("one piece killed several workers in turn: give each worker more memory") from None
+        raise BadInput("one piece killed several workers in turn: give each worker more memory") from None
     except (CancelledError, OSError) as error:
-        raise ValueError(f"the cluster was lost: {error}") from None
+        raise BadInput(f"the cluster was lost: {error}") from None
     except ImportError as error:
-        raise ValueError(f"a worker cannot import maskbench: {error}") from None
+        raise BadInput(f"a worker cannot import maskbench: {error}") from None

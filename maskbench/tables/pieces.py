@@ -6,6 +6,7 @@ from multiprocessing.pool import ThreadPool
 from maskbench import __version__, catalogue
 from maskbench.contract import Piece, Table
 from maskbench.contract.resources import available_memory, require_memory, thread_count
+from maskbench.text.errors import BadInput
 
 Finished = Iterator[tuple[Piece, list[int]]]
 
@@ -14,14 +15,14 @@ def load_table(problem: str) -> Table:
     table: Table | None = catalogue.optional_part(problem, "table", "TABLE")
     if table is None:
         offered = [name for name in catalogue.problem_names() if (catalogue.folder(name) / "table.py").exists()]
-        raise ValueError(f"{problem} has no table: choose from {', '.join(offered)}")
+        raise BadInput(f"{problem} has no table: choose from {', '.join(offered)}")
     return table
 
 
 def compute_piece(piece: Piece, problem: str, n: int, version: str) -> list[int]:
     """What a cluster's worker runs. It checks the version each time, since workers may join at any moment."""
     if version != __version__:
-        raise ValueError(f"a worker has maskbench {__version__}, and this command has {version}: install the same")
+        raise BadInput(f"a worker has maskbench {__version__}, and this command has {version}: install the same")
     return load_table(problem).compute(n, piece)
 
 
