@@ -1,6 +1,7 @@
 """asv benchmarks: PROBLEM.VARIANT.time_WORKLOAD and PROBLEM.VARIANT.track_memory_WORKLOAD.
 
-Only each variant's `solve` comes from the installed commit. Names, sizes and inputs come from the checkout.
+Each variant's `solve`, and the form of array that it takes, come from the installed commit. Names, sizes and inputs
+come from the checkout.
 Each variant has benchmarks of its own, not a place in `params`: asv picks params by index, and versions them
 together, so a new variant could take another's numbers or discard its history.
 """
@@ -38,12 +39,11 @@ def _import_installed(problem: str, module: str) -> Any:
     return import_built_in(problem, module)
 
 
-def _benchmark(problem: str, variant: str, header: Any, name: str, data: dict[str, Any]) -> type:
-    workload = data["WORKLOADS"][name]
+def _benchmark(problem: str, variant: str, header: Any, name: str, workload: dict[str, Any]) -> type:
     size = _size(workload, header)
-    convert = data.get("as_arrays") if header.backend != "python" else None
 
     def inputs(size: int) -> list[Any]:
+        convert = _import_installed(problem, "problem").PROBLEM.as_arrays if header.backend != "python" else None
         return [convert(*args) if convert else args for args in workload["inputs"](size)]
 
     class Benchmark:
@@ -86,7 +86,7 @@ def _benchmarks() -> Iterator[type]:
             header = _headers["parse_header"](file.read_text("utf-8-sig"))
             for name, workload in data["WORKLOADS"].items():
                 if workload.get("in_asv", True):
-                    yield _benchmark(workloads.parent.name, file.stem, header, name, data)
+                    yield _benchmark(workloads.parent.name, file.stem, header, name, workload)
 
 
 globals().update({each.__name__: each for each in _benchmarks()})

@@ -10,10 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from maskbench import solver
+from maskbench.catalogue.problems import load_problem
 from maskbench.contract.resources import thread_count
 from maskbench.tables.pieces import load_table
 from maskbench.text.wording import duration, format_bytes
-from maskbench.worker.probes import weighed
+from maskbench.worker.probes import with_memory
 
 
 def read_bandwidth() -> float:
@@ -45,7 +46,7 @@ def kings_bytes(n: int) -> float:
 
 
 if __name__ == "__main__":
-    limit, game, kings = read_bandwidth(), solver("can-i-win"), load_table("kings").direct
+    limit, game, kings = read_bandwidth(), solver("can-i-win"), load_table(load_problem("kings")).direct
     print(f"Reading memory on {thread_count()} threads: {limit / 1e9:.1f} GB/s\n")
     print("| job | time | memory | streams | of that rate |\n| --- | --- | --- | --- | --- |")
     for job, call, args, streamed in (
@@ -54,6 +55,6 @@ if __name__ == "__main__":
         ("kings table for 22", kings, (22,), kings_bytes(22)),
         ("kings table for 26", kings, (26,), kings_bytes(26)),
     ):
-        best = min((weighed(call, args) for _ in range(3)), key=lambda outcome: outcome.seconds)
+        best = min((with_memory(call, args) for _ in range(3)), key=lambda outcome: outcome.seconds)
         rate, memory = streamed / best.seconds, format_bytes(best.memory or 0)
         print(f"| {job} | {duration(best.seconds)} | {memory} | {rate / 1e9:.1f} GB/s | {rate / limit:.0%} |")

@@ -12,9 +12,11 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from maskbench import catalogue
 from maskbench.analysis import statistics
-from maskbench.checking.referee import Referee
+from maskbench.catalogue.problems import load_problem
+from maskbench.catalogue.variants import read_variant
+from maskbench.catalogue.variants import variant as find_variant
+from maskbench.checking.agreement import Referee
 from maskbench.racing.ladder import measure
 from maskbench.racing.race import settings_for
 from maskbench.worker.supervisor import Worker
@@ -39,17 +41,18 @@ def solve(*args):
 
 
 def main(name: str, variant: str, scratch: Path) -> None:
-    problem, plain, settings = catalogue.load_problem(name), catalogue.variant(name, variant), settings_for(full=False)
+    problem, settings = load_problem(name), settings_for(full=False)
+    plain = find_variant(problem, variant)
     (scratch / "variants").mkdir()
-    source = plain.source.replace("from ..", f"from maskbench.impls.{catalogue.folder(name).name}.")
+    source = plain.source.replace("from ..", f"from maskbench.impls.{problem.name.replace('-', '_')}.")
     (scratch / "variants/more.py").write_text(source + MORE_WORK)
-    entrants = [plain, replace(plain, name="twin"), catalogue.read_variant(name, scratch / "variants/more.py")]
-    workload = next(iter(problem.workloads.values()))
+    entrants = [plain, replace(plain, name="twin"), read_variant(scratch / "variants/more.py")]
+    workload = problem.first_workload
     calls: Counter[str] = Counter()
     for _ in range(RACES):
         with ExitStack() as stack:
-            workers = [stack.enter_context(Worker(each, settings.limit)) for each in entrants]
-            referee = stack.enter_context(Referee(name, 60))
+            workers = [stack.enter_context(Worker(problem, each, settings.limit)) for each in entrants]
+            referee = stack.enter_context(Referee(problem, 60))
             inputs = workload.inputs(workload.headline)
             base, *others = measure(inputs, workload.headline, True, workers, referee, settings).values()
         for cell in others:

@@ -16,6 +16,7 @@ from statistics import geometric_mean
 
 from maskbench import solver
 from maskbench.analysis.statistics import ratio
+from maskbench.catalogue.problems import load_problem
 from maskbench.tables.pieces import load_table
 from maskbench.text.wording import duration
 
@@ -45,7 +46,11 @@ def main(folder: Path, scratch: str) -> None:
         solve = solver("can-i-win", variant)
         return best(lambda: solve(n, total), repeats)
 
-    tuned, games, kings = game("cython_bitsliced", 20, 152, 200), load_table("can-i-win"), load_table("kings")
+    tuned, games, kings = (
+        game("cython_bitsliced", 20, 152, 200),
+        load_table(load_problem("can-i-win")),
+        load_table(load_problem("kings")),
+    )
     dense, hashed = game("cython_dense", 20, 152, 5), game("cython_unordered_map", 20, 152, 2)
     print("| job | ours | other | other over ours |\n| --- | --- | --- | --- |")
     compare("(20, 152): cython_dense, dense", dense, yardstick("can_i_win", "dense", 20, 152, 5))

@@ -10,9 +10,8 @@ import psutil
 import pytest
 from hypothesis import settings
 
-from maskbench import catalogue
 from maskbench.catalogue.build import refresh
-from maskbench.catalogue.checkout import ROOT
+from maskbench.catalogue.checkout import BUILT_IN, ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,7 +20,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 COMMAND = [sys.executable, "-m", "maskbench"]
 
 # Some tests import the kernels directly, so they must not meet stale ones.
-for kernel in catalogue.BUILT_IN.glob("*/*.pyx"):
+for kernel in BUILT_IN.glob("*/*.pyx"):
     refresh(kernel)
 
 

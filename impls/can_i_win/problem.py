@@ -3,19 +3,9 @@
 import random
 from collections.abc import Iterable, Iterator
 
-from maskbench.contract import Args, Judge, Parameter, Problem, Workload
-from maskbench.contract.reading import natural, parse_numbers
+from maskbench.contract import Args, Boolean, Integer, Judge, Parameter, Problem, workloads_from
 
 from .workloads import WORKLOADS
-
-PARAMETERS = (
-    Parameter("max_choosable", aliases=("maxChoosableInteger",)),
-    Parameter("desired_total", aliases=("total",)),
-)
-
-
-def validate(max_choosable: object, desired_total: object) -> Args:
-    return natural("max_choosable", max_choosable), natural("desired_total", desired_total)
 
 
 def oracle(max_choosable: int, desired_total: int) -> bool:
@@ -70,19 +60,19 @@ PROBLEM = Problem(
     title="Can I Win",
     statement="Two players take turns drawing from 1..max_choosable without reuse, adding to a running total. "
     "Whoever reaches desired_total wins. Can the first player force a win?",
-    parameters=PARAMETERS,
-    answer_type=bool,
-    validate=validate,
-    parse=lambda text: parse_numbers(text, PARAMETERS),
+    parameters=(
+        Parameter("max_choosable", Integer(low=0), aliases=("maxChoosableInteger",)),
+        Parameter("desired_total", Integer(low=0), aliases=("total",)),
+    ),
+    answer=Boolean(),
     oracle=oracle,
     small_inputs=lambda: _every_total(range(1, 8)),
     edge_cases=edge_cases,
     edge_name=edge_name,
     larger_inputs=lambda: [*_seeded(range(8, 13), 5), *_seeded(range(13, 25), 2)],
     size_name="max_choosable",
-    size_of=lambda max_choosable, desired_total: max_choosable,
     growth="exponential",
-    workloads={name: Workload(**fields) for name, fields in WORKLOADS.items()},
+    workloads=workloads_from(WORKLOADS),
     defaults=("cython_bitsliced",),
     counted_size=10,
     judge=Judge(

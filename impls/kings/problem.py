@@ -5,13 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
-from maskbench.contract import Args, Judge, Parameter, Problem, Workload
-from maskbench.contract.reading import natural, parse_numbers
+from maskbench.contract import Args, Integer, Judge, Parameter, Problem, workloads_from
 
 from .rules import most_kings
 from .workloads import WORKLOADS
-
-PARAMETERS = (Parameter("n"), Parameter("k"))
 
 
 @cache
@@ -59,19 +56,16 @@ def _every_k(largest: int) -> list[Args]:
 PROBLEM = Problem(
     title="Non-attacking kings",
     statement="In how many ways can k kings stand on an n x n board with no two adjacent, diagonals included?",
-    parameters=PARAMETERS,
-    answer_type=int,
-    validate=lambda n, k: (natural("n", n), natural("k", k)),
-    parse=lambda text: parse_numbers(text, PARAMETERS),
+    parameters=(Parameter("n", Integer(low=0)), Parameter("k", Integer(low=0))),
+    answer=Integer(),
     oracle=lambda n, k: _placements_by_size(n)[k],
     small_inputs=lambda: _every_k(5),
     edge_cases=edge_cases,
     edge_name=edge_name,
     larger_inputs=larger_inputs,
     size_name="n",
-    size_of=lambda n, k: n,
     growth="exponential",
-    workloads={name: Workload(**fields) for name, fields in WORKLOADS.items()},
+    workloads=workloads_from(WORKLOADS),
     defaults=("cython_blocks",),
     counted_size=5,
     judge=Judge(

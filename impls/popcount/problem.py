@@ -3,48 +3,20 @@
 import random
 from collections.abc import Iterator
 from itertools import islice, product
-from typing import Any
 
-from maskbench.contract import Args, Judge, Parameter, Problem, Workload
-from maskbench.contract.reading import after_name, as_list, excerpt, fields, natural, parse_natural
+from maskbench.contract import Args, Integer, Judge, ListOf, Method, Parameter, Problem, workloads_from
 from maskbench.contract.resources import WORD_MAX
 
-from .workloads import WORKLOADS, as_arrays, dense, sparse
+from .workloads import WORKLOADS, dense, sparse
 
-WORDS = Parameter(
-    "words", "vector<uint64_t>", ("n", "word"), ("list[int]", "NDArray[np.uint64]", "const uint64_t[::1]")
+# LeetCode 191 asks about one word at a time.
+HAMMING_WEIGHT = Method(
+    "hammingWeight",
+    (Parameter("n", Integer(0, WORD_MAX)),),
+    calls=lambda words: [(word,) for word in words],
+    combine=sum,
+    allows=lambda words: max(words, default=0) < 2**31,
 )
-MOST_WORDS_AS_TEXT = 2_000_000
-
-
-def _word(name: str, value: Any) -> int:
-    word = natural(name, value)
-    if word > WORD_MAX:
-        raise ValueError(f"{name} is {excerpt(word)}, which does not fit in 64 bits")
-    return word
-
-
-def validate(words: Any) -> Args:
-    words = as_list("words", words)
-    if set(map(type, words)) == {int} and min(words) >= 0 and max(words) <= WORD_MAX:
-        return (words,)
-    return ([_word(f"word {number}", word) for number, word in enumerate(words, 1)],)
-
-
-def parse(text: str) -> Args:
-    """Words in decimal, 0x or 0b, bare or in one pair of brackets."""
-    first_line, text = after_name(text, WORDS)
-    if text.lstrip().startswith("[") and text.rstrip().endswith("]"):
-        text = text.rstrip()[:-1].replace("[", " ", 1)
-    if len(text.replace(",", " ").replace(";", " ").split(None, MOST_WORDS_AS_TEXT)) > MOST_WORDS_AS_TEXT:
-        raise ValueError(f"there are more than {MOST_WORDS_AS_TEXT:,} words")
-    words = []
-    for line, token in fields(text, first_line):
-        name = f"line {line}: a word"
-        words.append(_word(name, parse_natural(name, token)))
-    if not words and text.strip():
-        raise ValueError("the input is empty: expected words")
-    return (words,)
 
 
 def small_inputs() -> Iterator[Args]:
@@ -72,25 +44,18 @@ def larger_inputs() -> Iterator[Args]:
 PROBLEM = Problem(
     title="Bit counting",
     statement="How many bits are set in a list of unsigned 64-bit words, all added up?",
-    parameters=(WORDS,),
-    answer_type=int,
-    validate=validate,
-    parse=parse,
+    parameters=(Parameter("words", ListOf(Integer(0, WORD_MAX)), aliases=("n", "word")),),
+    answer=Integer(),
     oracle=lambda words: sum(f"{word:b}".count("1") for word in words),
     small_inputs=small_inputs,
     edge_cases=lambda: [(([],), 0), (([0] * 100,), 0), (([WORD_MAX] * 1100,), 64 * 1100)],
     edge_name=edge_name,
     larger_inputs=larger_inputs,
     size_name="words",
-    size_of=len,
-    growth="power",
-    workloads={name: Workload(**fields) for name, fields in WORKLOADS.items()},
+    workloads=workloads_from(WORKLOADS),
     defaults=("cython_instruction",),
-    order=lambda words: (len(words), words),
-    as_arrays=as_arrays,
     judge=Judge(
-        per_item=("hammingWeight", 2**31 - 1),  # LeetCode 191
-        allows=lambda words: True,
+        other_methods=(HAMMING_WEIGHT,),
         inputs=lambda: [*small_inputs(), *islice(larger_inputs(), 11)],
         hardest=lambda: [(sparse(100_000),), (dense(100_000),)],
         as_stdin=lambda words: f"{len(words)}\n{' '.join(map(str, words))}\n",

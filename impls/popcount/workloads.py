@@ -13,12 +13,6 @@ def dense(count: int) -> list[int]:
     return [word ^ (2**64 - 1) for word in sparse(count)]
 
 
-def as_arrays(words: list[int]) -> tuple[Any, ...]:
-    import numpy as np
-
-    return (np.array(words, np.uint64),)
-
-
 _LADDER = {
     "sizes": (100, 1_000, 10_000, 100_000),
     "full_sizes": (100, 1_000, 10_000, 30_000, 100_000, 300_000, 1_000_000),

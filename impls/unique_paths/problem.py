@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from math import comb
 
-from maskbench.contract import Args, Judge, Problem, Workload
+from maskbench.contract import Args, Integer, Judge, ListOf, Parameter, Problem, workloads_from
 
-from .grids import GRID, parse, validate
-from .workloads import WORKLOADS, Grid, as_arrays, turned, walled
+from .workloads import WORKLOADS, Grid, turned, walled
+
+ROW = ListOf(Integer(0, 1), longest=4000, may_be_empty=False)
+GRID = ListOf(ROW, longest=4000, may_be_empty=False, rectangular=True)
 
 
 def oracle(grid: Grid) -> int:
@@ -82,22 +84,17 @@ def as_stdin(grid: Grid) -> str:
 PROBLEM = Problem(
     title="Unique paths",
     statement="How many paths of steps right and down cross a grid from top left to bottom right, avoiding obstacles?",
-    parameters=(GRID,),
-    answer_type=int,
-    validate=validate,
-    parse=parse,
+    parameters=(Parameter("grid", GRID, aliases=("obstacleGrid",)),),
+    answer=Integer(),
     oracle=oracle,
     small_inputs=lambda: _every_grid(9),
     edge_cases=edge_cases,
     edge_name=edge_name,
     larger_inputs=lambda: [*_scattered((5, 7, 9, 12, 20, 33, 64, 65, 150), 0.1), *_rooms(40, 200)],
     size_name="side",
-    size_of=size_of,
-    growth="power",
-    workloads={name: Workload(**fields) for name, fields in WORKLOADS.items()},
+    sizer=size_of,
+    workloads=workloads_from(WORKLOADS),
     defaults=("cython_row", "rolling_row"),
-    order=lambda grid: (len(grid) * len(grid[0]), len(grid), grid),
-    as_arrays=as_arrays,
     counted_size=10,
     judge=Judge(
         method="uniquePathsWithObstacles",

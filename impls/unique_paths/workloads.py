@@ -20,12 +20,6 @@ def walled(side: int) -> Grid:
     return grid
 
 
-def as_arrays(grid: Grid) -> tuple[Any, ...]:
-    import numpy as np
-
-    return (np.array(grid, np.uint8),)
-
-
 WORKLOADS: dict[str, dict[str, Any]] = {
     "walled": {
         "description": "A large dead-end room and a small answer, as the judge allows; also turned by 180 degrees.",

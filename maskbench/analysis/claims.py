@@ -5,8 +5,7 @@ from typing import Literal, NamedTuple
 
 from maskbench.analysis import statistics
 from maskbench.analysis.ranking import Standing, compare, standings
-from maskbench.contract import Claim
-from maskbench.results import ProblemResult
+from maskbench.results import Claim, ProblemResult
 from maskbench.text.wording import duration, format_bytes, number
 
 JUDGE_SECONDS = 2.0
@@ -21,7 +20,7 @@ class Ruling(NamedTuple):
     evidence: str
 
 
-class _Hearing(NamedTuple):
+class _ClaimEvidence(NamedTuple):
     claim: Claim
     problem: ProblemResult
     limit: float
@@ -48,10 +47,10 @@ def rule_on(claim: Claim, problem: ProblemResult, limit: float) -> Ruling:
     field = {each.entrant.name: each for each in standings(problem, workload)} if workload else {}
     if claim.subject not in field:
         return _MISSING
-    return _RULES[claim.rule](_Hearing(claim, problem, limit, field[claim.subject], field.get(claim.other)))
+    return _RULES[claim.rule](_ClaimEvidence(claim, problem, limit, field[claim.subject], field.get(claim.other)))
 
 
-def _faster(case: _Hearing) -> Ruling:
+def _faster(case: _ClaimEvidence) -> Ruling:
     if not case.other or not (compared := compare(case.other, case.subject)):
         return _MISSING
     size, ratio = compared
@@ -60,7 +59,7 @@ def _faster(case: _Hearing) -> Ruling:
     return Ruling(words.get(ratio.call, "too close to call"), f"At {case.problem.size_name} {size:,}, {evidence}.")
 
 
-def _more_memory(case: _Hearing) -> Ruling:
+def _more_memory(case: _ClaimEvidence) -> Ruling:
     if not case.other or not (compared := compare(case.subject, case.other)):
         return _MISSING
     size = compared[0]
@@ -73,7 +72,7 @@ def _more_memory(case: _Hearing) -> Ruling:
     return Ruling(word, f"At {case.problem.size_name} {size:,}, {evidence}.")
 
 
-def _against_the_judge(case: _Hearing, standing: Standing, headline: int) -> tuple[Word, str]:
+def _against_the_judge(case: _ClaimEvidence, standing: Standing, headline: int) -> tuple[Word, str]:
     """Whether it times out inside the judge's limits, which are the headline size."""
     name, size_name = standing.entrant.name, case.problem.size_name
     cells = [cell for cell in standing.finished if cell.size <= headline]
@@ -91,7 +90,7 @@ def _against_the_judge(case: _Hearing, standing: Standing, headline: int) -> tup
     return "fails" if ratio.call == "faster" else "too close to call", evidence
 
 
-def _times_out(case: _Hearing) -> Ruling:
+def _times_out(case: _ClaimEvidence) -> Ruling:
     if not case.other:
         return _MISSING
     headline = next(each.headline for each in case.problem.workloads if case.claim.workload in ("", each.name))
@@ -102,7 +101,7 @@ def _times_out(case: _Hearing) -> Ruling:
     return Ruling("holds" if (slow, sound) == ("holds", "fails") else word, f"{first}; {second}.")
 
 
-def _exponential(case: _Hearing) -> Ruling:
+def _exponential(case: _ClaimEvidence) -> Ruling:
     points = statistics.above_overhead(case.subject.points)
     exponential, power = statistics.fit(points, "exponential"), statistics.fit(points, "power")
     if len(points) < 4 or not exponential or not power:
@@ -118,7 +117,7 @@ def _exponential(case: _Hearing) -> Ruling:
     )
 
 
-def _argument_too_little(case: _Hearing) -> Ruling:
+def _argument_too_little(case: _ClaimEvidence) -> Ruling:
     work = case.subject.entrant.work
     if not work or case.claim.other not in work.values:
         return _MISSING
@@ -132,7 +131,7 @@ def _argument_too_little(case: _Hearing) -> Ruling:
     return Ruling("fails", f"{evidence}, which therefore fixes the state alone.")
 
 
-_RULES: dict[str, Callable[[_Hearing], Ruling]] = {
+_RULES: dict[str, Callable[[_ClaimEvidence], Ruling]] = {
     "faster": _faster,
     "more_memory": _more_memory,
     "times_out": _times_out,

@@ -6,7 +6,7 @@ from functools import cache
 from statistics import fmean, linear_regression, stdev
 from typing import Literal, NamedTuple
 
-from maskbench.contract import Growth
+from maskbench.results import Growth
 from maskbench.text.wording import number
 
 CONFIDENCE = 0.95

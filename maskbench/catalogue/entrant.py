@@ -1,31 +1,47 @@
-"""Something that can be checked and raced: one of our variants, or a user's file."""
+"""Something that can be checked and raced: a variant, or a user's file."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from maskbench.catalogue.header import Header
+from maskbench.catalogue.policy import VARIANT, Policy
+from maskbench.contract import Args, Method, Problem
 
 Form = Literal["variant", "function", "program", "compiled function", "compiled program"]
 
 
 @dataclass(frozen=True)
 class Entrant:
-    problem: str
     name: str
     path: Path
     source: str
     header: Header
+    policy: Policy = VARIANT
     form: Form = "variant"
     entry: str = "solve"  # or Solution.method
-    scratch: Path | None = None  # for a user's file: its executable, or the folder for its Numba cache
+    scratch: Path | None = None  # a folder for whatever a user's file builds or caches
+    command: tuple[str, ...] = ()  # runs a compiled file
     fault: str | None = None  # why it cannot be loaded
-
-    @property
-    def own(self) -> bool:
-        return self.form == "variant"
 
     @property
     def in_python(self) -> bool:
         """Whether its calls can be watched by Python's profiler."""
         return self.header.backend == "python" and not self.header.requires
+
+    @property
+    def takes_arrays(self) -> bool:
+        return self.form == "variant" and self.header.backend != "python"
+
+    @property
+    def is_program(self) -> bool:
+        return self.form in ("program", "compiled program")
+
+    def other_method(self, problem: Problem) -> Method | None:
+        """The judge's method that it has, if that does not take the problem's own arguments."""
+        name = self.entry.rpartition(".")[2]
+        return next((method for method in problem.judge.other_methods if method.name == name), None)
+
+    def is_meant_for(self, problem: Problem, args: Args) -> bool:
+        method = self.other_method(problem)
+        return method is None or method.allows(*args)

@@ -22,7 +22,7 @@ class Header(NamedTuple):
 
 
 def variant_files(problem_folder: Path) -> list[Path]:
-    files = (problem_folder / "variants").iterdir()
+    files = problem_folder.glob("variants/*")
     return sorted(file for file in files if file.suffix in (".py", ".pyx") and file.name[0] not in "_.")
 
 

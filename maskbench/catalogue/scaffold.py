@@ -4,9 +4,10 @@ import keyword
 import re
 from pathlib import Path
 
-from maskbench import catalogue
 from maskbench.catalogue.checkout import require_checkout
 from maskbench.catalogue.header import variant_files
+from maskbench.contract import Problem
+from maskbench.contract.values import Dialect
 from maskbench.text.errors import BadInput
 
 _HEADER = '''"""Say in one line how it works.
@@ -24,33 +25,34 @@ Comfortable size: {size}
 _UNFILLED = 'raise NotImplementedError("{name} is still a starter file: fill in {function}")'
 
 
-def new_variant(problem_name: str, asked: str, backend: str) -> Path:
+def new_variant(problem: Problem, asked: str, backend: str) -> Path:
     require_checkout("new")
     name = asked.lower().replace("-", "_")
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,59}", name) or keyword.iskeyword(name):
         raise BadInput(f"{asked!r} cannot name a variant: use a letter, then letters, digits or _, and no keyword")
-    folder = catalogue.folder(problem_name)
+    folder = problem.folder
+    assert folder
     if taken := [file for file in variant_files(folder) if file.stem.lower() == name]:
-        raise BadInput(f"{problem_name} already has {taken[0].name}, which is left as it is")
+        raise BadInput(f"{problem.name} already has {taken[0].name}, which is left as it is")
     path = folder / "variants" / (name + (".pyx" if backend == "cython" else ".py"))
     with path.open("x", encoding="utf-8") as file:
-        file.write(starter(problem_name, name, backend))
+        file.write(starter(problem, name, backend))
     return path
 
 
-def starter(problem_name: str, name: str, backend: str) -> str:
-    problem = catalogue.load_problem(problem_name)
-    size = next(iter(problem.workloads.values())).sizes[1]
+def starter(problem: Problem, name: str, backend: str) -> str:
+    size = problem.first_workload.sizes[:2][-1]
     header = _HEADER.format(name=name, backend=backend, size=size)
-    column = {"python": 0, "cython": 2}.get(backend, 1)
-    typed = [(parameter.name, parameter.starter_types[column]) for parameter in problem.parameters]
+    dialect: Dialect = "python" if backend == "python" else "cython" if backend == "cython" else "numpy"
+    typed = [(parameter.name, parameter.type.annotation(dialect)) for parameter in problem.parameters]
     unfilled = _UNFILLED.format(name=name, function="_solve" if backend == "numba" else "solve")
     if backend == "cython":
         parameters = ", ".join(f"{kind} {parameter}" for parameter, kind in typed)
-        imports = "".join(f"from libc.stdint cimport {kind}\n\n" for kind in re.findall(r"u?int\d+_t", parameters))
+        widths = ", ".join(sorted(set(re.findall(r"u?int\d+_t", parameters))))
+        imports = f"from libc.stdint cimport {widths}\n\n" if widths else ""
         return f"{header}{imports}\ndef solve({parameters}):\n    {unfilled}\n"
 
-    answer = problem.answer_type.__name__
+    answer = problem.answer.annotation()
     signature = f"({', '.join(f'{parameter}: {kind}' for parameter, kind in typed)}) -> {answer}:"
     wanted = {
         "import numpy as np\n": backend == "numpy" or "np." in signature,
@@ -61,6 +63,6 @@ def starter(problem_name: str, name: str, backend: str) -> str:
     header += f"{imports}\n\n" if imports else "\n"
     if backend != "numba":
         return f"{header}def solve{signature}\n    {unfilled}\n"
-    call = f"{answer}(_solve({', '.join(parameter for parameter, _ in typed)}))"
+    call = f"{answer.partition('[')[0]}(_solve({', '.join(parameter for parameter, _ in typed)}))"
     compiled = f"@njit(cache=True)\ndef _solve{signature}\n    {unfilled}\n"
     return f"{header}{compiled}\n\ndef solve{signature}\n    return {call}\n"

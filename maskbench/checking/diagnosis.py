@@ -2,16 +2,17 @@
 
 import struct
 import time
-from collections.abc import Callable
 from typing import Any
 
-from maskbench import catalogue
 from maskbench.analysis import statistics
 from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.variants import variant
 from maskbench.checking.cases import Case
+from maskbench.checking.trials import answers_rightly, try_cases
 from maskbench.contract import Args, Problem
+from maskbench.contract.answers import UNKNOWN, Unreadable, as_json_value
 from maskbench.languages import cpp
-from maskbench.results.verdicts import Checked, Finding
+from maskbench.results.verdicts import Finding, Verdict
 from maskbench.text.wording import answer_text, duration, input_text, number
 from maskbench.worker.supervisor import Worker
 
@@ -23,7 +24,10 @@ _REPEATS_THAT_COUNT = 1.2  # a sound memo expands each state exactly once
 
 def of_answer(expected: Any, got: Any) -> list[Finding]:
     """What the wrong answer itself gives away."""
-    if isinstance(got, str) and got.lower().split()[-1:] == [answer_text(expected)] and len(got.split()) > 1:
+    if expected is UNKNOWN or got == expected:
+        return []
+    printed = got.text.lower().split() if isinstance(got, Unreadable) else []
+    if len(printed) > 1 and printed[-1] == answer_text(as_json_value(expected)):
         return [Finding("extra_output", "The answer is right, but more is printed before it. Debug on standard error.")]
     if type(expected) is not int or type(got) not in (int, float):
         return []
@@ -40,18 +44,19 @@ def of_answer(expected: Any, got: Any) -> list[Finding]:
     return []
 
 
-def of_solution(
-    problem: Problem, entrant: Entrant, case: Case, result: Checked, limit: float, replay: Callable[[], Case | None]
-) -> list[Finding]:
-    """What further runs of a user's file show. `replay` runs its cases again and returns the one that fails."""
-    if result.verdict in ("wrong", "crash") and not case.fresh and _right_alone(entrant, case, limit):
+def of_solution(worker: Worker, case: Case, verdict: Verdict, cases: list[Case]) -> list[Finding]:
+    """What further runs of a user's file show, after it failed this one of the cases."""
+    problem, entrant, limit = worker.problem, worker.entrant, worker.limit
+    if verdict in ("wrong", "crash") and not case.fresh and _is_right_alone(worker, case):
         # A fault that comes and goes at random would not strike the same case again.
         message = "This case is right alone and wrong after an earlier one: state leaks between calls. "
         advice = "Look for a memo in a global, a class attribute, a static or a default argument."
-        return [Finding("state_leak", message + advice)] if replay() == case else []
-    edge = problem.edge_name(*case.args)
+        again = try_cases(worker, cases).failure
+        return [Finding("state_leak", message + advice)] if again and again[0] == case else []
+    worker.close()
+    edge = problem.edge_name(*case.args) if problem.edge_name else None
     findings = [Finding("edge_case", f"It fails on an edge case: {edge}.")] if edge else []
-    if result.verdict != "timeout":
+    if verdict != "timeout":
         return findings
     timings = _climb(problem, entrant, min(limit, _PROBE_SECONDS))
     repeats = _repeats_in_python if entrant.in_python else _repeats_in_cpp
@@ -61,18 +66,17 @@ def of_solution(
     return (findings if quick_otherwise and not repeated else []) + repeated + _growth(problem, timings)
 
 
-def _right_alone(entrant: Entrant, case: Case, limit: float) -> bool:
-    with Worker(entrant, limit) as worker:
-        outcome = worker.check(case.args, fresh=True)
-    return outcome.verdict == "ok" and outcome.answer == case.expected
+def _is_right_alone(worker: Worker, case: Case) -> bool:
+    worker.load()
+    return answers_rightly(worker.problem, case, worker.check(case.args, fresh=True))
 
 
 def _climb(problem: Problem, entrant: Entrant, limit: float) -> list[tuple[Args, float]]:
     """The slowest input of each size, and its time, as far up the judge's range as is quick."""
-    workload = next(iter(problem.workloads.values()))
+    workload = problem.first_workload
     timings: list[tuple[Args, float]] = []
     deadline = time.monotonic() + _PHASE_SECONDS
-    with Worker(entrant, limit) as worker:
+    with Worker(problem, entrant, limit) as worker:
         for size in workload.full_sizes:
             if size > workload.headline or time.monotonic() > deadline:
                 break
@@ -91,7 +95,7 @@ def _growth(problem: Problem, timings: list[tuple[Args, float]]) -> list[Finding
     fit = statistics.best_fit(statistics.above_overhead(points), problem.growth)
     if fit is None or not fit.is_growing:
         return []
-    largest = next(iter(problem.workloads.values())).headline
+    largest = problem.first_workload.headline
     size, seconds = points[-1]
     message = f"Its time grows {fit.describe(problem.size_name)}, to {duration(seconds)} at {problem.size_name} {size}."
     if size < largest:
@@ -105,7 +109,7 @@ def _repeats_in_python(problem: Problem, entrant: Entrant, inputs: list[Args]) -
     if not problem.judge.sound_memo:
         return []
     found, deadline = None, time.monotonic() + _PHASE_SECONDS
-    with Worker(entrant, _PHASE_SECONDS) as worker:
+    with Worker(problem, entrant, _PHASE_SECONDS) as worker:
         for args in inputs:
             work = worker.count(args, _MOST_COUNTED_CALLS).work if time.monotonic() < deadline else None
             if work is None or not work.finished:
@@ -114,7 +118,7 @@ def _repeats_in_python(problem: Problem, entrant: Entrant, inputs: list[Args]) -
     if found is None or found[1].expansions <= _REPEATS_THAT_COUNT * found[1].expanded_states:
         return []
     args, work = found
-    with Worker(catalogue.variant(entrant.problem, problem.judge.sound_memo), _PHASE_SECONDS) as worker:
+    with Worker(problem, variant(problem, problem.judge.sound_memo), _PHASE_SECONDS) as worker:
         sound = worker.count(args, _MOST_COUNTED_CALLS).work
     if sound is None or (work.expansions <= sound.expansions and 4 * work.states < sound.states):
         return []  # little work on very few states: it keeps its position where the profiler cannot see
@@ -132,7 +136,7 @@ def _repeats_in_cpp(problem: Problem, entrant: Entrant, inputs: list[Args]) -> l
         counted = cpp.compiled(problem, entrant, count_calls=True)
     except SyntaxError:
         return []  # this compiler cannot count
-    with Worker(counted, _PHASE_SECONDS / 2) as worker:
+    with Worker(problem, counted, _PHASE_SECONDS / 2) as worker:
         for args in reversed(inputs[-2:]):
             work, most = worker.check(args, fresh=True).work, problem.judge.most_calls(*args)
             if work and work.calls > most:

@@ -37,7 +37,7 @@ def _top(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Compare ways to write a bitmask dynamic programme: which are right, which is fastest, and why."""
+    """Compare ways to write a bitmask dynamic programming algorithm: which are right, which is fastest, and why."""
 
 
 def _run() -> int:

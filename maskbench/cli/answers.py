@@ -11,12 +11,15 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from maskbench import catalogue, solver
+from maskbench.catalogue.problems import load_problem, optional_part
+from maskbench.catalogue.solving import solver_for
 from maskbench.cli.terminal import ProblemArgument, Threads, progress, say, use_threads
-from maskbench.contract.reading import parse_natural
+from maskbench.contract import Integer
+from maskbench.contract.answers import as_json_value
 from maskbench.contract.resources import OutOfRange
 from maskbench.text.errors import BadInput
 from maskbench.text.files import read_text
+from maskbench.text.names import match_name
 from maskbench.text.wording import answer_text
 
 FORMATS = ("csv", "json", "bfile")
@@ -24,7 +27,7 @@ Item = TypeVar("Item")
 
 
 def solve(
-    problem: ProblemArgument,
+    asked: ProblemArgument,
     values: Annotated[list[str] | None, typer.Argument(metavar="[VALUE...]", help="Default: standard input.")] = None,
     file: Annotated[Path | None, typer.Option("--input", metavar="FILE", help="Read the values from here.")] = None,
     variant: Annotated[str | None, typer.Option(metavar="NAME", help="Default: the fastest that accepts.")] = None,
@@ -35,20 +38,22 @@ def solve(
     use_threads(threads)
     for number in (signal.SIGINT, signal.SIGTERM):  # the plain compiled variants never look for Python's handlers
         signal.signal(number, signal.SIG_DFL)
-    if options := [value for value in (problem, *(values or [])) if value.startswith("--")]:
-        catalogue.match_name(options[0], ("--input", "--variant", "--explain", "--threads", "--help"), "option")
-    problem = catalogue.problem_name(problem)
-    contract = catalogue.load_problem(problem)
-    explainer = catalogue.optional_part(problem, "explain", "explain") if explain else None
+    if options := [value for value in (asked, *(values or [])) if value.startswith("--")]:
+        match_name(options[0], ("--input", "--variant", "--explain", "--threads", "--help"), "option")
+    problem = load_problem(asked)
+    explainer = optional_part(problem, "explain", "explain") if explain else None
     if explain and not explainer:
-        raise BadInput(f"{problem} has no --explain")
+        raise BadInput(f"{problem.name} has no --explain")
     if values and file:
         raise BadInput("give the values as arguments or with --input, not both")
     if not values and not file and sys.stdin.isatty():
-        say(f"Type {' and '.join(p.name for p in contract.parameters)}, then Ctrl-D.")
-    args = contract.parse("\n".join(values) if values else read_text(None if file == Path("-") else file))
-    answer = solver(problem, variant)(*args)
-    print(answer_text(answer), *(explainer(*args) if explainer else ()), sep="\n")
+        say(f"Type {' and '.join(p.name for p in problem.parameters)}, then Ctrl-D.")
+    try:
+        args = problem.parse("\n".join(values) if values else read_text(None if file == Path("-") else file), say)
+    except BadInput as error:
+        raise BadInput(error.cause) if values else error from None  # arguments have no lines
+    answer = solver_for(problem, variant)(*args)
+    print(answer_text(as_json_value(answer)), *(explainer(*args) if explainer else ()), sep="\n")
 
 
 def _track(finished: Iterable[Item], total: int) -> Iterator[Item]:
@@ -59,7 +64,7 @@ def _track(finished: Iterable[Item], total: int) -> Iterator[Item]:
 
 
 def table(
-    problem: ProblemArgument,
+    asked: ProblemArgument,
     size: Annotated[str, typer.Argument(metavar="N")],
     form: Annotated[str, typer.Option("--format", metavar="|".join(FORMATS), help="bfile holds rows 0..N.")] = "csv",
     threads: Threads = None,
@@ -72,12 +77,12 @@ def table(
     from maskbench.tables.pieces import load_table
 
     use_threads(threads)
-    problem, n = catalogue.problem_name(problem), parse_natural("N", size)
-    form, spec = catalogue.match_name(form, FORMATS, "format"), load_table(problem)
+    problem, n = load_problem(asked), Integer(low=0).from_text("N", size)
+    form, spec = match_name(form, FORMATS, "format"), load_table(problem)
     if form == "bfile" and not spec.has_bfile:
-        raise BadInput(f"{problem} has no b-file form: use csv or json")
+        raise BadInput(f"{problem.name} has no b-file form: use csv or json")
     if n > spec.largest:
-        raise OutOfRange(f"the largest {problem} table is for N = {spec.largest}")
+        raise OutOfRange(f"the largest {problem.name} table is for N = {spec.largest}")
     with connect(scheduler) if scheduler else nullcontext() as client:
         # The largest first, so that a refusal comes at once.
         sizes = range(n, -1, -1) if form == "bfile" else [n]

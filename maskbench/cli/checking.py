@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from maskbench import catalogue
-from maskbench.cli.terminal import Json, progress
+from maskbench.catalogue.problems import load_problems
+from maskbench.catalogue.variants import variants
+from maskbench.cli.terminal import Json, OptionalProblem, progress
 from maskbench.text.errors import BadInput
 from maskbench.text.wording import printable
 
@@ -29,7 +30,7 @@ def print_verdict(result: "Checked", width: int = 0) -> None:
 
 
 def check(
-    problem: Annotated[str | None, typer.Argument(metavar="[PROBLEM]", help="Default: all.")] = None,
+    asked: OptionalProblem = None,
     files: Annotated[
         list[Path] | None,
         typer.Argument(metavar="[FILE...]", help="Your Python or C++, which runs with your rights: no sandbox."),
@@ -41,22 +42,22 @@ def check(
     """Check our variants, or your own solutions."""
     import msgspec
 
-    from maskbench.checking.cases import read_cases
+    from maskbench.checking.case_files import read_cases
     from maskbench.checking.check import check as run_check
     from maskbench.languages import open_solutions
 
     if not 0 < timeout <= MOST_TIMEOUT:
         raise BadInput(f"--timeout must be above 0 and at most {MOST_TIMEOUT:,} seconds")
-    if cases and not problem:
+    if cases and not asked:
         raise BadInput("--cases needs a PROBLEM")
     results = []
-    for name in [catalogue.problem_name(problem)] if problem else catalogue.problem_names():
-        known = read_cases(catalogue.load_problem(name), cases) if cases else None
+    for problem in load_problems([asked] if asked else []):
+        known = read_cases(problem, cases) if cases else None
         with (
-            open_solutions(name, files) if files else nullcontext(catalogue.variants(name)) as entrants,
-            progress(len(entrants), f"checking {name}") as step,
+            open_solutions(problem, files) if files else nullcontext(variants(problem)) as entrants,
+            progress(len(entrants), f"checking {problem.name}") as step,
         ):
-            checked = run_check(entrants, timeout, known, step)
+            checked = run_check(problem, entrants, timeout, known, step)
         for result in [] if as_json else checked:
             print_verdict(result, max(len(each.name) for each in checked))
         results += checked

@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from maskbench import catalogue
-from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.problems import load_problems
+from maskbench.catalogue.variants import variants as all_variants
 from maskbench.cli.checking import print_verdict
 from maskbench.cli.terminal import Force, Threads, is_narrow, print_table, progress, say, use_threads
-from maskbench.results.folders import output_folder, runs_folder
+from maskbench.report.folders import output_folder, runs_folder
 from maskbench.text.errors import BadInput
+from maskbench.text.names import match_name
 from maskbench.text.wording import printable
 
 if TYPE_CHECKING:
+    from maskbench.racing.race import Field
     from maskbench.results import Results
 
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Default: a new folder under reports/runs/.")]
@@ -25,22 +27,21 @@ REPORT_FILES = ("README.md", "index.html", "plots")
 _NARROW_COLUMNS = 4  # of the ranking; the report has the rest
 
 
-def _fields(problems: list[str], asked: str | None) -> dict[str, list[Entrant]]:
+def _fields(problems: list[str], asked: str | None) -> list["Field"]:
     """Who races on each problem. A variant named twice races twice, which shows the machine's noise."""
-    names = dict.fromkeys(map(catalogue.problem_name, problems) if problems else catalogue.problem_names())
-    everyone = {name: catalogue.variants(name) for name in names}
+    everyone = [(problem, all_variants(problem)) for problem in load_problems(problems)]
     if asked is None:
         return everyone
-    known = {each.name: None for field in everyone.values() for each in field}
-    fields: dict[str, list[Entrant]] = {name: [] for name in names}
+    known = {each.name: None for _, entrants in everyone for each in entrants}
+    chosen = [match_name(word.strip(), known, "variant") for word in asked.split(",")]
+    fields: list[Field] = [(problem, []) for problem, _ in everyone]
     times: Counter[str] = Counter()
-    for word in asked.split(","):
-        chosen = catalogue.match_name(word.strip(), known, "variant")
-        times[chosen] += 1
-        label = chosen if times[chosen] == 1 else f"{chosen}#{times[chosen]}"
-        for name, field in everyone.items():
-            fields[name] += [replace(each, name=label) for each in field if each.name == chosen]
-    return {name: field for name, field in fields.items() if field}
+    for name in chosen:
+        times[name] += 1
+        label = name if times[name] == 1 else f"{name}#{times[name]}"
+        for (_, entrants), (_, field) in zip(everyone, fields, strict=True):
+            field += [replace(each, name=label) for each in entrants if each.name == name]
+    return [(problem, field) for problem, field in fields if field]
 
 
 def _print_rankings(run: "Results") -> None:
@@ -77,8 +78,8 @@ def run(
         raise BadInput("--with needs exactly one PROBLEM")
     fields, settings = _fields(problems or [], variants), race.settings_for(full, bool(files))
     with ExitStack() as stack:
-        for name, field in fields.items() if files else []:
-            field += stack.enter_context(open_solutions(name, list(dict.fromkeys(files or []))))
+        for problem, field in fields if files else []:
+            field += stack.enter_context(open_solutions(problem, list(dict.fromkeys(files or []))))
         folder = stack.enter_context(output_folder(out, () if force else ("results.json", *REPORT_FILES)))
         try:
             with progress(race.count_steps(fields, settings), log=True) as step:

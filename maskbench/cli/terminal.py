@@ -13,6 +13,7 @@ from maskbench.contract.resources import MOST_THREADS
 from maskbench.text.wording import printable
 
 ProblemArgument = Annotated[str, typer.Argument(metavar="PROBLEM", help="See `maskbench list`.")]
+OptionalProblem = Annotated[str | None, typer.Argument(metavar="[PROBLEM]", help="Default: all.")]
 Threads = Annotated[
     int | None, typer.Option(min=1, max=MOST_THREADS, metavar="N", help="For the tuned kernels. Default: every core.")
 ]

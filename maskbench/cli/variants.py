@@ -6,25 +6,24 @@ from typing import Annotated
 
 import typer
 
-from maskbench import catalogue
 from maskbench.catalogue.header import BACKENDS
-from maskbench.cli.terminal import Json, ProblemArgument, print_table
+from maskbench.catalogue.problems import load_problem, load_problems
+from maskbench.catalogue.variants import is_installed, variants
+from maskbench.cli.terminal import Json, OptionalProblem, ProblemArgument, print_table
+from maskbench.text.names import match_name
 
 
-def list_variants(
-    problem: Annotated[str | None, typer.Argument(metavar="[PROBLEM]")] = None, as_json: Json = False
-) -> None:
+def list_variants(asked: OptionalProblem = None, as_json: Json = False) -> None:
     """List the variants of one problem, or of all."""
-    names = [catalogue.problem_name(problem)] if problem else catalogue.problem_names()
     listed = [
         {
-            "problem": each.problem,
+            "problem": problem.name,
             "name": each.name,
             **each.header._asdict(),
-            "status": "broken" if each.fault else "ok" if catalogue.is_installed(each) else "not_installed",
+            "status": "broken" if each.fault else "ok" if is_installed(each) else "not_installed",
         }
-        for name in names
-        for each in catalogue.variants(name)
+        for problem in load_problems([asked] if asked else [])
+        for each in variants(problem)
     ]
     if as_json:
         print(json.dumps(listed, indent=2))
@@ -40,15 +39,15 @@ def list_variants(
 
 
 def new(
-    problem: ProblemArgument,
+    asked: ProblemArgument,
     name: Annotated[str, typer.Argument(metavar="NAME")],
     backend: Annotated[str, typer.Option(metavar="|".join(BACKENDS))] = "python",
 ) -> None:
     """Write a starter file for a new variant. Needs a checkout."""
     from maskbench.catalogue.scaffold import new_variant
 
-    problem = catalogue.problem_name(problem)
-    path = new_variant(problem, name, catalogue.match_name(backend, BACKENDS, "backend"))
-    rival = catalogue.load_problem(problem).defaults[0]
+    problem = load_problem(asked)
+    path = new_variant(problem, name, match_name(backend, BACKENDS, "backend"))
+    field = ",".join((path.stem, *problem.defaults[:1]))
     print(f"Wrote {os.path.relpath(path)}. Fill it in, then run:")
-    print(f"  maskbench check {problem}\n  maskbench run {problem} --variants {path.stem},{rival}")
+    print(f"  maskbench check {problem.name}\n  maskbench run {problem.name} --variants {field}")

@@ -1,16 +1,34 @@
-"""What a problem's folder gives the harness: data and pure functions. docs/adding-a-problem.md describes each part."""
+"""A problem as a value: data and pure functions. docs/adding-a-problem.md describes each part."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
-Args = tuple[Any, ...]
-Piece = tuple[int, ...]
+from maskbench.contract.lists import Note, ignore
+from maskbench.contract.reading import parse_arguments
+from maskbench.contract.values import Args, Parameter, ValueType, as_lists
+from maskbench.text.errors import BadInput
+
 Growth = Literal["exponential", "power"]
+Inputs = Callable[[], Iterable[Args]]
 
 
-def unchanged(*args: Any) -> Args:
-    return args
+def anything(*args: Any) -> bool:
+    return True
+
+
+def with_lengths(*args: Any) -> str:
+    """Each argument in turn, on its own line. A list is a line with its length, and then its items."""
+
+    def lines(value: Any) -> list[str]:
+        if not isinstance(value, list):
+            return [str(int(value) if isinstance(value, bool) else value)]
+        items = [line for item in value for line in lines(item)]
+        are_numbers = all(isinstance(item, int) for item in value)
+        return [str(len(value)), *([" ".join(items)] if are_numbers else items)]
+
+    return "".join(f"{line}\n" for value in args for line in lines(value))
 
 
 @dataclass(frozen=True)
@@ -21,94 +39,116 @@ class Workload:
     inputs: Callable[[int], list[Args]]
     sizes: Sequence[int]
     full_sizes: Sequence[int]
-    headline: int  # the size that the ranking is for: the judge's limit, where there is one
+    headline: int  # the size that the ranking is for
     in_asv: bool = True
 
 
+def workloads_from(data: Mapping[str, Mapping[str, Any]]) -> dict[str, Workload]:
+    return {name: Workload(**fields) for name, fields in data.items()}
+
+
 @dataclass(frozen=True)
-class Parameter:
+class Method:
+    """A judge's method whose parameters are not the problem's, and how calls of it answer the problem."""
+
     name: str
-    cpp_type: str = "int"
-    aliases: tuple[str, ...] = ()  # what the judges call it
-    starter_types: tuple[str, str, str] = ("int", "int", "int")  # in Python, in NumPy and in Cython
+    parameters: tuple[Parameter, ...]
+    calls: Callable[..., list[Args]]  # from the problem's arguments
+    combine: Callable[[list[Any]], Any]  # from the calls' answers
+    allows: Callable[..., bool] = anything
 
 
 @dataclass(frozen=True)
 class Judge:
     """How a judge meets a solution, and the inputs that it allows."""
 
-    allows: Callable[..., bool]
-    inputs: Callable[[], Iterable[Args]]  # quick ones, run one after another in one process
-    hardest: Callable[[], Iterable[Args]]  # each run from fresh state
-    as_stdin: Callable[..., str]
+    allows: Callable[..., bool] = anything
+    inputs: Inputs = tuple  # quick ones, run one after another in one process
+    hardest: Inputs = tuple  # each run from fresh state
+    as_stdin: Callable[..., str] = with_lengths
     method: str = "solve"  # of `class Solution`
-    every_input: Callable[[], Iterable[Args]] = tuple  # where they can be listed
-    # A method that takes one item of the only argument, with the largest item it must handle. Answers are added up.
-    per_item: tuple[str, int] | None = None
+    every_input: Inputs = tuple  # where they can be listed
+    other_methods: tuple[Method, ...] = ()
     sound_memo: str | None = None  # the variant whose work a slow search is compared with
     most_calls: Callable[..., int] | None = None  # states times moves: no sound memo makes more calls
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Problem:
     title: str
-    statement: str
     parameters: tuple[Parameter, ...]
-    answer_type: type
-    validate: Callable[..., Args]  # returns plain Python values, or raises ValueError
-    parse: Callable[[str], Args]
-    oracle: Callable[..., int]
-    small_inputs: Callable[[], Iterable[Args]]  # the oracle answers these
-    edge_cases: Callable[[], Iterable[tuple[Args, int]]]
-    edge_name: Callable[..., str | None]
-    larger_inputs: Callable[[], Iterable[Args]]  # the variants must agree on these
-    size_name: str
-    size_of: Callable[..., int]
-    growth: Growth
+    answer: ValueType
     workloads: Mapping[str, Workload]
-    defaults: tuple[str, ...]  # fastest first
-    judge: Judge
-    order: Callable[..., Any] = unchanged  # sort key: the smallest input comes first
-    as_arrays: Callable[..., Args] = unchanged  # the input for every backend but plain Python
+    statement: str = ""
+    defaults: tuple[str, ...] = ()  # the variants that `solve` uses, fastest first
+    judge: Judge = field(default_factory=Judge)
+
+    oracle: Callable[..., Any] | None = None
+    accepts: Callable[[Args, Any, Any], bool] | None = None  # (args, got, expected), where several answers are right
+    small_inputs: Inputs = tuple  # the oracle answers these
+    edge_cases: Callable[[], Iterable[tuple[Args, Any]]] = tuple
+    edge_name: Callable[..., str | None] | None = None
+    larger_inputs: Inputs = tuple  # the variants must agree on these
+
+    size_name: str = "size"
+    growth: Growth = "power"  # a variant that fits an exponential better is still shown so
     counted_size: int | None = None  # where the Python searches' calls are counted
 
+    # Each of these replaces what the method of the like name does with the types alone.
+    validator: Callable[..., Args] | None = None
+    parser: Callable[[str], Args] | None = None
+    array_converter: Callable[..., Args] | None = None
+    sizer: Callable[..., int] | None = None
+    sort_key: Callable[..., Any] | None = None
 
-@dataclass(frozen=True)
-class Claim:
-    """Something that tutorials assert, and the rule that decides it. docs/method.md defines the rules."""
+    # The catalogue fills these in.
+    name: str = ""
+    folder: Path | None = None
 
-    text: str
-    rule: Literal["faster", "more_memory", "times_out", "exponential", "argument_too_little"]
-    subject: str
-    other: str = ""  # the variant compared with, or the argument's name
-    workload: str = ""  # the first, if not given
+    @property
+    def first_workload(self) -> Workload:
+        return next(iter(self.workloads.values()))
+
+    def validate(self, *args: Any) -> Args:
+        if self.validator:
+            return _blaming_the_input(self.validator, *args)
+        return tuple(p.type.validate(p.name, value) for p, value in zip(self.parameters, args, strict=True))
+
+    def parse(self, text: str, note: Note = ignore) -> Args:
+        args = _blaming_the_input(self.parser, text) if self.parser else parse_arguments(self.parameters, text, note)
+        return self.validate(*args)
+
+    def as_arrays(self, *args: Any) -> Args:
+        """The input for every backend but plain Python. The asv suite calls this at old commits too."""
+        if self.array_converter:
+            return self.array_converter(*map(as_lists, args))
+        return tuple(p.type.as_array(value) for p, value in zip(self.parameters, args, strict=True))
+
+    def size_of(self, *args: Any) -> int:
+        """The length of the first list or string, or else the first number."""
+        if self.sizer:
+            return self.sizer(*args)
+        lengths = (len(value) for value in args if isinstance(value, list | str))
+        return next(lengths, next((abs(value) for value in args if isinstance(value, int)), 1))
+
+    def order(self, *args: Any) -> Any:
+        """A sort key that puts the smallest input first."""
+        if self.sort_key:
+            return self.sort_key(*args)
+        return tuple(p.type.order(value) for p, value in zip(self.parameters, args, strict=True))
+
+    def is_right(self, args: Args, got: Any, expected: Any) -> bool:
+        """`accepts` is asked only about an answer of the right type."""
+        if got == expected:
+            return True
+        return self.accepts is not None and self.answer.holds(got) and bool(self.accepts(args, got, expected))
 
 
-@dataclass(frozen=True)
-class AnswerMap:
-    """A picture of a yes-or-no answer over two parameters: rows[y][x] is '1' or '0', and y counts from 1."""
-
-    x_name: str
-    y_name: str
-    yes: str
-    no: str
-    rows: list[str] = field(default_factory=list)
-
-
-class WrongPiece(Exception):
-    """A table's pieces contradict each other."""
-
-
-@dataclass(frozen=True)
-class Table:
-    """Every answer for one size, at once or from independent pieces."""
-
-    columns: tuple[str, str]
-    largest: int
-    direct: Callable[[int], list[int]]  # raises OutOfRange if it cannot fit
-    pieces: Callable[[int], list[Piece]]
-    piece_bytes: Callable[[int], float]
-    compute: Callable[[int, Piece], list[int]]  # on one thread
-    combine: Callable[[int, Mapping[Piece, list[int]]], list[int]]  # may raise WrongPiece
-    pieces_name: str
-    has_bfile: bool = False
+def _blaming_the_input(function: Callable[..., Args], *args: Any) -> Args:
+    """A problem's own reader refuses input with a plain ValueError."""
+    try:
+        return function(*args)
+    except BadInput:
+        raise
+    except ValueError as error:
+        raise BadInput(error) from None

@@ -1,52 +1,32 @@
-"""Read and validate the values that the problems have in common. Every fault is a one-line ValueError."""
+"""Read a call's arguments from text, as people type, paste and save them. docs/formats.md lists the forms.
 
-import json
-import operator
+Whatever is dropped leaves its line breaks behind, so that a fault is reported at its own line.
+"""
+
+import csv
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from maskbench.contract.problem import Parameter
+from maskbench.contract.lists import MOST_TITLE_LINES, Note, ignore, parse_value
+from maskbench.contract.tokens import SEPARATORS, filled_lines
+from maskbench.contract.values import Args, ListOf, Parameter, Text, ValueType
 from maskbench.text.errors import BadInput
+from maskbench.text.wording import excerpt
 
-MOST_DIGITS = 4000
-_DECIMAL = re.compile(r"[+-]?[0-9]+")
-_PREFIXED = re.compile(r"0x[0-9a-f]+(_[0-9a-f]+)*|0b[01]+(_[01]+)*", re.IGNORECASE)
-_FIELD = re.compile(r'"[^"]*"|[^\s,;]+')
-
-
-def excerpt(value: object) -> str:
-    text = repr(value[:40] if isinstance(value, str) else value)
-    return text if len(text) <= 40 else text[:37] + "..."
-
-
-def natural(name: str, value: Any) -> int:
-    """A whole number from 0 up, as a Python int."""
-    try:
-        number = None if isinstance(value, bool) else operator.index(value)
-    except TypeError:
-        number = None
-    if number is None:
-        raise BadInput(f"{name} must be a whole number, not {excerpt(value)}")
-    if number < 0:
-        raise BadInput(f"{name} must not be negative, but is {excerpt(number)}")
-    return number
+_LONGEST_HEADER = 10_000
+_MOST_TEXT_FOR_NUMBERS = 100_000
+_FENCED = re.compile(r"^ *(```|~~~).*(?P<inside>(?s:.*?))^ *\1", re.MULTILINE)
+_LABEL = re.compile(r"\A\s{0,1000}Input:|\A(?:[ \t]*#[ \t].*\n)+")
+_NAMING = re.compile(r"\s{0,1000}([A-Za-z_]\w{0,40})\s{0,1000}=")
+_PART = re.compile(r'"(?:\\.|[^"\\])*"|[\[\]=]|[^\s,;"\[\]=]+|"')
+_BRACKET = re.compile(r'"(?:\\.|[^"\\])*"|[\[\]]')
 
 
-def parse_natural(name: str, token: str) -> int:
-    """A whole number in decimal, 0x or 0b."""
-    token = token.strip('"').strip()
-    if len(token) > MOST_DIGITS:
-        raise BadInput(f"{name} has more than {MOST_DIGITS} digits")
-    if _DECIMAL.fullmatch(token):
-        if token[0] == "0" and len(token) > 1:
-            raise BadInput(f"{name} is {excerpt(token)}: drop the leading zeros, or write 0b before binary digits")
-        return natural(name, int(token))
-    if _PREFIXED.fullmatch(token):
-        return int(token, 0)
-    if re.fullmatch(r"[0-9]+([.,][0-9]+)?[eE][+-]?[0-9]+", token):
-        raise BadInput(f"{name} is {excerpt(token)}, which a spreadsheet may have rounded: write out every digit")
-    raise BadInput(f"{name} must be a whole number in plain digits, not {excerpt(token)}")
+class Header(NamedTuple):
+    line: int
+    separator: str
+    names: list[str]  # of all its columns, with each parameter under its own name
 
 
 def spelling(name: str) -> str:
@@ -55,87 +35,115 @@ def spelling(name: str) -> str:
 
 
 def parameter_named(name: str, parameters: Sequence[Parameter]) -> Parameter | None:
-    return next((p for p in parameters if spelling(name) in map(spelling, (p.name, *p.aliases))), None)
+    exact = (p for p in parameters if p.name == name.strip())
+    loose = (p for p in parameters if spelling(name) in map(spelling, (p.name, *p.aliases)))
+    return next(exact, None) or next(loose, None)
 
 
-def fields(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:
-    """Each value between white space, commas and semicolons, with its line."""
-    line, seen = first_line, 0
-    for found in _FIELD.finditer(text):
-        line += text.count("\n", seen, found.start())
-        seen = found.start()
-        if found[0] != '""':
-            yield line, found[0]
+def find_header(text: str, parameters: Sequence[Parameter]) -> Header | None:
+    """The first line that names every parameter. Whatever is above it is a title."""
+    for number, line in enumerate(text[: MOST_TITLE_LINES * _LONGEST_HEADER].split("\n")[:MOST_TITLE_LINES], 1):
+        for separator in (*SEPARATORS, " "):
+            found = next(csv.reader([line[:_LONGEST_HEADER].replace("\r", "")], delimiter=separator), [])
+            names = [named.name if (named := parameter_named(cell, parameters)) else cell.strip() for cell in found]
+            if {parameter.name for parameter in parameters} <= set(names):
+                return Header(number, separator, names)
+    return None
 
 
-def below_header(text: str, parameters: Sequence[Parameter]) -> tuple[list[Parameter], int, str]:
-    """Drop a header that names the parameters, and any title above it.
-
-    Returns the parameters in the header's order, the number of the first line left, and the text left.
-    """
-    start = 0
-    for number, line in enumerate(text[:10_000].split("\n")[:20], 1):
-        start += len(line) + 1
-        for separator in (r"[,;\t]", r"[,;\s]"):
-            named = [parameter_named(cell, parameters) for cell in re.split(separator, line) if cell.strip()]
-            if len(named) == len(parameters) and set(named) == set(parameters):
-                return [p for p in named if p], number + 1, text[start:]
-        if re.fullmatch(r'[\d\s,;"]*\d[\d\s,;"]*', line):
-            break  # values, which are never a title
-    return list(parameters), 1, text
+def _blank(text: str) -> str:
+    return "\n" * text.count("\n")
 
 
-def after_name(text: str, parameter: Parameter) -> tuple[int, str]:
-    """The one parameter's value, without `name =` or a header, and the line it starts on."""
-    _, line, text = below_header(text, [parameter])
-    if named := re.match(r"\s{0,1000}(?:Input: *)?([A-Za-z_]{1,40})\s*=", text):
-        if not parameter_named(named[1], [parameter]):
-            raise BadInput(f"expected {parameter.name}, not {excerpt(named[1])}")
-        line, text = line + named[0].count("\n"), text[named.end() :]
+def _below_header(text: str, parameters: Sequence[Parameter]) -> tuple[list[Parameter], str]:
+    """The parameters in the header's order, and the text below it."""
+    header = find_header(text, parameters)
+    named = [parameter_named(name, parameters) for name in header.names if name] if header else []
+    if not header or len(named) != len(parameters):
+        return list(parameters), text
+    *above, below = (text + "\n").split("\n", header.line)
+    is_text = any(isinstance(getattr(p.type, "leaf", p.type), Text) for p in parameters)
+    if any(re.fullmatch(r'[\d\s,;"]*\d[\d\s,;"]*', line) for line in above) or (is_text and len(parameters) == 1):
+        return list(parameters), text  # values are never a title, and a string may be anything
+    return [parameter for parameter in named if parameter], "\n" * header.line + below
+
+
+def without_wrapping(text: str, parameters: Sequence[Parameter]) -> tuple[list[Parameter], str]:
+    """Drop a Markdown fence, a header, and a lone parameter's `name =`. The parameters come in the header's order."""
+    if fenced := _FENCED.search(text):
+        if _FENCED.search(text, fenced.end()):
+            raise BadInput("there are several fenced blocks: keep only the input")
+        text = _blank(text[: fenced.start()]) + fenced["inside"]
+    order, text = _below_header(text, parameters)
+    is_text = any(isinstance(getattr(p.type, "leaf", p.type), Text) for p in parameters)
+    if (label := _LABEL.match(text)) and not (is_text and "#" in label[0]):
+        text = _blank(label[0]) + text[label.end() :]
+    if len(parameters) == 1 and (naming := _NAMING.match(text)):
+        if parameter_named(naming[1], parameters):
+            text = _blank(naming[0]) + text[naming.end() :]
+        elif not is_text:
+            raise BadInput(f"expected {parameters[0].name}, not {excerpt(naming[1])}")
     if not text.strip():
-        raise BadInput(f"the input is empty: expected {parameter.name}")
-    return line, text
+        raise BadInput(f"the input is empty: expected {', '.join(p.name for p in parameters)}")
+    return order, text
 
 
-def parse_numbers(text: str, parameters: Sequence[Parameter]) -> tuple[int, ...]:
-    """One number per parameter: in order, as `name = value`, or below a header."""
-    expected = f"expected {len(parameters)} values ({', '.join(p.name for p in parameters)})"
-    text = text.rstrip()
-    if len(text) > 100_000:
-        raise BadInput(f"too many values: {expected}")
-    order, first_line, text = below_header(text, parameters)
-    text = re.sub(r"\A\s*Input:", lambda label: "\n" * label[0].count("\n"), text)
-    values: dict[Parameter, int] = {}
-    tokens = list(fields(text.replace("=", " = "), first_line))
-    while tokens:
-        line, token = tokens.pop(0)
-        parameter = next((p for p in order if p not in values), None)
-        if tokens and tokens[0][1] == "=":
-            parameter = parameter_named(token, parameters)
-            if parameter is None or parameter in values or len(tokens) < 2:
-                raise BadInput(f"line {line}: {excerpt(token)} is unknown, repeated or has no value: {expected}")
-            (line, token), tokens = tokens[1], tokens[2:]
-        if parameter is None:
-            raise BadInput(f"line {line}: too many values, from {excerpt(token)} on: {expected}")
-        values[parameter] = parse_natural(f"line {line}: {parameter.name}", token)
-    if len(values) < len(parameters):
-        raise BadInput(f"{'too few values' if values else 'the input is empty'}: {expected}")
-    return tuple(values[p] for p in parameters)
+def parse_arguments(parameters: Sequence[Parameter], text: str, note: Note = ignore) -> Args:
+    order, text = without_wrapping(text, parameters)
+    if len(parameters) == 1 and isinstance(parameters[0].type, ListOf | Text):
+        return (parse_value(parameters[0].name, parameters[0].type, text, note),)
+    lines = [line for line, _ in zip(filled_lines(text), range(len(parameters) + 1), strict=False)]
+    has_bare_list = any(isinstance(p.type, ListOf) for p in parameters) and not re.search(r"[\[=]", text)
+    if has_bare_list and len(lines) == len(parameters):
+        found = dict(zip(order, lines, strict=True))
+    else:
+        found = _assign(order, text)
+    return tuple(_parse_at(p.name, p.type, *found[p]) for p in parameters)
 
 
-def parse_json(text: str, first_line: int) -> Any:
+def _parse_at(name: str, kind: ValueType, line: int, text: str) -> Any:
     try:
-        return json.loads(text)
-    except RecursionError:
-        raise BadInput("the JSON is nested too deeply") from None
-    except json.JSONDecodeError as error:
-        raise BadInput(f"line {first_line + error.lineno - 1}: bad JSON: {error.msg}") from None
+        # A spreadsheet puts quotes round a cell that holds a list.
+        is_quoted_list = isinstance(kind, ListOf) and text.startswith('"[')
+        return parse_value(name, kind, text.strip('"') if is_quoted_list else text)
+    except BadInput as error:
+        raise BadInput(error.cause, line + (error.line or 1) - 1) from None
 
 
-def as_list(name: str, value: Any) -> list[Any]:
-    """A list, tuple, range or array, as a list."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if not isinstance(value, list | tuple | range):
-        raise BadInput(f"{name} must be a list, not {excerpt(value)}")
-    return value if isinstance(value, list) else list(value)
+def _parts(text: str, most: int) -> list[tuple[int, str]]:
+    """The first few words, equals signs, quoted strings and bracketed lists, each with its line."""
+    parts: list[tuple[int, str]] = []
+    end = 0
+    while len(parts) < most and (part := _PART.search(text, end)):
+        end, depth = part.end(), int(part[0] == "[")
+        while depth and (bracket := _BRACKET.search(text, end)):
+            end, depth = bracket.end(), depth + (bracket[0] == "[") - (bracket[0] == "]")
+        end = len(text) if depth else end
+        parts.append((1 + text.count("\n", 0, part.start()), text[part.start() : end]))
+    return parts
+
+
+def _assign(order: list[Parameter], text: str) -> dict[Parameter, tuple[int, str]]:
+    """Each parameter's line and text: in order, or as `name = value`."""
+    count = f"{len(order)} {'value' if len(order) == 1 else 'values'}"
+    expected = f"expected {count} ({', '.join(p.name for p in order)})"
+    if not any(isinstance(p.type, ListOf | Text) for p in order):
+        if len(text.rstrip()) > _MOST_TEXT_FOR_NUMBERS:
+            raise BadInput(f"too many values: {expected}")
+        text = text.replace('""', "")  # empty cells
+    found: dict[Parameter, tuple[int, str]] = {}
+    parts = _parts(text, 3 * len(order) + 3)
+    while parts:
+        line, part = parts.pop(0)
+        parameter = next((p for p in order if p not in found), None)
+        if parts and parts[0][1] == "=":
+            parameter = parameter_named(part, order)
+            if parameter is None or parameter in found or len(parts) < 2:
+                raise BadInput(f"{excerpt(part)} is unknown, repeated or has no value: {expected}", line)
+            (line, part), parts = parts[1], parts[2:]
+        if parameter is None:
+            raise BadInput(f"too many values, from {excerpt(part)} on: {expected}", line)
+        found[parameter] = line, part
+    if len(found) < len(order):
+        raise BadInput(f"{'too few values' if found else 'the input is empty'}: {expected}")
+    return found

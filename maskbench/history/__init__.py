@@ -11,8 +11,9 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from maskbench import catalogue, results
+from maskbench import results
 from maskbench.catalogue.checkout import ROOT, require_checkout
+from maskbench.catalogue.problems import problem_names
 from maskbench.racing.provenance import git, is_dirty
 from maskbench.results import Change, History, Series
 from maskbench.text.errors import BadInput
@@ -59,8 +60,8 @@ def track(asked: str | None, say: Callable[[str], None]) -> tuple[History, bool]
         hashes.write("\n".join(commits))
         hashes.flush()
         # asv saves only after a commit, so each problem gets an invocation of its own.
-        for problem in catalogue.problem_names():
-            selection = f"^{catalogue.folder(problem).name}\\."
+        for problem in problem_names():
+            selection = f"^{problem.replace('-', '_')}\\."
             measured_all &= _asv("run", f"HASHFILE:{hashes.name}", "--bench", selection, "--skip-existing-successful")
     config = json.loads(_CONFIG.read_text())
     history = read_history(ROOT / config["results_dir"])

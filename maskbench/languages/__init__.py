@@ -8,9 +8,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from maskbench.catalogue import load_problem
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.header import Header
+from maskbench.catalogue.policy import SOLUTION
+from maskbench.contract import Problem
 from maskbench.languages import cpp, python
 from maskbench.text.files import read_text
 
@@ -20,9 +21,9 @@ _LOOKS_LIKE_CPP = re.compile(r"^\s*(#\s*include\s*<|public\s*:|int\s+main\s*\()"
 
 
 @contextmanager
-def open_solutions(problem_name: str, paths: Sequence[Path]) -> Iterator[list[Entrant]]:
+def open_solutions(problem: Problem, paths: Sequence[Path]) -> Iterator[list[Entrant]]:
     """Whatever is compiled lasts as long as the context."""
-    problem, names = load_problem(problem_name), Counter(path.name for path in paths)
+    names = Counter(path.name for path in paths)
     sources = [read_text(path, MOST_SOURCE_BYTES) for path in paths]
     with tempfile.TemporaryDirectory(prefix="maskbench-") as scratch:
         entrants = []
@@ -31,7 +32,9 @@ def open_solutions(problem_name: str, paths: Sequence[Path]) -> Iterator[list[En
             is_cpp = suffix in _CPP_SUFFIXES or (suffix != ".py" and _LOOKS_LIKE_CPP.search(source) is not None)
             header = Header("Your solution.", backend="c++" if is_cpp else "python")
             name = path.name if names[path.name] == 1 else str(path)
-            entrant = Entrant(problem_name, name, path, source, header, "function", scratch=Path(scratch, str(index)))
+            folder = Path(scratch, str(index))
+            folder.mkdir()
+            entrant = Entrant(name, path, source, header, SOLUTION, "function", scratch=folder)
             try:
                 if is_cpp:
                     entrant = cpp.compiled(problem, cpp.recognise(problem, entrant))

@@ -10,7 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from maskbench.catalogue.entrant import Entrant
-from maskbench.contract import Problem
+from maskbench.contract import Boolean, Integer, ListOf, Problem
+from maskbench.contract.values import ValueType
 from maskbench.languages.methods import choose_method, nothing_to_call
 from maskbench.text.errors import BadInput
 
@@ -38,24 +39,38 @@ def recognise(problem: Problem, entrant: Entrant) -> Entrant:
     return replace(entrant, form="compiled function", entry=f"Solution.{method}" if has_class else method)
 
 
+def _spell(kind: ValueType, in_list: bool = False) -> str:
+    """The type that an argument gets where the compiler cannot tell the file's own, as with a template."""
+    if isinstance(kind, ListOf):
+        return f"std::vector<{_spell(kind.item, in_list=True)}>"
+    if not isinstance(kind, Integer):
+        return "bool" if isinstance(kind, Boolean) else "std::string"
+    if kind.high is None:
+        return "std::int32_t" if in_list else "long long"
+    return {"uint64": "std::uint64_t", "int64": "long long", "uint32": "long long"}.get(kind.dtype(), "std::int32_t")
+
+
 def _unit(problem: Problem, entrant: Entrant) -> str:
     """The user's text under its own name and line numbers, with whatever the judge would put round it."""
     name = "".join(f"\\{byte:03o}" for byte in os.fsencode(entrant.path))
     own = f'#line 1 "{name}"\n{entrant.source}\n'
-    if entrant.form == "compiled program":
+    if entrant.is_program:
         return own
-    call = entrant.entry.replace("Solution.", "(*solution).")
-    per_item = problem.judge.per_item is not None and entrant.entry.endswith(problem.judge.per_item[0])
+    parameters = (entrant.other_method(problem) or problem).parameters
+    owner, _, function = entrant.entry.rpartition(".")
     settings = {
-        "MASKBENCH_TYPES": ", ".join(parameter.cpp_type for parameter in problem.parameters),
-        "MASKBENCH_CALL": call,
-        "MASKBENCH_CLASS": "Solution" if "." in entrant.entry else "int",
-        "MASKBENCH_PER_ITEM": int(per_item),
+        "TYPES": ", ".join(_spell(parameter.type) for parameter in parameters),
+        "DECLARED": ", ".join(f"class A{index}" for index in range(len(parameters))),
+        "LISTED": ", ".join(f"A{index}" for index in range(len(parameters))),
+        "CLASS": owner or "maskbench_driver::NoClass",
+        "CALL": f"maskbench_instance.{function}" if owner else function,
+        "ADDRESS": f"&std::remove_pointer_t<decltype(maskbench_instance)>::{function}" if owner else function,
     }
     return "".join(
         [
-            f'#include "{_HERE / "prelude.hpp"}"\n#define main users_main\n{own}#line 1 "the judge\'s call"\n',
-            *(f"#define {key} {value}\n" for key, value in settings.items()),
+            *(f"#define MASKBENCH_{key} {value}\n" for key, value in settings.items()),
+            f'#include "{_HERE / "prelude.hpp"}"\n#include "{_HERE / "driver.hpp"}"\n',
+            f'#define main users_main\n{own}#line 1 "the judge\'s call"\n',
             (_HERE / "driver.cpp").read_text(),
         ]
     )
@@ -63,12 +78,13 @@ def _unit(problem: Problem, entrant: Entrant) -> str:
 
 def compiled(problem: Problem, entrant: Entrant, count_calls: bool = False) -> Entrant:
     """Raises SyntaxError, with the compiler's output in its msg."""
-    executable = Path(f"{entrant.scratch}-counted" if count_calls else str(entrant.scratch))
+    assert entrant.scratch
+    executable = entrant.scratch / ("counted" if count_calls else "plain")
     unit = executable.with_suffix(".cpp")
     unit.write_text(_unit(problem, entrant), "utf-8")
     compiler = shlex.split(os.environ.get("CXX", "c++"))
     # Only GCC has the second flag, which leaves the standard library uncounted.
-    counting = ["-finstrument-functions", "-finstrument-functions-exclude-file-list=/include/,probe.cpp"]
+    counting = ["-finstrument-functions", "-finstrument-functions-exclude-file-list=/include/,probe.cpp,driver.hpp"]
     flags = ["-std=c++20", "-O2", "-w", "-pthread", "-DONLINE_JUDGE", "-iquote", str(entrant.path.resolve().parent)]
     command = [*compiler, *flags, *(counting if count_calls else []), str(unit), str(_HERE / "probe.cpp")]
     try:
@@ -91,4 +107,4 @@ def compiled(problem: Problem, entrant: Entrant, count_calls: bool = False) -> E
                 os.killpg(process.pid, signal.SIGKILL)
     if process.returncode:
         raise SyntaxError("\n".join(line[:300] for line in output.splitlines()[:20]))
-    return replace(entrant, scratch=executable)
+    return replace(entrant, command=(str(executable),))

@@ -2,6 +2,8 @@
 #undef main
 #undef int
 int main() {
-    return maskbench_driver::serve<MASKBENCH_CLASS, MASKBENCH_PER_ITEM, MASKBENCH_TYPES>(
-        [](auto& solution, auto&... args) { return MASKBENCH_CALL(args...); });
+    return maskbench_driver::serve<MASKBENCH_CLASS>(
+        [](auto* maskbench_instance)
+            -> decltype(maskbench_driver::parameters_of(maskbench_instance, MASKBENCH_ADDRESS)) { return {}; },
+        [](auto& maskbench_instance, auto&... maskbench_args) { return MASKBENCH_CALL(maskbench_args...); });
 }

@@ -4,8 +4,7 @@ from maskbench.contract import Problem
 
 
 def known_methods(problem: Problem) -> list[str]:
-    per_item = problem.judge.per_item
-    return [problem.judge.method, *([per_item[0]] if per_item else []), "solve"]
+    return [problem.judge.method, *(method.name for method in problem.judge.other_methods), "solve"]
 
 
 def choose_method(problem: Problem, defined: list[str], never_called: list[str]) -> str | None:

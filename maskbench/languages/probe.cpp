@@ -1,5 +1,6 @@
 // Linked into every compiled solution. It measures from inside, so that starting the process is not charged,
-// and writes "done SECONDS BYTES CALLS ANSWER" or "thrown WHAT" to the descriptor in MASKBENCH_REPORT.
+// and writes "done SECONDS BYTES CALLS ANSWERS", "thrown WHAT" or "refused WHY" to
+// the descriptor in MASKBENCH_REPORT.
 #include <sys/resource.h>
 
 #include <cstdio>
@@ -51,6 +52,11 @@ void maskbench_pause() { spent += now() - since; }
 void maskbench_report(const char* answer) {
     dprintf(channel, "done %.9f %ld %ld %s\n", spent, peak_bytes() - floor_bytes, recursive_calls, answer);
     spent = recursive_calls = 0;
+}
+
+void maskbench_refuse(const char* reason) {
+    dprintf(channel, "refused %s\n", reason);
+    std::_Exit(0);
 }
 
 void __cyg_profile_func_enter(void* function, void*) { recursive_calls += depth_of(function)++ > 0; }

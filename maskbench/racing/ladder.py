@@ -4,11 +4,11 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from maskbench.checking.check import takes
-from maskbench.checking.referee import Referee
+from maskbench.checking.agreement import Referee
 from maskbench.contract import Args, Problem, Workload
+from maskbench.contract.answers import UNKNOWN, as_json_value
 from maskbench.results import REACH_SECONDS, Cell, Settings
-from maskbench.text.wording import answer_text, input_text
+from maskbench.text.wording import input_text, mismatch_text
 from maskbench.worker.outcome import Outcome
 from maskbench.worker.supervisor import Worker
 
@@ -34,8 +34,8 @@ def climb(
         inputs = workload.inputs(size)
         cells = measure(inputs, size, size == workload.headline, workers, referee, settings)
         for worker, cell in cells.items():
-            judged = (problem.judge.allows(*args) and takes(problem, worker.entrant, args) for args in inputs)
-            if cell.status in ("wrong", "crash") and not worker.entrant.own and not all(judged):
+            judged = (problem.judge.allows(*args) and worker.entrant.is_meant_for(problem, args) for args in inputs)
+            if cell.status in ("wrong", "crash") and worker.entrant.policy.is_judged and not all(judged):
                 cell.message = f"Past the judge's limits, so no fault there: {cell.message}"
         yield list(cells.values())
         budget = REACH_SECONDS if settings.full else _CLIMB_SECONDS
@@ -61,17 +61,19 @@ def measure(
     agreed = []
     for index, args in enumerate(inputs if finished else []):
         agreed.append(referee.settle(args, {w.entrant: outcomes[index].answer for w, outcomes in finished.items()}))
-        if agreed[-1] is None:
+        if agreed[-1] is UNKNOWN:
             return cells
     rounds = {}
     for worker, outcomes in finished.items():
         cells[worker].status = "ok"
-        if _record(cells[worker], inputs, outcomes, agreed):
+        if _record(referee.problem, cells[worker], inputs, outcomes, agreed):
             cost = sum(outcome.seconds for outcome in outcomes)
             rounds[worker] = _rounds(cost, headline, len(finished), settings)
     for number in range(1, settings.rounds):
         for worker in _shuffled([each for each in rounds if number < rounds[each]]):
-            if not _record(cells[worker], inputs, (worker.time(i, batch) for i in range(len(inputs))), agreed):
+            if not _record(
+                referee.problem, cells[worker], inputs, (worker.time(i, batch) for i in range(len(inputs))), agreed
+            ):
                 del rounds[worker]
     return cells
 
@@ -85,7 +87,7 @@ def _first_round(worker: Worker, inputs: list[Args], batch: float, cell: Cell) -
     outcomes: list[Outcome] = []
     outcome = worker.hold(inputs)
     while outcome.verdict == "ok" and len(outcomes) < len(inputs):
-        outcome = worker.weigh(len(outcomes))
+        outcome = worker.measure_memory(len(outcomes))
         if outcome.memory is not None:
             cell.memory = max(cell.memory or 0, outcome.memory)
         if outcome.verdict == "ok" and outcome.seconds < _LONG_CALL_SECONDS:
@@ -97,14 +99,16 @@ def _first_round(worker: Worker, inputs: list[Args], batch: float, cell: Cell) -
     return outcomes
 
 
-def _record(cell: Cell, inputs: list[Args], outcomes: Iterable[Outcome], agreed: list[Any]) -> bool:
+def _record(problem: Problem, cell: Cell, inputs: list[Args], outcomes: Iterable[Outcome], agreed: list[Any]) -> bool:
     """Add a round, if every answer in it is the verified one."""
     sample = []
     for args, outcome, expected in zip(inputs, outcomes, agreed, strict=True):
         if outcome.verdict == "timeout" and cell.samples:
             return False  # so near the limit that noise decides; the rounds that it finished stand
-        if outcome.verdict == "ok" and outcome.answer != expected:
-            evidence = f"at {input_text(args, 60)}: expected {answer_text(expected)}, got {answer_text(outcome.answer)}"
+        if outcome.verdict == "ok" and not problem.is_right(args, outcome.answer, expected):
+            evidence = (
+                f"at {input_text(args, 60)}: {mismatch_text(as_json_value(expected), as_json_value(outcome.answer))}"
+            )
             outcome = Outcome("wrong", message=evidence)
         if outcome.verdict != "ok":
             _stop(cell, outcome)

@@ -1,14 +1,17 @@
 """Draw saved results as index.html and README.md. Nothing here measures."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from maskbench.results import History, Results
 from maskbench.text.files import write_whole
+
+if TYPE_CHECKING:
+    from maskbench.results import History, Results
 
 MARK = "Drawn by maskbench report"
 
 
-def write_report(runs: list[Results], history: History | None, folder: Path) -> Path:
+def write_report(runs: list["Results"], history: "History | None", folder: Path) -> Path:
     """Everything is rendered before anything is written. Returns the page."""
     from maskbench.report.contents import sections
     from maskbench.report.render import render

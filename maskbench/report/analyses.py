@@ -60,7 +60,7 @@ def cold_table(field: list[Standing]) -> Table:
             rows.append(Row([each.entrant.name, duration(cold), repaid]))
     caption = "Import and first call, in a new process with an empty Numba cache. Cython was compiled at installation"
     against = f", against {plain.entrant.name}" if plain else ""
-    return Table(caption, ("variant", "cold start", f"calls that repay it{against}"), rows)
+    return Table(caption, ("variant", "cold start", f"calls needed to break even{against}"), rows)
 
 
 def work_table(problem: ProblemResult) -> Table:

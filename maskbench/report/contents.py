@@ -39,7 +39,9 @@ def _summary(run: Results, label: str) -> list[Block]:
     if not run.complete:
         blocks.append(Text(f"{label}Partial results: this run was stopped early, and only what it finished is shown."))
     columns = ("job", "fastest", "best plain Python", "slowest to finish", f"over {run.settings.limit:g} s a call")
-    caption = f"{label}{run.machine.processor}, {run.machine.cores} cores. Ratios are times as long as the fastest"
+    caption = (
+        f"{label}{run.machine.processor}, {run.machine.cores} cores. Each ratio is the time relative to the fastest"
+    )
     blocks.append(Table(caption, columns, list(rankings.summary_rows(run)), prose=True))
     if not run.settings.full:
         blocks.append(Text("This default run left out reach, cold start and the longer ladders. Add --full for those."))
@@ -71,8 +73,10 @@ def _problem(run: Results, problem: ProblemResult, label: str) -> list[Part]:
         parts.append(Part("Why", [*analyses.gain_tables(problem, field), analyses.work_table(problem)]))
         parts.append(Part("Cold start", [analyses.cold_table(field)]))
     if answers := problem.answer_map:
-        caption = f"The answer for each {answers.y_name} and {answers.x_name}. The blank part cannot be reached."
-        parts.append(Part("Who wins", [Plot(f"{label}{problem.name} map", caption, partial(plots.who_wins, answers))]))
+        caption = f"The answer for each {answers.y_name} and {answers.x_name}. {answers.blank}".rstrip()
+        parts.append(
+            Part(answers.title, [Plot(f"{label}{problem.name} map", caption, partial(plots.answer_map, answers))])
+        )
     sources: list[Block] = [
         Source(e.name, e.summary, e.description, _LANGUAGES.get(e.backend, "python"), e.source)
         for e in problem.entrants

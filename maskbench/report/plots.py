@@ -10,7 +10,6 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from maskbench.analysis.ranking import Standing
-from maskbench.contract import AnswerMap
 from maskbench.report.canvas import (
     GRID,
     INK,
@@ -25,7 +24,7 @@ from maskbench.report.canvas import (
     time_axis,
 )
 from maskbench.report.rankings import SMALLEST_MEMORY
-from maskbench.results import ProblemResult, Series
+from maskbench.results import AnswerMap, ProblemResult, Series
 from maskbench.text.wording import format_bytes
 
 
@@ -122,7 +121,7 @@ def time_against_memory(problem: ProblemResult, field: list[Standing], narrow: b
     return figure
 
 
-def who_wins(answers: AnswerMap, narrow: bool) -> Figure:
+def answer_map(answers: AnswerMap, narrow: bool) -> Figure:
     figure, axes = canvas(narrow, 170 if narrow else 220)
     colours = {"1": STYLES["cython"][0], "0": STYLES["python"][0]}
     for y, row in enumerate(answers.rows, 1):

@@ -1,11 +1,12 @@
 """The result of checking one entrant, as `maskbench check --json` prints it."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
-from maskbench.text.wording import answer_text, input_text
-from maskbench.worker.outcome import Verdict
+from maskbench.text.wording import input_text, mismatch_text, value_text
+
+Verdict = Literal["ok", "wrong", "timeout", "memory", "crash", "out_of_range", "broken", "not_installed"]
 
 
 class Finding(Struct):
@@ -23,7 +24,7 @@ class Checked(Struct):
     diagnosis: list[Finding] = []
     cases: int = 0
     skipped: int = 0
-    message: str | None = None  # the compiler's output, the traceback or the limit passed
+    message: str | None = None  # the compiler's output, the traceback or the limit exceeded
 
     @property
     def is_fault(self) -> bool:
@@ -32,7 +33,9 @@ class Checked(Struct):
     def evidence(self) -> str:
         if self.input is None:
             return ""
-        parts = [f"expected {answer_text(self.expected)}"] if self.expected is not None else []
-        if self.verdict == "wrong":
-            parts.append(f"got {self.got!r}" if isinstance(self.got, str) else f"got {answer_text(self.got)}")
-        return f"at {input_text(self.input)}" + (": " + ", ".join(parts) if parts else "")
+        place = f"at {input_text(self.input)}"
+        if self.verdict != "wrong":
+            return place if self.expected is None else f"{place}: expected {value_text(self.expected)}"
+        if self.expected is None:
+            return f"{place}: got {value_text(self.got)}"
+        return f"{place}: {mismatch_text(self.expected, self.got)}"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from maskbench.contract import Piece, WrongPiece
+from maskbench.contract import Piece, Problem, WrongPiece
 from maskbench.contract.resources import OutOfRange, require_memory
 from maskbench.tables import cluster
 from maskbench.tables.checkpoint import Checkpoint
@@ -14,7 +14,7 @@ Track = Callable[[Iterable[tuple[Piece, list[int]]], int], Iterable[tuple[Piece,
 
 
 def compute_row(
-    problem: str, n: int, client: Any, folder: Path | None, say: Callable[[str], None], track: Track
+    problem: Problem, n: int, client: Any, folder: Path | None, say: Callable[[str], None], track: Track
 ) -> list[int]:
     table = load_table(problem)
     if client is None and folder is None:
@@ -23,15 +23,15 @@ def compute_row(
         except (OutOfRange, MemoryError) as error:
             require_memory(table.piece_bytes(n))
             cause = str(error) if isinstance(error, OutOfRange) else "it ran out of memory"
-            say(f"{problem} {n} does not fit at once ({cause}), so it falls back to {table.pieces_name}")
+            say(f"{problem.name} {n} does not fit at once ({cause}), so it falls back to {table.pieces_name}")
 
-    checkpoint = Checkpoint(folder, problem, n) if folder else None
+    checkpoint = Checkpoint(folder, problem.name, n) if folder else None
     pieces = table.pieces(n)
     done = {p: values for p in pieces if checkpoint and (values := checkpoint.load(p, say)) is not None}
     if done:
-        say(f"{problem} {n}: resuming with {len(done)} of {len(pieces)} pieces done")
+        say(f"{problem.name} {n}: resuming with {len(done)} of {len(pieces)} pieces done")
     if left := [piece for piece in pieces if piece not in done]:
-        finished = cluster.compute_on(client, problem, n, left) if client else compute_locally(table, n, left)
+        finished = cluster.compute_on(client, problem.name, n, left) if client else compute_locally(table, n, left)
         for piece, values in track(finished, len(left)):
             done[piece] = values
             if checkpoint:

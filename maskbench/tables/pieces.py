@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from multiprocessing.pool import ThreadPool
 
-from maskbench import __version__, catalogue
-from maskbench.contract import Piece, Table
+from maskbench import __version__
+from maskbench.catalogue.checkout import BUILT_IN
+from maskbench.catalogue.problems import load_problem, optional_part
+from maskbench.contract import Piece, Problem, Table
 from maskbench.contract.resources import available_memory, require_memory, thread_count
 from maskbench.text.errors import BadInput
 
 Finished = Iterator[tuple[Piece, list[int]]]
 
 
-def load_table(problem: str) -> Table:
-    table: Table | None = catalogue.optional_part(problem, "table", "TABLE")
+def load_table(problem: Problem) -> Table:
+    table: Table | None = optional_part(problem, "table", "TABLE")
     if table is None:
-        offered = [name for name in catalogue.problem_names() if (catalogue.folder(name) / "table.py").exists()]
-        raise BadInput(f"{problem} has no table: choose from {', '.join(offered)}")
+        offered = sorted(file.parent.name.replace("_", "-") for file in BUILT_IN.glob("*/table.py"))
+        raise BadInput(f"{problem.name} has no table: choose from {', '.join(offered)}")
     return table
 
 
@@ -23,7 +25,7 @@ def compute_piece(piece: Piece, problem: str, n: int, version: str) -> list[int]
     """What a cluster's worker runs. It checks the version each time, since workers may join at any moment."""
     if version != __version__:
         raise BadInput(f"a worker has maskbench {__version__}, and this command has {version}: install the same")
-    return load_table(problem).compute(n, piece)
+    return load_table(load_problem(problem)).compute(n, piece)
 
 
 def compute_locally(table: Table, n: int, pieces: list[Piece]) -> Finished:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import reprlib
 from typing import Any
 
 
@@ -12,21 +13,46 @@ def printable(text: str) -> str:
     return re.sub(hidden, lambda found: ascii(found[0])[1:-1], text)
 
 
+def excerpt(value: object) -> str:
+    text = repr(value[:40]) if isinstance(value, str) else reprlib.repr(value)
+    return text if len(text) <= 40 else text[:37] + "..."
+
+
 def answer_text(answer: Any) -> str:
-    return str(answer).lower() if isinstance(answer, bool) else str(answer)
+    """In full, as `solve` prints it: a string as it is, and anything else as JSON."""
+    return answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
 
 
 def input_text(args: Any, most: int = 200) -> str:
-    return f"({', '.join(_value_text(value, most) for value in args)})"
+    return f"({', '.join(value_text(value, most) for value in args)})"
 
 
-def _value_text(value: Any, most: int) -> str:
-    """A long list is cut short, after its shape."""
-    text, shape = json.dumps(value, separators=(",", ":")), []
+def value_text(value: Any, most: int = 200) -> str:
+    """As JSON. A long list is cut short, after its shape, and so is a long string."""
+    text, shape = json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=reprlib.repr), []
+    if len(text) <= most or isinstance(value, int):
+        return text
     while isinstance(value, list) and value:
         shape.append(f"{len(value):,}")
         value = value[0]
-    return f"{' x '.join(shape)} values: {text[: most // 2]}..." if shape and len(text) > most else text
+    return (f"{' x '.join(shape)} values: " if shape else "") + f"{text[: most // 2]}..."
+
+
+def first_difference(expected: Any, got: Any) -> str:
+    """Where two lists part, which their shortened texts may not show."""
+    place = ""
+    while isinstance(expected, list) and isinstance(got, list):
+        index = next((i for i, (a, b) in enumerate(zip(expected, got, strict=False)) if a != b), None)
+        if index is None:
+            return f"answer{place} has {len(got):,} items, not {len(expected):,}"
+        place, expected, got = f"{place}[{index}]", expected[index], got[index]
+    return f"answer{place} is {value_text(got, 40)}, not {value_text(expected, 40)}"
+
+
+def mismatch_text(expected: Any, got: Any) -> str:
+    text = f"expected {value_text(expected)}, got {value_text(got)}"
+    is_long = isinstance(expected, list) and isinstance(got, list) and len(text) > 100 and expected != got
+    return f"{text}; {first_difference(expected, got)}" if is_long else text
 
 
 def number(value: float) -> str:

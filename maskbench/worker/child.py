@@ -10,14 +10,12 @@ import sys
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from time import perf_counter
+from typing import Any
 
-from maskbench.catalogue import load_problem
-from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.solving import native_form
-from maskbench.contract import Args
 from maskbench.worker import functions, probes, programs
 from maskbench.worker.counting import counting
 from maskbench.worker.outcome import Outcome
+from maskbench.worker.setup import Setup
 
 RECURSION_LIMIT = 50_000
 STACK_BYTES = 100 << 20
@@ -33,30 +31,33 @@ _LOADERS = {
 
 
 class Requests:
-    def __init__(self, entrant: Entrant) -> None:
-        self.entrant, self.problem = entrant, load_problem(entrant.problem)
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
         self.held: list[bytes] = []
 
     def load(self) -> Outcome:
         start = perf_counter()
-        self.run = _LOADERS[self.entrant.form](self.problem, self.entrant)
+        self.run = _LOADERS[self.setup.entrant.form](self.setup)
         outcome = Outcome(seconds=perf_counter() - start)
         gc.collect()
         gc.freeze()  # so that collecting between calls is quick
         return outcome
 
-    def check(self, args: Args, fresh: bool) -> Outcome:
-        return self.run(native_form(self.problem, self.entrant, args), fresh, probes.checked)
+    def answer(self, given: Any) -> Outcome:
+        return self.run(given, False, probes.timed)
 
-    def count(self, args: Args, most_calls: int) -> Outcome:
-        return self.run(args, True, counting(str(self.entrant.path), most_calls))
+    def check(self, given: Any, fresh: bool) -> Outcome:
+        return self.run(given, fresh, probes.checked)
 
-    def hold(self, inputs: list[Args]) -> Outcome:
-        self.held = [pickle.dumps(native_form(self.problem, self.entrant, args)) for args in inputs]
+    def count(self, given: Any, most_calls: int) -> Outcome:
+        return self.run(given, True, counting(str(self.setup.entrant.path), most_calls))
+
+    def hold(self, inputs: list[Any]) -> Outcome:
+        self.held = [pickle.dumps(given) for given in inputs]
         return Outcome()
 
-    def weigh(self, index: int) -> Outcome:
-        return self.run(pickle.loads(self.held[index]), True, probes.weighed)
+    def measure_memory(self, index: int) -> Outcome:
+        return self.run(pickle.loads(self.held[index]), True, probes.with_memory)
 
     def time(self, index: int, at_least: float) -> Outcome:
         outcomes: list[Outcome] = []
@@ -65,7 +66,7 @@ class Requests:
             gc.collect()
             outcomes.append(outcome := self.run(pickle.loads(self.held[index]), True, probes.timed))
             if outcome.verdict != "ok" or outcome.answer != outcomes[0].answer:
-                return outcome if outcome.verdict != "ok" else Outcome("wrong", message="its answer changes")
+                return outcome  # another answer may be right too, which is for the harness to say
         return sorted(outcomes, key=lambda outcome: outcome.seconds)[len(outcomes) // 2]
 
 
@@ -78,7 +79,7 @@ def _set_limit(kind: int, wanted: int) -> None:
 def serve(handle: int) -> None:
     os.set_inheritable(handle, False)
     connection = Connection(handle)
-    entrant, memory_cap = connection.recv()
+    [setup] = connection.recv()
     faulthandler.enable()
     sys.setrecursionlimit(RECURSION_LIMIT)
     _set_limit(resource.RLIMIT_STACK, STACK_BYTES)
@@ -86,10 +87,10 @@ def serve(handle: int) -> None:
     # The supervisor watches what is resident. This lets our variants refuse in time, and stops a burst between
     # two looks. It counts untouched pages too, so a user's file gets room for large stacks and arrays.
     if not os.environ.get("MASKBENCH_SANITIZE"):  # a sanitizer reserves terabytes
-        _set_limit(resource.RLIMIT_DATA, memory_cap if entrant.own else 4 * memory_cap)
+        _set_limit(resource.RLIMIT_DATA, setup.memory if setup.entrant.policy.memory is None else 4 * setup.memory)
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
-    requests = Requests(entrant)
+    requests = Requests(setup)
     outcome = Outcome()
     with suppress(EOFError, ConnectionError):
         while True:
@@ -98,4 +99,4 @@ def serve(handle: int) -> None:
             try:
                 outcome = getattr(requests, name)(*details)
             except BaseException as error:
-                outcome = probes.failure(error, entrant)
+                outcome = probes.failure(error, setup.entrant)

@@ -4,16 +4,20 @@ import linecache
 import os
 import pickle
 import sys
+from itertools import starmap
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.solving import import_variant
-from maskbench.contract import Args, Problem
+from maskbench.catalogue.packages import package_of
+from maskbench.catalogue.variants import import_variant
+from maskbench.contract import Args
+from maskbench.contract.answers import plain
 from maskbench.worker import probes
 from maskbench.worker.forks import in_fork
 from maskbench.worker.outcome import Outcome
+from maskbench.worker.setup import Setup
 from maskbench.worker.state import snapshot
 
 # LeetCode imports all of these whole and by name. builtins comes late, so that math.pow does not replace pow.
@@ -23,14 +27,15 @@ _SUPPLIED = (
 )
 
 
-def load_variant(problem: Problem, entrant: Entrant) -> probes.Runner:
+def load_variant(setup: Setup) -> probes.Runner:
+    entrant = setup.entrant
     module = import_variant(entrant)
     solve = module.solve
 
     def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
         def call() -> Outcome:
-            outcome = inspect(args) if probe is probes.checked else probe(solve, args)
-            outcome.answer = probes.plain(outcome.answer)
+            outcome = inspect(args) if probe is probes.checked and entrant.policy.must_be_pure else probe(solve, args)
+            outcome.answer = plain(outcome.answer)
             return outcome
 
         # An outside library may keep caches that nothing here can see or clear.
@@ -39,10 +44,10 @@ def load_variant(problem: Problem, entrant: Entrant) -> probes.Runner:
     def inspect(args: Args) -> Outcome:
         state, given = snapshot(module), pickle.dumps(args)
         outcome = probes.checked(solve, args)
-        if type(outcome.answer) is not problem.answer_type:
-            kind = type(outcome.answer)
-            name = f"{kind.__module__}.{kind.__name__}".removeprefix("builtins.")
-            outcome.faults["answer_type"] = f"it returns {name}, not Python's {problem.answer_type.__name__}"
+        if not setup.answer.holds(outcome.answer):
+            outcome.faults["answer_type"] = (
+                f"it returns {_type_name(outcome.answer)}, not Python's {setup.answer.annotation()}"
+            )
         if pickle.dumps(args) != given:
             outcome.faults["input_changed"] = "it changes its input"
         if changed := sorted({name for name, _ in state.items() ^ snapshot(module).items()}):
@@ -50,6 +55,12 @@ def load_variant(problem: Problem, entrant: Entrant) -> probes.Runner:
         return outcome
 
     return run
+
+
+def _type_name(value: Any) -> str:
+    if type(value) is list:
+        return f"list[{' | '.join(sorted(set(map(_type_name, value))))}]"
+    return f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")
 
 
 def compile_source(entrant: Entrant) -> CodeType:
@@ -62,25 +73,27 @@ def compile_source(entrant: Entrant) -> CodeType:
     return compile(entrant.source, name, "exec", dont_inherit=True)
 
 
-def load_solution(problem: Problem, entrant: Entrant) -> probes.Runner:
+def load_solution(setup: Setup) -> probes.Runner:
+    entrant = setup.entrant
     code = compile_source(entrant)
     supplied: dict[str, Any] = {}
     exec("".join(f"from {name} import *\n" for name in _SUPPLIED) + f"import {', '.join(_SUPPLIED)}", supplied)
     owner, _, name = entrant.entry.rpartition(".")
-    per_item = problem.judge.per_item is not None and problem.judge.per_item[0] == name
+    if setup.problem_folder and "from .." in entrant.source:  # a copy of a variant still finds its helpers
+        supplied["__package__"] = f"{package_of(setup.problem_folder)}.variants"
 
     def blank_module() -> ModuleType:
         sys.modules["solution"] = module = ModuleType("solution")
         vars(module).update(supplied, __file__=str(entrant.path))
         return module
 
-    def call(module: ModuleType, *args: Any) -> Any:
+    def call(module: ModuleType, calls: list[Args]) -> Any:
         function = getattr(getattr(module, owner)() if owner else module, name)
-        return sum(map(function, args[0])) if per_item else function(*args)
+        return list(starmap(function, calls))
 
-    def call_afresh(module: ModuleType, *args: Any) -> Any:
+    def call_afresh(module: ModuleType, calls: list[Args]) -> Any:
         exec(code, vars(module))  # timed too: a table filled at module level is work done
-        return call(module, *args)
+        return call(module, calls)
 
     before = set(sys.modules)
     lasting = blank_module()
@@ -91,12 +104,12 @@ def load_solution(problem: Problem, entrant: Entrant) -> probes.Runner:
         n for n in set(sys.modules) - before if Path(getattr(sys.modules[n], "__file__", None) or "/").parent == folder
     ]
 
-    def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
+    def run(calls: list[Args], fresh: bool, probe: probes.Probe) -> Outcome:
         for helper in helpers if fresh else []:
             sys.modules.pop(helper, None)
         module = blank_module() if fresh else lasting
-        outcome = probe(call_afresh if fresh else call, (module, *args))
-        outcome.answer = probes.plain(outcome.answer)
+        outcome = probe(call_afresh if fresh else call, (module, calls))
+        outcome.answer = plain(outcome.answer)
         if fresh:
             vars(module).clear()  # typing's own caches can keep a module's functions, and so their memos, alive
         return outcome

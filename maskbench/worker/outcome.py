@@ -22,12 +22,12 @@ class Work:
 @dataclass
 class Outcome:
     verdict: Verdict = "ok"
-    answer: Any = None  # a bool, an int, a float, None or text
+    answer: Any = None
     seconds: float = 0.0
     cpu_seconds: float = 0.0
     memory: int | None = None
     message: str = ""
-    faults: dict[str, str] = field(default_factory=dict)  # broken rules for our own variants, by code
+    faults: dict[str, str] = field(default_factory=dict)  # broken rules of purity, by code
     work: Work | None = None
 
 

@@ -13,8 +13,8 @@ from maskbench.worker.outcome import Outcome
 from maskbench.worker.peak_memory import peak, reset_peak
 
 Probe = Callable[[Callable[..., Any], Args], Outcome]
-# Calls an entrant on these arguments, from fresh state if asked, under this probe.
-Runner = Callable[[Args, bool, Probe], Outcome]
+# Calls an entrant on what calls.input_for made, from fresh state if asked, under this probe.
+Runner = Callable[[Any, bool, Probe], Outcome]
 
 
 def timed(function: Callable[..., Any], args: Args) -> Outcome:
@@ -31,22 +31,11 @@ def checked(function: Callable[..., Any], args: Args) -> Outcome:
     return outcome
 
 
-def weighed(function: Callable[..., Any], args: Args) -> Outcome:
+def with_memory(function: Callable[..., Any], args: Args) -> Outcome:
     before = reset_peak()
     outcome = timed(function, args)
     outcome.memory = max(0, peak() - before)
     return outcome
-
-
-def plain(answer: Any) -> Any:
-    """A value that is safe to send back, store and print."""
-    if getattr(answer, "shape", None) == ():  # a NumPy scalar
-        answer = answer.item()
-    if isinstance(answer, int) and answer.bit_length() > 10_000:
-        return f"an integer of {answer.bit_length():,} bits"
-    if answer is None or type(answer) in (bool, int) or (type(answer) is float and abs(answer) < float("inf")):
-        return answer
-    return repr(answer)[:200]
 
 
 def failure(error: BaseException, entrant: Entrant) -> Outcome:

@@ -3,8 +3,8 @@
 import ast
 import atexit
 import importlib
+import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -13,41 +13,34 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import perf_counter
 from types import CodeType, ModuleType
-from typing import IO, Any
+from typing import IO
 
 from maskbench.catalogue.entrant import Entrant
-from maskbench.contract import Args, Problem
+from maskbench.contract.answers import Unreadable, plain
+from maskbench.text.wording import format_bytes
 from maskbench.worker import probes
 from maskbench.worker.forks import in_fork
 from maskbench.worker.functions import compile_source
 from maskbench.worker.outcome import Outcome, Work, ended_by
+from maskbench.worker.setup import Setup
 
-_KEPT_OUTPUT = 4096
+MOST_OUTPUT_BYTES = 16 << 20
 
 
-def _read_end(stream: IO[bytes]) -> str:
-    """Read to the end, keeping only the last of it, so that endless output takes no memory."""
-    kept = b""
+def _read_output(stream: IO[bytes]) -> str | Unreadable:
+    """Read to the end. What is past the limit is dropped, so that endless output takes no memory."""
+    kept = bytearray()
     while chunk := os.read(stream.fileno(), 1 << 16):
-        kept = (kept + chunk)[-_KEPT_OUTPUT:]
+        kept += chunk if len(kept) <= MOST_OUTPUT_BYTES else b""
+    if len(kept) > MOST_OUTPUT_BYTES:
+        return Unreadable(f"more than {format_bytes(MOST_OUTPUT_BYTES)} of output")
     return kept.decode(errors="replace")
-
-
-def _printed_answer(problem: Problem, output: str) -> Any:
-    text = output.strip()
-    if problem.answer_type is bool and text.lower() in ("true", "false", "1", "0"):
-        return text.lower() in ("true", "1")
-    if re.fullmatch(r"-?[0-9]{1,3000}", text):
-        return int(text)
-    if re.fullmatch(r"-?[0-9]+(\.[0-9]*)?([eE][+-]?[0-9]+)?", text):
-        return probes.plain(float(text))
-    return text if len(text) <= 200 else "..." + text[-200:]
 
 
 @contextmanager
 def _input_file(text: str) -> Iterator[IO[bytes]]:
     with tempfile.TemporaryFile() as file:
-        file.write(text.encode())
+        file.write(text.encode(errors="replace"))
         file.seek(0)
         yield file
 
@@ -68,8 +61,9 @@ def _run_as_main(code: CodeType) -> None:
         sys.stdout.flush()
 
 
-def load_python(problem: Problem, entrant: Entrant) -> probes.Runner:
+def load_python(setup: Setup) -> probes.Runner:
     """Each run is a fork of this process, with the imports done already, so start-up is not charged."""
+    entrant = setup.entrant
     code = compile_source(entrant)
     for node in ast.walk(ast.parse(entrant.source)):
         names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
@@ -90,43 +84,45 @@ def load_python(problem: Problem, entrant: Entrant) -> probes.Runner:
         outcome = probe(_run_as_main, (code,))
         return in_threads[0] if in_threads and not outcome.work else outcome
 
-    def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
+    def run(text: str, fresh: bool, probe: probes.Probe) -> Outcome:
         reading, writing = os.pipe()
-        output: list[str] = []
+        output: list[str | Unreadable] = []
 
         def collect() -> None:
             os.close(writing)
             with os.fdopen(reading, "rb") as stream:
-                output.append(_read_end(stream))
+                output.append(_read_output(stream))
 
-        with _input_file(problem.judge.as_stdin(*args)) as given:
+        with _input_file(text) as given:
             outcome = in_fork(lambda: as_program(probe, given, writing), entrant, collect)
         if outcome.verdict == "ok":
-            outcome.answer = _printed_answer(problem, output[0])
+            outcome.answer = output[0]
         return outcome
 
     return run
 
 
 class _Compiled:
-    """A process that is linked with solutions/probe.cpp, which reports each call on a pipe of its own."""
+    """A process that is linked with languages/probe.cpp, which reports each call on a pipe of its own."""
 
     def __init__(self, entrant: Entrant, stdin: IO[bytes] | int, stdout: int) -> None:
         reading, writing = os.pipe()
         self.process = subprocess.Popen(
-            [str(entrant.scratch)],
+            entrant.command,
             stdin=stdin,
             stdout=stdout,
             pass_fds=[writing],
             env={**os.environ, "MASKBENCH_REPORT": str(writing)},
         )
         os.close(writing)
-        self.reports = os.fdopen(reading)
+        self.reports = os.fdopen(reading, encoding="utf-8", errors="replace")
 
     def report(self) -> Outcome | None:
         kind, _, rest = self.reports.readline().rstrip("\n").partition(" ")
         if kind == "thrown":
             return ended_by(0, rest) if "bad_alloc" in rest else Outcome("crash", message=f"it threw {rest}")
+        if kind == "refused":
+            return Outcome("out_of_range", message=rest)
         if kind != "done":
             return None
         seconds, memory, calls, answer = rest.split(" ", 3)
@@ -138,36 +134,31 @@ class _Compiled:
         return self.process.returncode
 
 
-def load_compiled_program(problem: Problem, entrant: Entrant) -> probes.Runner:
-    def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
-        with _input_file(problem.judge.as_stdin(*args)) as given:
+def load_compiled_program(setup: Setup) -> probes.Runner:
+    def run(text: str, fresh: bool, probe: probes.Probe) -> Outcome:
+        with _input_file(text) as given:
             start = perf_counter()
-            running = _Compiled(entrant, given, subprocess.PIPE)
+            running = _Compiled(setup.entrant, given, subprocess.PIPE)
         assert running.process.stdout
-        output = _read_end(running.process.stdout)
+        output = _read_output(running.process.stdout)
         outcome = running.report() or Outcome(seconds=perf_counter() - start)  # no report after _exit
         status = running.end()
         if outcome.verdict == "ok":
-            outcome.answer = _printed_answer(problem, output)
+            outcome.answer = output
         return ended_by(status, "") if status and outcome.verdict == "ok" else outcome
 
     return run
 
 
-def _flat(value: Any) -> str:
-    """As solutions/driver.cpp reads it: a list is its length, then its items."""
-    return " ".join([str(len(value)), *map(_flat, value)]) if isinstance(value, list) else str(value)
-
-
-def load_compiled_function(problem: Problem, entrant: Entrant) -> probes.Runner:
+def load_compiled_function(setup: Setup) -> probes.Runner:
     lasting: _Compiled | None = None
 
-    def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
+    def run(text: str, fresh: bool, probe: probes.Probe) -> Outcome:
         nonlocal lasting
-        running = (None if fresh else lasting) or _Compiled(entrant, subprocess.PIPE, subprocess.DEVNULL)
+        running = (None if fresh else lasting) or _Compiled(setup.entrant, subprocess.PIPE, subprocess.DEVNULL)
         assert running.process.stdin
         with suppress(BrokenPipeError):
-            running.process.stdin.write(" ".join(map(_flat, args)).encode() + b"\n")
+            running.process.stdin.write(text.encode(errors="replace") + b"\n")
             running.process.stdin.flush()
         outcome = running.report()
         if outcome and outcome.answer == "":
@@ -180,7 +171,7 @@ def load_compiled_function(problem: Problem, entrant: Entrant) -> probes.Runner:
             outcome = outcome or ended_by(status, "")
         assert outcome
         if answered:
-            outcome.answer = _printed_answer(problem, outcome.answer)
+            outcome.answer = plain(json.loads(outcome.answer))
         return outcome
 
     return run

@@ -13,16 +13,18 @@ from typing import Any, Self
 
 import psutil
 
-from maskbench.catalogue import is_installed
 from maskbench.catalogue.build import BuildError, refresh_variant
 from maskbench.catalogue.entrant import Entrant
-from maskbench.contract import Args
+from maskbench.catalogue.variants import is_installed
+from maskbench.contract import Args, OutOfRange, Problem
 from maskbench.contract.resources import available_memory
 from maskbench.text.wording import format_bytes
+from maskbench.worker.calls import answer_from, input_for
 from maskbench.worker.outcome import Outcome, ended_by
+from maskbench.worker.setup import Setup
 
-SOLUTION_MEMORY = 1 << 30
-_LOAD_SECONDS = 120  # our own variants may compile as they load
+_LEAST_MEMORY = 1 << 30
+_START_SECONDS = 120
 _SLACK_SECONDS = 0.3  # for copying the input, which is not part of the call
 _POLL_SECONDS = 0.1
 _BOOT = "import sys; sys.path[:] = sys.argv[2:]; from maskbench.worker.child import serve; serve(int(sys.argv[1]))"
@@ -33,9 +35,11 @@ _WATCHDOG = 'read _; kill -s KILL -- "-$0"'
 class Worker:
     """Starts its process when first asked, and again after a call that ended it."""
 
-    def __init__(self, entrant: Entrant, limit: float, environment: dict[str, str] | None = None) -> None:
-        self.entrant, self.limit, self._environment = entrant, limit, environment or {}
-        self._cap = max(available_memory() // 2, SOLUTION_MEMORY) if entrant.own else SOLUTION_MEMORY
+    def __init__(
+        self, problem: Problem, entrant: Entrant, limit: float, environment: dict[str, str] | None = None
+    ) -> None:
+        self.problem, self.entrant, self.limit, self._environment = problem, entrant, limit, environment or {}
+        self._cap = entrant.policy.memory or max(available_memory() // 2, _LEAST_MEMORY)
         self._process: subprocess.Popen[bytes] | None = None
         self._errors = b""
 
@@ -53,34 +57,42 @@ class Worker:
         if not is_installed(self.entrant):
             return Outcome("not_installed", message=f"it needs {self.entrant.header.requires}")
         try:
-            if self.entrant.own:
+            if self.entrant.form == "variant":
                 refresh_variant(self.entrant.path)
         except BuildError as error:
             return Outcome("broken", message=str(error))
         self._spawn()
-        outcome = self._exchange(_LOAD_SECONDS, self.entrant, self._cap)
+        outcome = self._exchange(
+            _START_SECONDS, Setup(self.entrant, self.problem.answer, self.problem.folder, self._cap)
+        )
         if outcome.verdict == "ok":
-            outcome = self._exchange(_LOAD_SECONDS if self.entrant.own else max(self.limit, 2), "load")
+            outcome = self._exchange(self.entrant.policy.load_seconds or max(self.limit, 2), "load")
         if outcome.verdict != "ok":
             self.close()
         if outcome.verdict == "crash":
             outcome.verdict = "broken"
         return outcome
 
+    def answer(self, args: Args) -> Outcome:
+        return self._call_on(args, "answer")
+
     def check(self, args: Args, fresh: bool = False) -> Outcome:
-        """One call. For our own variants it also looks for the faults that no answer shows."""
-        return self._call("check", args, fresh)
+        """One call. Of an entrant that must be pure, it also looks for the faults that no answer shows."""
+        return self._call_on(args, "check", fresh)
 
     def count(self, args: Args, most_calls: int) -> Outcome:
-        return self._call("count", args, most_calls)
+        return self._call_on(args, "count", most_calls)
 
     def hold(self, inputs: list[Args]) -> Outcome:
-        """Keep these inputs for `weigh` and `time`."""
-        return self._ask(_LOAD_SECONDS, "hold", inputs)
+        """Keep these inputs for `measure_memory` and `time`."""
+        try:
+            return self._ask(_START_SECONDS, "hold", [input_for(self.problem, self.entrant, args) for args in inputs])
+        except OutOfRange as error:
+            return Outcome("out_of_range", message=str(error))
 
-    def weigh(self, index: int) -> Outcome:
+    def measure_memory(self, index: int) -> Outcome:
         """One call, with its memory."""
-        return self._call("weigh", index)
+        return self._call("measure_memory", index)
 
     def time(self, index: int, at_least: float) -> Outcome:
         """The median of as many calls as fill `at_least` seconds."""
@@ -127,7 +139,18 @@ class Worker:
 
     def _call(self, *request: Any) -> Outcome:
         outcome = self._ask(self.limit, *request)
-        return _timed_out(self.limit) if outcome.seconds > self.limit else outcome
+        if outcome.seconds > self.limit:
+            return _timed_out(self.limit)
+        if outcome.verdict == "ok" and outcome.answer is not None and request[0] != "count":
+            outcome.answer = answer_from(self.problem, self.entrant, outcome.answer)
+        return outcome
+
+    def _call_on(self, args: Args, name: str, *details: Any) -> Outcome:
+        try:
+            given = input_for(self.problem, self.entrant, args)
+        except OutOfRange as error:
+            return Outcome("out_of_range", message=str(error))
+        return self._call(name, given, *details)
 
     def _ask(self, limit: float, *request: Any) -> Outcome:
         if self._process is None and (loaded := self.load()).verdict != "ok":
@@ -140,7 +163,7 @@ class Worker:
             self._connection.send(request)
             outcome, alive = self._await_reply(limit)
         except (EOFError, ConnectionError):
-            outcome, alive = self._last_words(), False
+            outcome, alive = self._crash_outcome(), False
         if not alive or outcome.verdict == "memory":
             self.close()
         return outcome
@@ -171,7 +194,7 @@ class Worker:
         self._errors = (self._errors + chunk)[-(1 << 16) :]
         return bool(chunk)
 
-    def _last_words(self) -> Outcome:
+    def _crash_outcome(self) -> Outcome:
         assert self._process and self._process.stderr
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(2)
@@ -188,7 +211,7 @@ class Worker:
         total = 0
         with suppress(psutil.Error):
             total = psutil.Process(self._process.pid).memory_info().rss
-            for child in [] if self.entrant.own else _descendants(self._process.pid):
+            for child in [] if self.entrant.form == "variant" else _descendants(self._process.pid):
                 total += child.memory_info().rss
         return total
 

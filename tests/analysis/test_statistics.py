@@ -9,10 +9,9 @@ from synthetic import LIMIT, doubling
 from maskbench.analysis import statistics
 from maskbench.analysis.claims import rule_on
 from maskbench.analysis.ranking import standings
-from maskbench.contract import Claim
 from maskbench.report.analyses import cold_table, gain_tables
 from maskbench.report.rankings import ranking_table
-from maskbench.worker.outcome import Work
+from maskbench.results import Claim, Work
 
 
 def test_ratio_is_a_t_interval_on_logs():

@@ -6,7 +6,8 @@ import textwrap
 import pytest
 from conftest import cli, plant, variant_text
 
-from maskbench import catalogue
+from maskbench.catalogue.problems import load_problem
+from maskbench.catalogue.variants import read_variant, variant
 from maskbench.checking.check import check
 from maskbench.worker.supervisor import Worker
 
@@ -17,7 +18,7 @@ right = import_built_in("can_i_win", "variants.dict_memo").solve
 
 def checked(tmp_path, text, problem="can-i-win", limit=60):
     path = plant(tmp_path, text)
-    return check([catalogue.read_variant(problem, path)], limit)[0]
+    return check(load_problem(problem), [read_variant(path)], limit)[0]
 
 
 def planted(tmp_path, body, **options):
@@ -108,23 +109,23 @@ def test_variants_that_cannot_load(tmp_path, text, verdict, cause):
 
 
 def test_cython_files_are_rebuilt_and_their_faults_caught(checkout):
-    variants = checkout / "impls/can_i_win/variants"
-    for file in variants.glob("[a-z]*.py*"):
+    folder = checkout / "impls/can_i_win/variants"
+    for file in folder.glob("[a-z]*.py*"):
         if file.stem not in ("cython_bitsliced", "cython_dense"):
             file.unlink()
-    (variants / "garbled.pyx").write_text(variant_text("cdef nonsense here", backend="cython"))
+    (folder / "garbled.pyx").write_text(variant_text("cdef nonsense here", backend="cython"))
     remembering = """
-        from impls.can_i_win.variants.dict_memo import solve as right
+        from .dict_memo import solve as right
         cdef char[64][2000] seen
         def solve(int n, int total):
             if not seen[n][total]:
                 seen[n][total] = 1 + right(n, total)
             return seen[n][total] == 2
     """
-    (variants / "remembering.pyx").write_text(
+    (folder / "remembering.pyx").write_text(
         variant_text(remembering.replace("dict_memo", "_plain"), size=16, backend="cython")
     )
-    (variants / "_plain.py").write_text(catalogue.variant("can-i-win", "dict_memo").source)
+    (folder / "_plain.py").write_text(variant(load_problem("can-i-win"), "dict_memo").source)
 
     def verdicts():
         return {row["name"]: row for row in json.loads(cli("check", "can-i-win", "--json", cwd=checkout).stdout)}
@@ -133,8 +134,8 @@ def test_cython_files_are_rebuilt_and_their_faults_caught(checkout):
     assert found["garbled"]["verdict"] == "broken" and "garbled.pyx:" in found["garbled"]["message"]
     assert found["remembering"]["diagnosis"][0]["code"] == "state_survives"
     assert found["cython_dense"]["verdict"] == "ok"
-    (variants / "garbled.pyx").unlink()
-    (variants / "remembering.pyx").write_text(variant_text("def solve(n, total): return False", backend="cython"))
+    (folder / "garbled.pyx").unlink()
+    (folder / "remembering.pyx").write_text(variant_text("def solve(n, total): return False", backend="cython"))
     assert verdicts()["remembering"]["input"] == [1, 0]
 
 
@@ -149,7 +150,7 @@ def test_pass_by_copy_never_gets_a_memo_hit():
         return calls, False
 
     def work(name):
-        with Worker(catalogue.variant("can-i-win", name), 60) as worker:
+        with Worker(load_problem("can-i-win"), variant(load_problem("can-i-win"), name), 60) as worker:
             return worker.count((10, 40), 10**6).work
 
     copied, sound = work("pass_by_copy"), work("dicts_per_goal")

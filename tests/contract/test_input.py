@@ -8,8 +8,10 @@ from conftest import cli, refusal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from maskbench import OutOfRange, catalogue, solver
-from maskbench.checking.cases import Case, read_cases
+from maskbench import OutOfRange, solver
+from maskbench.catalogue.problems import load_problem, problem_names
+from maskbench.checking.case_files import read_cases
+from maskbench.checking.cases import Case
 from maskbench.text.files import read_text
 
 GRID = [[0, 0, 0], [0, 1, 0]]
@@ -17,8 +19,7 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"]
 
 
 def parse(problem, text):
-    contract = catalogue.load_problem(problem)
-    return contract.validate(*contract.parse(text))
+    return load_problem(problem).parse(text)
 
 
 @pytest.mark.parametrize(
@@ -37,12 +38,27 @@ def parse(problem, text):
                 "000\n\n010",
                 "0 0 0\n0 1 0",
                 '"0";"0";"0";\n"0";"1";"0";',
+                "0.0,0.0,0.0\n0.0,1.0,0.0",
+                "0.000 0.000 0.000\n0.000 1.000 0.000",
+                "# from savetxt\n" + "\n".join(" ".join(f"{cell:.18e}" for cell in row) for row in GRID),
+                ",0,1,2\n0,0,0,0\n1,0,1,0",
+                "0,1,2\n0,0,0\n0,1,0",
+                "False,False,False\nFalse,True,False",
+                '[["0","0","0"],["0","1","0"]]',
+                "[[0.0,0.0,0.0],[0.0,1.0,0.0]]",
+                "Warehouse 1, level 0\n\n000\n010",
+                "Floor plan\n[[0,0,0],[0,1,0]]",
+                "## Map\n\n```text\n0 0 0\n0 1 0\n```\nIt has 1 path.",
+                "2 3\n0 0 0\n0 1 0\n",
+                "Example 1\n2,3\n000\n010\n",
                 "A title\nGrid\n0\t0\t0\n0\t1\t0",
             )
         ),
         ("popcount", "11 0xFF\n0b101", ([11, 255, 5],)),
         ("popcount", "words = [1, 0x2]", ([1, 2],)),
         ("popcount", "[]", ([],)),
+        ("popcount", '["3", 1.100000000000000000e+01, 9007199254740991.0]', ([3, 11, 2**53 - 1],)),
+        ("kings", "3.0,2.00", (3, 2)),
     ],
 )
 def test_reads(problem, text, args):
@@ -64,7 +80,7 @@ def test_reads(problem, text, args):
         ("unique-paths", "0,,0\n0,0", "must be 0 or 1"),
         ("unique-paths", ",0,0\n0,0", "must be 0 or 1"),
         ("unique-paths", "[[0,2]]", "must be 0 or 1"),
-        ("unique-paths", "[[0.0]]", "must be 0 or 1"),
+        ("unique-paths", "[[0.5]]", "whole number"),
         ("unique-paths", "[[]]", "empty"),
         ("unique-paths", "[0,0]", "must be a list"),
         ("unique-paths", "[[0],\n[0", "line 2: bad JSON"),
@@ -75,6 +91,17 @@ def test_reads(problem, text, args):
         ("unique-paths", "0" * 4001, "more than 4000 columns"),
         ("popcount", str(2**64), "64 bits"),
         ("popcount", "1\n5.07E+10", "line 2.*rounded"),
+        ("popcount", "9007199254740992.0", "rounded"),
+        ("popcount", "1.844674407370955162e+19", "rounded"),
+        ("popcount", "1e3", "rounded"),
+        ("popcount", "1.000", "thousands"),
+        ("popcount", "words 1 2\n3", "whole number"),
+        ("unique-paths", "NaN,0\n0,0", "line 1"),
+        ("unique-paths", "0O0\n000", "line 1"),
+        ("unique-paths", "3 3\n0 0 0\n0 1 0", "line 1"),
+        ("unique-paths", "Map\n```\n00\n0x\n```", "line 4"),
+        ("unique-paths", "```\n0\n```\n```\n1\n```", "several"),
+        ("unique-paths", "[[0,0],[0]]", "ragged"),
         ("popcount", "00001011", "0b"),
         ("popcount", '"1,234"', "whole number"),
         ("popcount", "[[1]]", "whole number"),
@@ -86,14 +113,32 @@ def test_refuses(problem, text, cause):
         parse(problem, text)
 
 
-@given(st.sampled_from(catalogue.problem_names()), st.text('01239 ,;=[]"\n\t-.xbnke{}é', max_size=30) | st.text())
+@pytest.mark.parametrize(
+    ("problem", "text", "answer", "note"),
+    [
+        ("popcount", "2\n1 1", "3", "count"),
+        ("popcount", "[2, 1, 1]", "3", ""),
+        ("unique-paths", "Map\n00\n00", "2", "title"),
+        ("unique-paths", "1 1\n0", "1", ""),
+    ],
+)
+def test_a_choice_between_readings_is_told(problem, text, answer, note):
+    done = cli("solve", problem, stdin=text)
+    assert done.stdout == f"{answer}\n" and note in done.stderr and bool(note) == bool(done.stderr)
+
+
+def test_arguments_have_no_lines():
+    assert "line" not in refusal("solve", "kings", 3, "two")
+
+
+@given(st.sampled_from(problem_names()), st.text('01239 ,;=[]"\n\t-.xbnke{}é', max_size=30) | st.text())
 def test_any_text_is_read_or_gets_one_line(problem, text):
     try:
         args = parse(problem, text)
     except ValueError as error:
         assert "\n" not in str(error)
     else:
-        assert len(args) == len(catalogue.load_problem(problem).parameters)
+        assert len(args) == len(load_problem(problem).parameters)
 
 
 @given(
@@ -126,7 +171,7 @@ def test_older_encodings_get_the_same_answer_and_verdict(tmp_path, encoding, wor
 def test_cases_as_spreadsheets_save_them(tmp_path, delimiter):
     text = "My cases, 2026\n\nSource,Desired_Total,MAX_CHOOSABLE,Expected\nx,11,10,FALSE\n,,,\n\ny,1,10,True"
     (path := tmp_path / "cases.csv").write_text(text.replace(",", delimiter), "utf-16", newline="\r\n")
-    assert read_cases(catalogue.load_problem("can-i-win"), path) == [Case((10, 1), True), Case((10, 11), False)]
+    assert read_cases(load_problem("can-i-win"), path) == [Case((10, 1), True), Case((10, 11), False)]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +191,7 @@ def test_ambiguous_cases_are_refused(tmp_path, text, cause):
     (path := tmp_path / "cases.csv").write_text(text)
     assert refusal("check", "kings", "--cases", path)
     with pytest.raises(ValueError, match=cause):
-        read_cases(catalogue.load_problem("kings"), path)
+        read_cases(load_problem("kings"), path)
 
 
 def test_cases_hold_the_variants_and_count_rows(tmp_path):

@@ -5,16 +5,18 @@ import runpy
 
 import pytest
 
-from maskbench import catalogue, history
+from maskbench import history
 from maskbench.catalogue.checkout import ROOT
+from maskbench.catalogue.problems import load_problem, problem_names
+from maskbench.catalogue.variants import variants
 
 SUITE = {name: each for name, each in runpy.run_path(ROOT / "benchmarks/suite.py").items() if hasattr(each, "time_all")}
 
 
 def test_every_variant_has_benchmarks_under_its_own_name():
     found = {tuple(each.time_all.benchmark_name.split(".")[:2]) for each in SUITE.values()}
-    everyone = [each for name in catalogue.problem_names() for each in catalogue.variants(name)]
-    assert found == {(each.problem.replace("-", "_"), each.name) for each in everyone}
+    everyone = [(name, each) for name in problem_names() for each in variants(load_problem(name))]
+    assert found == {(name.replace("-", "_"), each.name) for name, each in everyone}
 
 
 @pytest.mark.parametrize("name", SUITE)

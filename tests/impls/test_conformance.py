@@ -5,16 +5,18 @@ import re
 
 import pytest
 
-from maskbench import catalogue
+from maskbench.catalogue.checkout import BUILT_IN
+from maskbench.catalogue.problems import load_problem, optional_part, problem_names
+from maskbench.catalogue.variants import variant, variants
 from maskbench.checking.check import check
 
-EVERY_VARIANT = [each for name in catalogue.problem_names() for each in catalogue.variants(name)]
-each_variant = pytest.mark.parametrize("entrant", EVERY_VARIANT, ids=lambda each: f"{each.problem}/{each.name}")
+EVERY_VARIANT = [(problem, each) for problem in map(load_problem, problem_names()) for each in variants(problem)]
+each_variant = pytest.mark.parametrize(("problem", "entrant"), EVERY_VARIANT, ids=lambda each: each.name)
 
 
 @each_variant
-def test_variant_conforms(entrant):
-    [result] = check([entrant], limit=120)
+def test_variant_conforms(problem, entrant):
+    [result] = check(problem, [entrant], limit=120)
     if result.verdict == "not_installed":
         pytest.skip(result.message)
     assert result.verdict == "ok", f"{result.verdict} {result.evidence()}\n{result.message or result.diagnosis}"
@@ -22,31 +24,31 @@ def test_variant_conforms(entrant):
 
 
 @each_variant
-def test_variant_calls_no_other_variant(entrant):
+def test_variant_calls_no_other_variant(problem, entrant):
     assert not re.search(
         r"^\s*(from|c?import) (\.(?!\.)|\S*variants|maskbench(?!\.contract))", entrant.source, re.MULTILINE
     )
 
 
-@pytest.mark.parametrize("name", catalogue.problem_names())
+@pytest.mark.parametrize("name", problem_names())
 def test_problem_is_consistent(name):
-    problem = catalogue.load_problem(name)
-    assert all(catalogue.variant(name, each).header.backend != "numba" for each in problem.defaults)
+    problem = load_problem(name)
+    assert all(variant(load_problem(name), each).header.backend != "numba" for each in problem.defaults)
     assert all(problem.judge.allows(*args) for args in (*problem.judge.inputs(), *problem.judge.hardest()))
     for workload in problem.workloads.values():
         assert workload.headline in set(workload.sizes) & set(workload.full_sizes)
         size = workload.sizes[0]
         assert {problem.size_of(*args) for args in workload.inputs(size)} == {size}
-    names = {each.name for each in catalogue.variants(name)}
-    assert all(claim.subject in names for claim in catalogue.optional_part(name, "claims", "CLAIMS") or [])
-    imports = ast.walk(ast.parse((catalogue.folder(name) / "workloads.py").read_text()))
+    names = {each.name for each in variants(load_problem(name))}
+    assert all(claim.subject in names for claim in optional_part(problem, "claims", "CLAIMS") or [])
+    imports = ast.walk(ast.parse((problem.folder / "workloads.py").read_text()))
     assert not [
         node for node in imports if isinstance(node, ast.ImportFrom) and (node.level or "maskbench" in node.module)
     ]
 
 
 def test_harness_names_no_problem():
-    names = "|".join(name.replace("-", ".") for name in catalogue.problem_names())
+    names = "|".join(name.replace("-", ".") for name in problem_names())
     for folder in ("maskbench", "benchmarks"):
-        for file in (catalogue.BUILT_IN.parent / folder).rglob("*.py"):
+        for file in (BUILT_IN.parent / folder).rglob("*.py"):
             assert not re.search(rf"\b({names})\b", file.read_text(), re.IGNORECASE), file

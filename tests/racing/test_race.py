@@ -8,11 +8,12 @@ import uuid
 import pytest
 from conftest import COMMAND, cli, environment, plant, refusal, running_with, variant_text, wait_until
 
-from maskbench import catalogue
-from maskbench.checking.referee import Referee
+from maskbench.catalogue.problems import load_problem
+from maskbench.catalogue.variants import read_variant
+from maskbench.checking.agreement import Referee
 from maskbench.racing.ladder import measure
+from maskbench.report.folders import output_folder
 from maskbench.results import Settings, load
-from maskbench.results.folders import output_folder
 from maskbench.worker.supervisor import Worker
 
 QUICK = ("run", "popcount", "--variants", "bit_count,cython_instruction")
@@ -69,7 +70,10 @@ def test_a_stopped_race_leaves_results_and_no_workers(tmp_path, number):
 
 def cell_of(tmp_path, body, size=12, limit=20, requires=""):
     path = plant(tmp_path, variant_text(body).replace("Time:", f"{requires}Time:"))
-    with Worker(catalogue.read_variant("can-i-win", path), limit) as worker, Referee("can-i-win", 60) as referee:
+    with (
+        Worker(load_problem("can-i-win"), read_variant(path), limit) as worker,
+        Referee(load_problem("can-i-win"), 60) as referee,
+    ):
         return measure([(size, size + 1)], size, False, [worker], referee, Settings(False, 1, limit, 3))[worker]
 
 

@@ -52,7 +52,7 @@ def test_version_1_results_open_whole(fixture_report):
         stored = json.loads((FIXTURES / name).read_text())
         assert json.loads(msgspec.json.encode(results.load(FIXTURES / name))) == stored
     text = (fixture_report / "README.md").read_text()
-    assert all(word in text for word in ("cython_bitsliced", "more than", "Cold start", "Who wins", "## History"))
+    assert all(word in text for word in ("cython_bitsliced", "more than", "Cold start", "Map of answers", "## History"))
     for plot in (fixture_report / "plots").iterdir():
         assert f"(plots/{plot.name})" in text and ElementTree.parse(plot).getroot().tag.endswith("svg")
 

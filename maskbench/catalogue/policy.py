@@ -1,0 +1,35 @@
+"""How each kind of entrant is treated. The stages read these fields, and never ask whose code it is."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Policy:
+    shown_as_yours: bool
+    verifies_others: bool  # its answers count towards the right one
+    must_be_pure: bool  # exact answer types, the input unchanged, and no state kept
+    # It meets the judge's cases and not the conformance cases. Past the judge's limits it may fail in any way.
+    is_judged: bool
+    races_when_slow: bool  # after a time-out in the check: its owner came to see how far it gets
+    memory: int | None  # None: half of what is available
+    load_seconds: float | None  # None: as for a call
+
+
+VARIANT = Policy(
+    shown_as_yours=False,
+    verifies_others=True,
+    must_be_pure=True,
+    is_judged=False,
+    races_when_slow=False,
+    memory=None,
+    load_seconds=120,  # Numba may compile as it loads
+)
+SOLUTION = Policy(
+    shown_as_yours=True,
+    verifies_others=False,
+    must_be_pure=False,
+    is_judged=True,
+    races_when_slow=True,
+    memory=1 << 30,
+    load_seconds=None,
+)

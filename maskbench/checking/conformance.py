@@ -1,0 +1,40 @@
+"""Hold a variant to the oracle, the edge cases and the rules of purity."""
+
+from maskbench.checking.cases import Case, in_order
+from maskbench.checking.trials import Trial, try_cases
+from maskbench.contract import Problem
+from maskbench.contract.answers import UNKNOWN, plain
+from maskbench.worker.outcome import Outcome
+from maskbench.worker.supervisor import Worker
+
+_LEAST_SECONDS_TO_TELL = 0.002
+_MEMO_SPEED_UP = 50
+
+
+def conformance_cases(problem: Problem) -> list[Case]:
+    oracle = problem.oracle or (lambda *args: UNKNOWN)
+    small = [Case(args, plain(oracle(*args))) for args in problem.small_inputs()]
+    edges = [Case(args, plain(expected)) for args, expected in problem.edge_cases()]
+    return in_order(problem, [*small, *edges, *map(Case, problem.larger_inputs())])
+
+
+def check_variant(worker: Worker, cases: list[Case]) -> Trial:
+    trial = try_cases(worker, cases)
+    if worker.entrant.header.backend == "cython" and trial.slowest and not trial.failure:
+        case, first = trial.slowest
+        if _keeps_a_memo(worker, case, first.cpu_seconds):
+            faults = {"state_survives": "a repeated call takes next to no time, so state survives a call"}
+            trial.fail(case, Outcome(answer=first.answer, faults=faults))
+    return trial
+
+
+def _keeps_a_memo(worker: Worker, case: Case, first_seconds: float) -> bool:
+    """A C variable is hidden from the snapshot, but a memo kept in one makes a repeated call all but free."""
+
+    def is_far_cheaper(first: float) -> bool:
+        return first > _LEAST_SECONDS_TO_TELL and worker.check(case.args).cpu_seconds < first / _MEMO_SPEED_UP
+
+    if not is_far_cheaper(first_seconds):
+        return False
+    worker.load()  # once more in a new process, in case the first call was slow by chance
+    return is_far_cheaper(worker.check(case.args).cpu_seconds)

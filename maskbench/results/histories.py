@@ -1,0 +1,31 @@
+"""The format of history.json."""
+
+from msgspec import Struct
+
+from maskbench.results.races import Seconds
+
+
+class Change(Struct):
+    """A step of 1.5 times or more between two commits, and what an interleaved rerun made of it."""
+
+    before: str
+    after: str
+    ratio: float
+    rerun_ratio: float | None
+    confirmed: bool
+
+
+class Series(Struct):
+    machine: str
+    environment: str
+    problem: str
+    variant: str
+    workload: str
+    seconds: dict[str, Seconds]  # by commit
+    changes: list[Change] = []
+
+
+class History(Struct, tag_field="format", tag="maskbench-history"):
+    version: int
+    commits: dict[str, str]  # subjects by hash, oldest first
+    series: list[Series]

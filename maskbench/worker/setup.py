@@ -1,0 +1,15 @@
+"""What a worker is told when it starts."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from maskbench.catalogue.entrant import Entrant
+from maskbench.contract.values import ValueType
+
+
+@dataclass(frozen=True)
+class Setup:
+    entrant: Entrant
+    answer: ValueType
+    problem_folder: Path | None
+    memory: int
