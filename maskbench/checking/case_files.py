@@ -7,7 +7,7 @@ from pathlib import Path
 from maskbench.checking.cases import Case, in_order
 from maskbench.contract import Parameter, Problem
 from maskbench.contract.lists import parse_value
-from maskbench.contract.reading import find_header
+from maskbench.contract.reading import find_header, without_fence
 from maskbench.text.errors import BadInput
 from maskbench.text.files import MOST_INPUT_BYTES, read_text
 
@@ -15,7 +15,7 @@ MOST_LINES = 1_000_000
 
 
 def read_cases(problem: Problem, path: Path) -> list[Case]:
-    text = read_text(path)
+    text = without_fence(read_text(path))
     if text.count("\n") > MOST_LINES:
         raise BadInput(f"{path} has more than {MOST_LINES:,} lines")
     wanted = [*problem.parameters, Parameter("expected", problem.answer)]

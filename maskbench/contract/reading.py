@@ -17,7 +17,7 @@ from maskbench.text.wording import excerpt
 _LONGEST_HEADER = 10_000
 _MOST_TEXT_FOR_NUMBERS = 100_000
 _FENCED = re.compile(r"^ *(```|~~~).*(?P<inside>(?s:.*?))^ *\1", re.MULTILINE)
-_LABEL = re.compile(r"\A\s{0,1000}Input:|\A(?:[ \t]*#[ \t].*\n)+")
+_LABEL = re.compile(r"\A\s{0,1000}Input:|\A(?:[ \t]*#[ \t].*\n)+|\Asep=.\n")  # LeetCode's, NumPy's, Excel's
 _NAMING = re.compile(r"\s{0,1000}([A-Za-z_]\w{0,40})\s{0,1000}=")
 _PART = re.compile(r'"(?:\\.|[^"\\])*"|[\[\]=]|[^\s,;"\[\]=]+|"')
 _BRACKET = re.compile(r'"(?:\\.|[^"\\])*"|[\[\]]')
@@ -55,27 +55,40 @@ def _blank(text: str) -> str:
     return "\n" * text.count("\n")
 
 
+def without_fence(text: str) -> str:
+    """What is inside a Markdown fence, if there is one."""
+    fenced = _FENCED.search(text)
+    if fenced and _FENCED.search(text, fenced.end()):
+        raise BadInput("there are several fenced blocks: keep only the input")
+    return _blank(text[: fenced.start()]) + fenced["inside"] if fenced else text
+
+
+def _has_text(parameters: Sequence[Parameter]) -> bool:
+    return any(isinstance(p.type.leaf if isinstance(p.type, ListOf) else p.type, Text) for p in parameters)
+
+
 def _below_header(text: str, parameters: Sequence[Parameter]) -> tuple[list[Parameter], str]:
     """The parameters in the header's order, and the text below it."""
     header = find_header(text, parameters)
-    named = [parameter_named(name, parameters) for name in header.names if name] if header else []
-    if not header or len(named) != len(parameters):
-        return list(parameters), text
+    if not header or (len(parameters) == 1 and (_has_text(parameters) or sum(map(bool, header.names)) > 1)):
+        return list(parameters), text  # a lone value's name may be a word of its title, or the value itself
     *above, below = (text + "\n").split("\n", header.line)
-    is_text = any(isinstance(getattr(p.type, "leaf", p.type), Text) for p in parameters)
-    if any(re.fullmatch(r'[\d\s,;"]*\d[\d\s,;"]*', line) for line in above) or (is_text and len(parameters) == 1):
-        return list(parameters), text  # values are never a title, and a string may be anything
+    if any(re.fullmatch(r'[\d\s,;"]*\d[\d\s,;"]*', line) for line in above):
+        return list(parameters), text  # values are never a title
+    named = [parameter_named(name, parameters) for name in header.names]
+    has_other_columns = len(parameters) > 1 and None in named and header.separator != " "
+    if has_other_columns and len(below) < _MOST_TEXT_FOR_NUMBERS:
+        rows = csv.reader(below.splitlines(), delimiter=header.separator)
+        below = "\n".join(" ".join(cell for cell, p in zip(row, named, strict=False) if p) for row in rows)
+    elif sum(map(bool, header.names)) != len(parameters):
+        return list(parameters), text
     return [parameter for parameter in named if parameter], "\n" * header.line + below
 
 
 def without_wrapping(text: str, parameters: Sequence[Parameter]) -> tuple[list[Parameter], str]:
     """Drop a Markdown fence, a header, and a lone parameter's `name =`. The parameters come in the header's order."""
-    if fenced := _FENCED.search(text):
-        if _FENCED.search(text, fenced.end()):
-            raise BadInput("there are several fenced blocks: keep only the input")
-        text = _blank(text[: fenced.start()]) + fenced["inside"]
-    order, text = _below_header(text, parameters)
-    is_text = any(isinstance(getattr(p.type, "leaf", p.type), Text) for p in parameters)
+    order, text = _below_header(without_fence(text), parameters)
+    is_text = _has_text(parameters)
     if (label := _LABEL.match(text)) and not (is_text and "#" in label[0]):
         text = _blank(label[0]) + text[label.end() :]
     if len(parameters) == 1 and (naming := _NAMING.match(text)):

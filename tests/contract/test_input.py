@@ -59,6 +59,8 @@ def parse(problem, text):
         ("popcount", "[]", ([],)),
         ("popcount", '["3", 1.100000000000000000e+01, 9007199254740991.0]', ([3, 11, 2**53 - 1],)),
         ("kings", "3.0,2.00", (3, 2)),
+        ("kings", ",k,remarks,n\n0,2,a small board,3\n", (3, 2)),
+        ("unique-paths", "sep=;\n0;0;0\n0;1;0", (GRID,)),
     ],
 )
 def test_reads(problem, text, args):
@@ -192,6 +194,11 @@ def test_ambiguous_cases_are_refused(tmp_path, text, cause):
     assert refusal("check", "kings", "--cases", path)
     with pytest.raises(ValueError, match=cause):
         read_cases(load_problem("kings"), path)
+
+
+def test_cases_in_a_markdown_fence(tmp_path):
+    (path := tmp_path / "cases.md").write_text("```csv\nn,k,expected\n3,2,16.0\n```\n")
+    assert read_cases(load_problem("kings"), path) == [Case((3, 2), 16)]
 
 
 def test_cases_hold_the_variants_and_count_rows(tmp_path):
