@@ -29,7 +29,6 @@ lock:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "maskbench needs Python 3.11 or newer: try make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -r requirements/run.txt
-	find impls -name '*.nb[ci]' -delete  # Numba's cache records module names, which an upgrade can change
 	$(BIN)/pip install -q --no-deps --no-build-isolation -e .
 	touch $@
 

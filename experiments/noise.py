@@ -16,7 +16,7 @@ from maskbench.analysis import statistics
 from maskbench.catalogue.problems import load_problem
 from maskbench.catalogue.variants import read_variant
 from maskbench.catalogue.variants import variant as find_variant
-from maskbench.checking.agreement import Referee
+from maskbench.checking.referee import Referee
 from maskbench.racing.ladder import measure
 from maskbench.racing.race import settings_for
 from maskbench.worker.supervisor import Worker

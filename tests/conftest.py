@@ -1,5 +1,7 @@
+import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -16,12 +18,16 @@ from maskbench.catalogue.checkout import BUILT_IN, ROOT
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 FIXTURES = Path(__file__).parent / "fixtures"
+EXAMPLES = ROOT / "docs/examples"
 COMMAND = [sys.executable, "-m", "maskbench"]
 
 # Some tests import the kernels directly, so they must not meet stale ones.
 for kernel in BUILT_IN.glob("*/*.pyx"):
-    refresh(kernel)
+    refresh(kernel.parent, kernel)
 
 
 def cli(*args, stdin="", **options):
@@ -36,6 +42,21 @@ def refusal(*args, **options):
     assert (done.returncode, done.stdout) == (2, ""), done.stderr
     assert len(done.stderr.splitlines()) == 1, done.stderr
     return done.stderr
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(textwrap.dedent(text).lstrip("\n"))
+
+
+def checked_by_name(*args, **options):
+    """What `check --json` says of each entrant, with its diagnosis codes."""
+    done = cli("check", *args, "--json", **options)
+    assert done.stdout, done.stderr
+    rows = json.loads(done.stdout)
+    assert done.returncode == any(row["verdict"] not in ("ok", "not_installed") for row in rows)
+    return {row["name"]: {**row, "codes": [finding["code"] for finding in row["diagnosis"]]} for row in rows}
 
 
 def wait_until(condition, seconds=120):

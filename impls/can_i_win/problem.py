@@ -70,6 +70,7 @@ PROBLEM = Problem(
     edge_cases=edge_cases,
     edge_name=edge_name,
     larger_inputs=lambda: [*_seeded(range(8, 13), 5), *_seeded(range(13, 25), 2)],
+    generate=lambda n, rng: (n, rng.randint(0, _sum_to(n) + 1)),
     size_name="max_choosable",
     growth="exponential",
     workloads=workloads_from(WORKLOADS),

@@ -63,6 +63,7 @@ PROBLEM = Problem(
     edge_cases=edge_cases,
     edge_name=edge_name,
     larger_inputs=larger_inputs,
+    generate=lambda n, rng: (n, rng.randint(0, n * n)),
     size_name="n",
     growth="exponential",
     workloads=workloads_from(WORKLOADS),

@@ -41,6 +41,11 @@ def larger_inputs() -> Iterator[Args]:
     yield from ((sparse(20_001),), (dense(20_001),))
 
 
+def generate(count: int, rng: random.Random) -> Args:
+    bits = rng.choice((31, 64))
+    return ([rng.randrange(1, 2**bits) for _ in range(count)],)
+
+
 PROBLEM = Problem(
     title="Bit counting",
     statement="How many bits are set in a list of unsigned 64-bit words, all added up?",
@@ -51,6 +56,7 @@ PROBLEM = Problem(
     edge_cases=lambda: [(([],), 0), (([0] * 100,), 0), (([WORD_MAX] * 1100,), 64 * 1100)],
     edge_name=edge_name,
     larger_inputs=larger_inputs,
+    generate=generate,
     size_name="words",
     workloads=workloads_from(WORKLOADS),
     defaults=("cython_instruction",),

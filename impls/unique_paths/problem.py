@@ -46,6 +46,12 @@ def _rooms(*sides: int) -> list[Args]:
     return [(grid,) for side in sides for grid in (walled(side), turned(walled(side)))]
 
 
+def generate(side: int, rng: random.Random) -> Args:
+    """A few rows, since a large open square has more paths than the judge allows."""
+    rows = rng.randint(1, min(side, 17))
+    return ([[int(rng.randrange(8) == 7) for _ in range(side)] for _ in range(rows)],)
+
+
 def edge_cases() -> Iterator[tuple[Args, int]]:
     # The squares lie on either side of where the answer outgrows int32, float64, int64 and uint64.
     for rows, columns in ((1, 100), (100, 1), (2, 100), *((side, side) for side in (10, 17, 18, 30, 34, 35, 100))):
@@ -91,6 +97,7 @@ PROBLEM = Problem(
     edge_cases=edge_cases,
     edge_name=edge_name,
     larger_inputs=lambda: [*_scattered((5, 7, 9, 12, 20, 33, 64, 65, 150), 0.1), *_rooms(40, 200)],
+    generate=generate,
     size_name="side",
     sizer=size_of,
     workloads=workloads_from(WORKLOADS),

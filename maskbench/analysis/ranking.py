@@ -26,13 +26,14 @@ class Standing:
 
     @property
     def stop(self) -> Cell | None:
-        """The cell that it failed, if one did."""
-        return next((cell for cell in self.cells.values() if cell.status != "ok"), None)
+        """The cell that it failed, or else the first that could not be verified."""
+        stops = [cell for cell in self.cells.values() if cell.status != "ok"]
+        return next((cell for cell in stops if cell.status != "unverified"), stops[0] if stops else None)
 
     @property
     def ranked(self) -> Cell | None:
-        """Its time at the headline size. One of ours that went wrong at any size has none."""
-        went_wrong = self.entrant.own and self.stop is not None and self.stop.status in ("wrong", "crash")
+        """Its time at the headline size. One that went wrong at any size has none."""
+        went_wrong = self.stop is not None and self.stop.is_fault
         return None if went_wrong else self.timed(self.headline)
 
     @property

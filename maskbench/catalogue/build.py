@@ -1,14 +1,17 @@
-"""In a checkout, rebuild the Cython files that were edited or are new."""
+"""Rebuild the Cython files that were edited or are new, each on its own so that a broken one takes no other with it."""
 
 import fcntl
-import os
 import subprocess
 import sys
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
-from maskbench.catalogue.checkout import IN_CHECKOUT, ROOT
+from maskbench.catalogue.blame import place_text
+from maskbench.catalogue.checkout import BUILT_IN, IN_CHECKOUT, ROOT
+from maskbench.catalogue.packages import package_of
 from maskbench.text.errors import BadInput
+
+_INCLUDED = (".hpp", ".h", ".pxd", ".pxi")
 
 
 class BuildError(BadInput):
@@ -20,39 +23,34 @@ def _binary(source: Path) -> Path:
 
 
 def _is_stale(source: Path) -> bool:
-    inputs = [source, *(ROOT / "maskbench/contract/native").glob("*.[hp][px][pd]"), *source.parent.glob("*.hpp")]
+    nearby = (*(ROOT / "maskbench/contract/native").iterdir(), *source.parent.iterdir())
+    inputs = [source, *(file for file in nearby if file.suffix in _INCLUDED)]
     return not _binary(source).exists() or _binary(source).stat().st_mtime < max(f.stat().st_mtime for f in inputs)
 
 
-def refresh(source: Path) -> None:
-    if not (IN_CHECKOUT and source.suffix == ".pyx" and source.is_relative_to(ROOT) and _is_stale(source)):
+def refresh(problem_folder: Path, source: Path) -> None:
+    is_installed = source.is_relative_to(BUILT_IN) and not IN_CHECKOUT
+    if source.suffix != ".pyx" or is_installed or not _is_stale(source):
         return
-    (ROOT / "build").mkdir(exist_ok=True)
-    with (ROOT / "build/lock").open("w") as lock:
+    with source.open("rb") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not _is_stale(source):
             return  # another process built it while this one waited
-        relative = source.relative_to(ROOT)
-        print(f"building {relative}", file=sys.stderr)
+        print(f"building {place_text(source)}", file=sys.stderr)
         _binary(source).unlink(missing_ok=True)  # a failed build must not leave the old code to be imported
-        done = subprocess.run(
-            [sys.executable, "setup.py", "-q", "build_ext", "--inplace", "--force"],
-            cwd=ROOT,
-            env={**os.environ, "MASKBENCH_BUILD_ONLY": str(relative)},
-            capture_output=True,
-            text=True,
-            errors="replace",
-        )
+        module = ".".join((package_of(problem_folder), *source.relative_to(problem_folder).with_suffix("").parts))
+        command = [sys.executable, "-P", str(Path(__file__).with_name("extensions.py")), str(source), module]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
         if done.returncode:
-            raise BuildError(f"{relative} will not build:\n{done.stderr.split('Traceback (most')[0].strip()[-3000:]}")
-        _binary(source).touch()  # the copy into place drops the fraction of a second
+            output = done.stderr.split("Traceback (most")[0].strip() or done.stderr.strip().splitlines()[-1]
+            raise BuildError(f"{place_text(source)} will not build:\n{output[-3000:]}")
 
 
 def refresh_kernels(problem_folder: Path) -> None:
     for source in problem_folder.glob("*.pyx"):
-        refresh(source)
+        refresh(problem_folder, source)
 
 
 def refresh_variant(path: Path) -> None:
     refresh_kernels(path.parent.parent)
-    refresh(path)
+    refresh(path.parent.parent, path)

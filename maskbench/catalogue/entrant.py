@@ -1,4 +1,4 @@
-"""Something that can be checked and raced: a variant, or a user's file."""
+"""Something that can be checked and raced: a variant, a problem's reference, or a user's file or function."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +8,7 @@ from maskbench.catalogue.header import Header
 from maskbench.catalogue.policy import VARIANT, Policy
 from maskbench.contract import Args, Method, Problem
 
-Form = Literal["variant", "function", "program", "compiled function", "compiled program"]
+Form = Literal["variant", "function", "callable", "program", "compiled function", "compiled program"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,13 @@ class Entrant:
     entry: str = "solve"  # or Solution.method
     scratch: Path | None = None  # a folder for whatever a user's file builds or caches
     command: tuple[str, ...] = ()  # runs a compiled file
+    pickled: bytes | None = None  # a function that was passed to `compare`
     fault: str | None = None  # why it cannot be loaded
+
+    @property
+    def identity(self) -> tuple[Path, str]:
+        """The same for one entered twice, which cannot verify itself."""
+        return self.path, self.name if self.pickled else self.entry
 
     @property
     def in_python(self) -> bool:

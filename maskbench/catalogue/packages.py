@@ -24,6 +24,10 @@ def _add_package(name: str, *folders: Path) -> None:
     sys.modules.setdefault(name, module_from_spec(spec))
 
 
+def _private_name(path: Path) -> str:
+    return f"_maskbench_problem_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+
+
 @cache
 def package_of(folder: Path) -> str:
     """The name to import this folder by. It is the same in every process, since Numba's cache records it."""
@@ -33,7 +37,7 @@ def package_of(folder: Path) -> str:
     if folder.parent == BUILT_IN:
         _add_package("maskbench.impls", BUILT_IN)
         return f"maskbench.impls.{folder.name}"
-    name = f"_maskbench_problem_{hashlib.sha256(bytes(folder)).hexdigest()[:12]}"
+    name = _private_name(folder)
     _add_package(name, folder)
     return name
 
@@ -41,6 +45,16 @@ def package_of(folder: Path) -> str:
 def import_from(folder: Path, module: str) -> ModuleType:
     """`module` is relative to the folder: "problem", or "variants.dense"."""
     return importlib.import_module(f"{package_of(folder)}.{module}")
+
+
+def import_file(path: Path, source: str) -> ModuleType:
+    """A problem in one file, which may import the files beside it."""
+    sys.modules[_private_name(path)] = module = ModuleType(_private_name(path))
+    module.__file__ = str(path)
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    return module
 
 
 def import_built_in(problem: str, module: str) -> ModuleType:

@@ -1,12 +1,13 @@
 """How each kind of entrant is treated. The stages read these fields, and never ask whose code it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
 class Policy:
     shown_as_yours: bool
-    verifies_others: bool  # its answers count towards the right one
+    decides: bool  # its answer is the right one, and its failure is a mistake in the problem
+    verifies_others: bool  # two that agree outweigh any other entrant
     must_be_pure: bool  # exact answer types, the input unchanged, and no state kept
     # It meets the judge's cases and not the conformance cases. Past the judge's limits it may fail in any way.
     is_judged: bool
@@ -17,6 +18,7 @@ class Policy:
 
 VARIANT = Policy(
     shown_as_yours=False,
+    decides=False,
     verifies_others=True,
     must_be_pure=True,
     is_judged=False,
@@ -26,6 +28,7 @@ VARIANT = Policy(
 )
 SOLUTION = Policy(
     shown_as_yours=True,
+    decides=False,
     verifies_others=False,
     must_be_pure=False,
     is_judged=True,
@@ -33,3 +36,5 @@ SOLUTION = Policy(
     memory=1 << 30,
     load_seconds=None,
 )
+FUNCTION = replace(SOLUTION, memory=None, load_seconds=120)  # passed to `compare`, where no judge sets limits
+REFERENCE = replace(FUNCTION, shown_as_yours=False, decides=True)

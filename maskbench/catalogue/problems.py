@@ -1,38 +1,87 @@
-"""Load a problem as a value."""
+"""Load a problem as a value: a built-in one by its name, or anyone's from a path."""
 
-from collections.abc import Sequence
+import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from maskbench.catalogue.blame import blaming_the_problem, place_text
 from maskbench.catalogue.build import refresh_kernels
 from maskbench.catalogue.checkout import BUILT_IN
-from maskbench.catalogue.packages import import_from
+from maskbench.catalogue.packages import import_file, import_from
+from maskbench.catalogue.short_form import problem_from_module
 from maskbench.contract import Problem
+from maskbench.contract.drawing import draw
+from maskbench.text.errors import BadInput
+from maskbench.text.files import MOST_SOURCE_BYTES, read_text
 from maskbench.text.names import match_name
+
+_DEFINES_A_PROBLEM = re.compile(r"^(SIZES|PROBLEM)\b|^def (reference|generate)\(", re.MULTILINE)
 
 
 def problem_names() -> list[str]:
     return sorted(file.parent.name.replace("_", "-") for file in BUILT_IN.glob("*/problem.py"))
 
 
+def locate(asked: str) -> Path:
+    """The problem's folder or file. A built-in name comes before a folder of that name, which ./ reaches."""
+    path, is_built_in = Path(asked), asked.lower().replace("_", "-") in problem_names()
+    if is_built_in or not (path.exists() or path.suffix or "/" in asked):
+        return BUILT_IN / match_name(asked, problem_names(), "problem").replace("-", "_")
+    path = path.resolve(strict=True)
+    if path.name == "problem.py" and (path.parent / "variants").is_dir():
+        return path.parent
+    if path.is_dir() and not (path / "problem.py").is_file():
+        raise BadInput(f"{asked} is not a problem: the folder has no problem.py")
+    if not path.is_dir() and path.suffix != ".py":
+        raise BadInput(f"{asked} is not a problem: name a built-in one, a .py file or a folder first")
+    return path
+
+
+def is_a_problem(asked: str) -> bool:
+    """As against a solution, where a command could take either. Nothing is run."""
+    path = Path(asked)
+    if asked.lower().replace("_", "-") in problem_names() or not (path.exists() or path.suffix or "/" in asked):
+        return True
+    if path.is_dir():
+        return (path / "problem.py").is_file()
+    source = read_text(path, MOST_SOURCE_BYTES) if path.suffix == ".py" else ""
+    found = [each[0] for each in _DEFINES_A_PROBLEM.finditer(source)]
+    return len(set(found)) > 1 or "PROBLEM" in found
+
+
 def load_problem(asked: str) -> Problem:
-    return load_folder(BUILT_IN / match_name(asked, problem_names(), "problem").replace("-", "_"))
+    """In this process. The commands load other people's problems in a supervised one instead."""
+    return load_path(locate(asked))
 
 
-def load_problems(asked: Sequence[str]) -> list[Problem]:
-    """Each one once. If none is asked for, all the built-in ones."""
-    return list({problem.folder: problem for problem in map(load_problem, asked or problem_names())}.values())
+def load_path(path: Path) -> Problem:
+    folder, file = (path, path / "problem.py") if path.is_dir() else (None, path)
+    source = read_text(file, MOST_SOURCE_BYTES)
+    with blaming_the_problem("loading it", place_text(file)):
+        module = import_from(folder, "problem") if folder else import_file(file, source)
+    problem = getattr(module, "PROBLEM", None)
+    if not isinstance(problem, Problem):
+        problem = problem_from_module(module, file, source)
+    name = path.name.replace("_", "-") if path.parent == BUILT_IN else path.name if folder else path.stem
+    problem = with_drawing(replace(problem, name=name, path=path, folder=folder))
+    has_map = folder is not None and (folder / "answer_map.py").exists()
+    return replace(
+        problem,
+        claims=lambda: optional_part(problem, "claims", "CLAIMS") or (),
+        answer_map=(lambda: optional_part(problem, "answer_map", "answer_map")()) if has_map else None,
+    )
 
 
-def load_folder(folder: Path) -> Problem:
-    problem: Problem = import_from(folder, "problem").PROBLEM
-    return replace(problem, name=folder.name.replace("_", "-"), folder=folder)
+def with_drawing(problem: Problem) -> Problem:
+    return replace(problem, draw=partial(draw, problem.generate)) if problem.generate else problem
 
 
 def optional_part(problem: Problem, module: str, name: str) -> Any:
     """Something that only some problems have, such as TABLE in table.py. None if this one lacks it."""
-    if problem.folder is None or not (problem.folder / f"{module}.py").exists():
+    if problem.folder is None or not (file := problem.folder / f"{module}.py").exists():
         return None
     refresh_kernels(problem.folder)
-    return getattr(import_from(problem.folder, module), name)
+    with blaming_the_problem("loading it", place_text(file)):
+        return getattr(import_from(problem.folder, module), name)

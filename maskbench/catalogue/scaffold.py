@@ -1,15 +1,16 @@
-"""Write the starter file for a new variant."""
+"""Write the starter files for a new variant, or for a new problem."""
 
 import keyword
 import re
 from pathlib import Path
 
-from maskbench.catalogue.checkout import require_checkout
+from maskbench.catalogue.checkout import BUILT_IN, require_checkout
 from maskbench.catalogue.header import variant_files
 from maskbench.contract import Problem
 from maskbench.contract.values import Dialect
 from maskbench.text.errors import BadInput
 
+_STARTER = Path(__file__).with_name("starter")
 _HEADER = '''"""Say in one line how it works.
 
 Then say why it is fast or slow.
@@ -25,16 +26,36 @@ Comfortable size: {size}
 _UNFILLED = 'raise NotImplementedError("{name} is still a starter file: fill in {function}")'
 
 
+def new_problem(path: Path) -> None:
+    """One file if the path ends in .py, and otherwise a folder with a variant for each backend."""
+    if path.is_file() or (path.is_dir() and (path.suffix == ".py" or any(path.iterdir()))):
+        raise BadInput(f"{path} exists already, and is left as it is")
+    if path.suffix not in ("", ".py"):
+        raise BadInput(f"a problem is a .py file or a folder, and {path} is neither")
+    if path.suffix == ".py":
+        files = {path: _STARTER / "problem.py"}
+    else:
+        files = {
+            path / file.relative_to(_STARTER): file for file in (_STARTER / "problem.py", *variant_files(_STARTER))
+        }
+    for target, source in files.items():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(source.read_bytes())
+
+
 def new_variant(problem: Problem, asked: str, backend: str) -> Path:
-    require_checkout("new")
+    folder = problem.folder
+    if folder is None:
+        raise BadInput(f"only a folder has variants: move {problem.name}.py to {problem.name}/problem.py")
+    if folder.is_relative_to(BUILT_IN):
+        require_checkout("new")
     name = asked.lower().replace("-", "_")
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,59}", name) or keyword.iskeyword(name):
         raise BadInput(f"{asked!r} cannot name a variant: use a letter, then letters, digits or _, and no keyword")
-    folder = problem.folder
-    assert folder
     if taken := [file for file in variant_files(folder) if file.stem.lower() == name]:
         raise BadInput(f"{problem.name} already has {taken[0].name}, which is left as it is")
     path = folder / "variants" / (name + (".pyx" if backend == "cython" else ".py"))
+    path.parent.mkdir(exist_ok=True)
     with path.open("x", encoding="utf-8") as file:
         file.write(starter(problem, name, backend))
     return path

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from maskbench.catalogue.blame import blaming_the_problem, place_text
 from maskbench.catalogue.build import refresh_variant
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.problems import load_problem
@@ -15,7 +16,10 @@ from maskbench.contract.values import as_lists
 from maskbench.text.errors import BadInput
 
 
-def _load(entrant: Entrant) -> Callable[..., Any]:
+def _load(problem: Problem, entrant: Entrant) -> Callable[..., Any]:
+    if entrant.policy.decides:
+        assert problem.oracle
+        return blaming_the_problem("reference", place_text(entrant.path))(problem.oracle)
     if entrant.fault:
         raise BadInput(entrant.fault)
     if not is_installed(entrant):
@@ -45,13 +49,14 @@ def solver(problem: str, variant: str | None = None) -> Callable[..., Any]:
 
 
 def solver_for(problem: Problem, variant: str | None = None) -> Callable[..., Any]:
-    entrants = [find_variant(problem, each) for each in (problem.defaults if variant is None else [variant])]
+    defaults = problem.defaults or (["reference"] if problem.reference else [])
+    entrants = [find_variant(problem, each) for each in (defaults if variant is None else [variant])]
     if not entrants:
         raise BadInput(f"{problem.name} has no default variant: name one")
     signature = inspect.Signature(
         [inspect.Parameter(p.name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for p in problem.parameters]
     )
-    load = cache(lambda index: _load(entrants[index]))
+    load = cache(lambda index: _load(problem, entrants[index]))
     load(0)
 
     def solve(*args: Any, **kwargs: Any) -> Any:

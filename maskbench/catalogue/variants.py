@@ -1,12 +1,14 @@
 """A problem's variants, read from their files."""
 
 import importlib.util
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.header import Header, parse_header, variant_files
-from maskbench.catalogue.packages import import_from
+from maskbench.catalogue.packages import import_from, package_of
+from maskbench.catalogue.policy import REFERENCE
 from maskbench.contract import Problem
 from maskbench.text.files import read_text
 from maskbench.text.names import match_name
@@ -28,13 +30,25 @@ def _files(problem: Problem) -> list[Path]:
     return variant_files(problem.folder) if problem.folder else []
 
 
+def reference_entrant(problem: Problem) -> Entrant | None:
+    if (reference := problem.reference) is None:
+        return None
+    header = Header("The problem's reference, which decides what is right.", technique="reference")
+    if reference.pickled:
+        return Entrant("reference", reference.path, "", header, REFERENCE, "callable", pickled=reference.pickled)
+    return Entrant("reference", reference.path, read_text(reference.path), header, REFERENCE, "function", "reference")
+
+
 def variants(problem: Problem) -> list[Entrant]:
-    return [read_variant(path) for path in _files(problem)]
+    """With the reference, if it has one."""
+    return [*map(read_variant, _files(problem)), *filter(None, [reference_entrant(problem)])]
 
 
 def variant(problem: Problem, asked: str) -> Entrant:
     files = {path.stem: path for path in _files(problem)}
-    return read_variant(files[match_name(asked, files, f"{problem.name} variant")])
+    reference = reference_entrant(problem)
+    name = match_name(asked, [*files, *([reference.name] if reference else [])], f"{problem.name} variant")
+    return reference if reference and name not in files else read_variant(files[name])
 
 
 def is_installed(entrant: Entrant) -> bool:
@@ -43,4 +57,17 @@ def is_installed(entrant: Entrant) -> bool:
 
 def import_variant(entrant: Entrant) -> ModuleType:
     """A Cython file must be built already."""
+    if entrant.header.backend == "numba":
+        _drop_foreign_numba_cache(entrant.path)
     return import_from(entrant.path.parent.parent, f"variants.{entrant.path.stem}")
+
+
+def _drop_foreign_numba_cache(path: Path) -> None:
+    """Numba's cache holds the module's name, and breaks if that has changed, as when a problem's folder is moved."""
+    mark = path.parent / "__pycache__" / f"{path.stem}.{package_of(path.parent.parent)}.mark"
+    with suppress(OSError):  # a folder that cannot be written to holds no cache of ours
+        if not mark.exists():
+            for cached in (*mark.parent.glob(f"{path.stem}.*.nbi"), *mark.parent.glob(f"{path.stem}.*.mark")):
+                cached.unlink(missing_ok=True)
+            mark.parent.mkdir(exist_ok=True)
+            mark.touch()

@@ -1,20 +1,90 @@
-"""Read known answers from a CSV file, which has a column for each parameter and one named `expected`."""
+"""Read and write known answers: CSV files, and folders of .in and .out files as judges lay them out."""
 
 import csv
 import io
+import json
+import re
+from itertools import count, islice
 from pathlib import Path
+from typing import Any
 
 from maskbench.checking.cases import Case, in_order
-from maskbench.contract import Parameter, Problem
+from maskbench.contract import Judge, Parameter, Problem, Text
+from maskbench.contract.answers import UNKNOWN, Unreadable, parse_output
 from maskbench.contract.lists import parse_value
+from maskbench.contract.problem import with_lengths
 from maskbench.contract.reading import find_header, without_fence
 from maskbench.text.errors import BadInput
-from maskbench.text.files import MOST_INPUT_BYTES, read_text
+from maskbench.text.files import MOST_INPUT_BYTES, read_text, write_whole
 
 MOST_LINES = 1_000_000
+MOST_FILES = 10_000
+_UNKNOWN_CELL = "?"  # the problem decides
+
+
+def programs_problem(folder: Path) -> Problem:
+    """Stands in where there is no problem file: a program must print the same words as the .out file."""
+    return Problem(
+        name=folder.resolve().name,
+        title=folder.resolve().name,
+        parameters=(Parameter("stdin", Text()),),
+        answer=Text(),
+        workloads={},
+        accepts=lambda args, got, expected: got.split() == expected.split(),
+        judge=Judge(as_stdin=str),
+    )
 
 
 def read_cases(problem: Problem, path: Path) -> list[Case]:
+    """From one file, or from every .in and .csv file in and below a folder."""
+    found = list(islice((f for f in path.rglob("[!.]*") if f.suffix in (".in", ".csv")), MOST_FILES + 1))
+    if len(found) > MOST_FILES:
+        raise BadInput(f"{path} holds more than {MOST_FILES:,} case files")
+    if path.is_dir() and not found:
+        raise BadInput(f"{path} holds no .in file and no .csv file")
+    cases = []
+    for file in sorted(found) or [path]:
+        cases += [_read_pair(problem, file)] if file.suffix == ".in" else _read_csv(problem, file)
+    return in_order(problem, cases)
+
+
+def _read_pair(problem: Problem, file: Path) -> Case:
+    text = read_text(file)
+    output = next((each for each in map(file.with_suffix, (".out", ".ans")) if each.exists()), None)
+    if output is None and not (problem.reference or problem.defaults):
+        raise BadInput(f"{file} has no {file.stem}.out beside it")
+    expected = parse_output(problem.answer, read_text(output)) if output else UNKNOWN
+    if isinstance(expected, Unreadable | float):
+        raise BadInput(f"{output} does not hold an answer of type {problem.answer.annotation()}")
+    try:
+        args = (problem.parse_judge_input(text) or problem.parse(text)) if problem.path else (text,)
+    except BadInput as error:
+        advice = "It must be in the form that as_stdin writes. Whole programs can be checked with no PROBLEM."
+        raise BadInput(f"{file}: {error}. {advice}") from None
+    # A file that is not in the judge's form is rewritten in it for programs, unless the problem has no such form.
+    is_as_judged = problem.judge.as_stdin is with_lengths or problem.judge.as_stdin(*args).split() == text.split()
+    return Case(args, expected, stdin=text if is_as_judged else None, file=str(file))
+
+
+def save_case(problem: Problem, folder: Path, name: str, args: list[Any], expected: Any) -> Path:
+    """As a CSV file whose cells are JSON. A file of that name that holds another case is left as it is."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*(p.name for p in problem.parameters), "expected"])
+    writer.writerow([*map(_json_cell, args), _UNKNOWN_CELL if expected is None else _json_cell(expected)])
+    data, stem = text.getvalue().encode(), re.sub(r"[^\w.-]+", "_", name).lstrip(".")
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.csv" for number in count(1))
+    path = next(each for each in paths if not each.exists() or each.read_bytes() == data)
+    write_whole(path, data)
+    return path
+
+
+def _json_cell(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _read_csv(problem: Problem, path: Path) -> list[Case]:
     text = without_fence(read_text(path))
     if text.count("\n") > MOST_LINES:
         raise BadInput(f"{path} has more than {MOST_LINES:,} lines")
@@ -34,7 +104,7 @@ def read_cases(problem: Problem, path: Path) -> list[Case]:
         raise BadInput(f"{path}, line {header.line + rows.line_num}: {getattr(error, 'cause', error)}") from None
     if not cases:
         raise BadInput(f"{path} has no rows below its header")
-    return in_order(problem, cases)
+    return cases
 
 
 def _case(problem: Problem, row: list[str], columns: list[int], width: int) -> Case:
@@ -45,7 +115,9 @@ def _case(problem: Problem, row: list[str], columns: list[int], width: int) -> C
         args = problem.parse(cells[0])
     else:
         args = problem.validate(*map(_cell_value, problem.parameters, cells))
-    return Case(args, _cell_value(Parameter("expected", problem.answer), answer))
+    return Case(
+        args, UNKNOWN if answer == _UNKNOWN_CELL else _cell_value(Parameter("expected", problem.answer), answer)
+    )
 
 
 def _cell_value(parameter: Parameter, cell: str) -> object:

@@ -5,12 +5,19 @@ from typing import Any, NamedTuple
 
 from maskbench.contract import Args, Problem
 from maskbench.contract.answers import UNKNOWN
+from maskbench.contract.drawing import Recipe
 
 
 class Case(NamedTuple):
     args: Args
     expected: Any = UNKNOWN
     fresh: bool = False  # run from fresh state, not after the cases before it
+    recipe: Recipe | None = None  # if it was generated
+    stdin: str | None = None  # what a program reads, if a file gave that
+    file: str = ""
+
+    def size(self, problem: Problem) -> int:
+        return self.recipe.size if self.recipe else problem.size_of(*self.args)
 
 
 def in_order(problem: Problem, cases: Iterable[Case]) -> list[Case]:

@@ -2,72 +2,109 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
 from maskbench.catalogue.entrant import Entrant
 from maskbench.checking import diagnosis
-from maskbench.checking.agreement import Referee, settle_trials
+from maskbench.checking.agreement import settle_trials
 from maskbench.checking.cases import Case
 from maskbench.checking.conformance import check_variant, conformance_cases
-from maskbench.checking.judging import judge_cases, judge_solution
-from maskbench.checking.trials import Trial
+from maskbench.checking.judging import judge_cases, judge_solution, shrink_failure
+from maskbench.checking.referee import Referee
+from maskbench.checking.slow_inputs import search_for_slowest
+from maskbench.checking.trials import Trial, try_cases
 from maskbench.contract import Problem
+from maskbench.contract.answers import UNKNOWN
 from maskbench.contract.resources import thread_count
 from maskbench.results.verdicts import Checked
 from maskbench.worker.supervisor import Worker
 
 DEFAULT_LIMIT = 10.0
+_LEAST_REFEREE_SECONDS = 2.0
 _MOST_AT_ONCE = 4
 
-OnDone = Callable[[str], None]
+
+@dataclass(frozen=True)
+class Options:
+    limit: float = DEFAULT_LIMIT  # for one call
+    known: list[Case] | None = None  # in place of the problem's own cases
+    search_seconds: float = 0
+    on_done: Callable[[str], None] = lambda name: None
 
 
-def check(
-    problem: Problem,
-    entrants: Sequence[Entrant],
-    limit: float = DEFAULT_LIMIT,
-    known: list[Case] | None = None,
-    on_done: OnDone = lambda name: None,
-) -> list[Checked]:
-    """Against the known cases if they are given, or else the problem's own."""
+def check(problem: Problem, entrants: Sequence[Entrant], options: Options) -> list[Checked]:
+    least = _LEAST_REFEREE_SECONDS if problem.reference else DEFAULT_LIMIT
+    with Referee(problem, max(options.limit, least)) as referee:
+        return check_with(referee, entrants, options)
+
+
+def check_with(referee: Referee, entrants: Sequence[Entrant], options: Options) -> list[Checked]:
+    if referee.reference:
+        referee.reference.confirm_examples()
+    references = [each for each in entrants if each.policy.decides]
+    variants = [each for each in entrants if not each.policy.is_judged]
+    solutions = [each for each in entrants if each.policy.is_judged and not each.policy.decides]
     trials: dict[Entrant, Trial] = {}
-    with Referee(problem, max(limit, DEFAULT_LIMIT)) as referee:
-        for is_judged, try_group in ((False, _check_variants), (True, _judge_solutions)):
-            if group := [each for each in entrants if each.policy.is_judged == is_judged]:
-                tried = try_group(referee, group, limit, known, on_done)
-                settle_trials(referee, tried)
-                trials.update(zip(group, tried, strict=True))
-    for trial in trials.values():
+    for group, try_group in ((references, _try_reference), (variants, _check_variants), (solutions, _judge_solutions)):
+        tried = try_group(referee, group, options) if group else []
+        for trial in tried:
+            if trial.result.verdict == "wrong" and referee.reference:
+                referee.distrust(trial.entrant)
+        settle_trials(referee, tried, options.limit)
+        trials.update(zip(group, tried, strict=True))
+    for entrant, trial in trials.items():
+        if options.search_seconds and trial.result.verdict == "ok" and not entrant.policy.decides:
+            with Worker(referee.problem, entrant, options.limit) as worker:
+                search_for_slowest(worker, referee, trial, options.search_seconds)
         if trial.failure and trial.result.verdict == "wrong":
             case, outcome = trial.failure
             trial.result.diagnosis += diagnosis.of_answer(case.expected, outcome.answer)
     return [trials[each].result for each in entrants]
 
 
-def _check_variants(
-    referee: Referee, variants: list[Entrant], limit: float, known: list[Case] | None, on_done: OnDone
-) -> list[Trial]:
-    cases = known or conformance_cases(referee.problem)
+def _try_reference(referee: Referee, references: list[Entrant], options: Options) -> list[Trial]:
+    """It can be wrong only against known answers. Its other failures are the problem's, and raise ProblemError."""
+    trials = []
+    for entrant in references:
+        if options.known:
+            with Worker(referee.problem, entrant, options.limit) as worker:
+                trials.append(try_cases(worker, referee.with_answers(options.known)))
+        else:
+            answered = [case.expected is not UNKNOWN for case in referee.with_answers(judge_cases(referee))]
+            result = Checked(referee.problem.name, entrant.name, cases=sum(answered), skipped=answered.count(False))
+            trials.append(Trial(entrant, result))
+        options.on_done(entrant.name)
+    return trials
+
+
+def _check_variants(referee: Referee, variants: list[Entrant], options: Options) -> list[Trial]:
+    cases = options.known or conformance_cases(referee)
+    if options.known and referee.reference:
+        cases = list(referee.with_answers(cases))
 
     def check_one(entrant: Entrant) -> Trial:
-        with Worker(referee.problem, entrant, limit) as worker:
+        with Worker(referee.problem, entrant, options.limit) as worker:
             trial = check_variant(worker, cases)
-        on_done(entrant.name)
+        options.on_done(entrant.name)
         return trial
 
     pool = ThreadPoolExecutor(min(thread_count(), _MOST_AT_ONCE))
     try:
-        return list(pool.map(check_one, variants))
+        trials = list(pool.map(check_one, variants))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+    for trial in trials:
+        if trial.failure and trial.failure[0].recipe and trial.result.verdict in ("wrong", "crash"):
+            with Worker(referee.problem, trial.entrant, options.limit) as worker:
+                shrink_failure(worker, trial, referee)
+    return trials
 
 
-def _judge_solutions(
-    referee: Referee, solutions: list[Entrant], limit: float, known: list[Case] | None, on_done: OnDone
-) -> list[Trial]:
+def _judge_solutions(referee: Referee, solutions: list[Entrant], options: Options) -> list[Trial]:
     """One at a time, since their verdicts and diagnoses rest on timings."""
-    cases, trials = known or judge_cases(referee), []
+    cases, trials = options.known or judge_cases(referee), []
     for entrant in solutions:
-        with Worker(referee.problem, entrant, limit) as worker:
-            trials.append(judge_solution(worker, cases, referee, every_case=bool(known)))
-        on_done(entrant.name)
+        with Worker(referee.problem, entrant, options.limit) as worker:
+            trials.append(judge_solution(worker, cases, referee, every_case=bool(options.known)))
+        options.on_done(entrant.name)
     return trials

@@ -1,8 +1,9 @@
 """Hold a variant to the oracle, the edge cases and the rules of purity."""
 
 from maskbench.checking.cases import Case, in_order
+from maskbench.checking.generated import generated_cases
+from maskbench.checking.referee import Referee
 from maskbench.checking.trials import Trial, try_cases
-from maskbench.contract import Problem
 from maskbench.contract.answers import UNKNOWN, plain
 from maskbench.worker.outcome import Outcome
 from maskbench.worker.supervisor import Worker
@@ -11,11 +12,14 @@ _LEAST_SECONDS_TO_TELL = 0.002
 _MEMO_SPEED_UP = 50
 
 
-def conformance_cases(problem: Problem) -> list[Case]:
+def conformance_cases(referee: Referee) -> list[Case]:
+    problem = referee.problem
     oracle = problem.oracle or (lambda *args: UNKNOWN)
     small = [Case(args, plain(oracle(*args))) for args in problem.small_inputs()]
     edges = [Case(args, plain(expected)) for args, expected in problem.edge_cases()]
-    return in_order(problem, [*small, *edges, *map(Case, problem.larger_inputs())])
+    listed = in_order(problem, [*small, *edges, *map(Case, problem.larger_inputs())])
+    generated = [] if small else generated_cases(problem)
+    return [*referee.with_answers(generated), *listed] if referee.reference else generated + listed
 
 
 def check_variant(worker: Worker, cases: list[Case]) -> Trial:

@@ -2,7 +2,7 @@
 
 import struct
 import time
-from typing import Any
+from typing import Any, NamedTuple
 
 from maskbench.analysis import statistics
 from maskbench.catalogue.entrant import Entrant
@@ -10,10 +10,11 @@ from maskbench.catalogue.variants import variant
 from maskbench.checking.cases import Case
 from maskbench.checking.trials import answers_rightly, try_cases
 from maskbench.contract import Args, Problem
-from maskbench.contract.answers import UNKNOWN, Unreadable, as_json_value
+from maskbench.contract.answers import UNKNOWN, Unreadable, are_equal, as_json_value
+from maskbench.contract.problem import with_lengths
 from maskbench.languages import cpp
 from maskbench.results.verdicts import Finding, Verdict
-from maskbench.text.wording import answer_text, duration, input_text, number
+from maskbench.text.wording import answer_text, duration, input_text, number, value_text
 from maskbench.worker.supervisor import Worker
 
 _PROBE_SECONDS = 2.0  # for one call
@@ -22,9 +23,15 @@ _MOST_COUNTED_CALLS = 150_000
 _REPEATS_THAT_COUNT = 1.2  # a sound memo expands each state exactly once
 
 
+class _Timing(NamedTuple):
+    size: int
+    args: Args
+    seconds: float
+
+
 def of_answer(expected: Any, got: Any) -> list[Finding]:
     """What the wrong answer itself gives away."""
-    if expected is UNKNOWN or got == expected:
+    if expected is UNKNOWN or are_equal(got, expected):
         return []
     printed = got.text.lower().split() if isinstance(got, Unreadable) else []
     if len(printed) > 1 and printed[-1] == answer_text(as_json_value(expected)):
@@ -47,34 +54,46 @@ def of_answer(expected: Any, got: Any) -> list[Finding]:
 def of_solution(worker: Worker, case: Case, verdict: Verdict, cases: list[Case]) -> list[Finding]:
     """What further runs of a user's file show, after it failed this one of the cases."""
     problem, entrant, limit = worker.problem, worker.entrant, worker.limit
-    if verdict in ("wrong", "crash") and not case.fresh and _is_right_alone(worker, case):
+    if (
+        verdict in ("wrong", "crash")
+        and not case.fresh
+        and case.expected is not UNKNOWN
+        and _is_right_alone(worker, case)
+    ):
         # A fault that comes and goes at random would not strike the same case again.
         message = "This case is right alone and wrong after an earlier one: state leaks between calls. "
         advice = "Look for a memo in a global, a class attribute, a static or a default argument."
         again = try_cases(worker, cases).failure
-        return [Finding("state_leak", message + advice)] if again and again[0] == case else []
+        return [Finding("state_leak", message + advice)] if again and again[0] is case else []
     worker.close()
     edge = problem.edge_name(*case.args) if problem.edge_name else None
     findings = [Finding("edge_case", f"It fails on an edge case: {edge}.")] if edge else []
+    if entrant.is_program and problem.judge.as_stdin is with_lengths and case.stdin is None:
+        given = value_text(with_lengths(*case.args), 80)
+        findings.append(
+            Finding("input_form", f"The program was given {given}. For another form, add as_stdin to the problem.")
+        )
     if verdict != "timeout":
+        return findings
+    if not problem.workloads:
         return findings
     timings = _climb(problem, entrant, min(limit, _PROBE_SECONDS))
     repeats = _repeats_in_python if entrant.in_python else _repeats_in_cpp
-    repeated = repeats(problem, entrant, [args for args, _ in timings])
+    repeated = repeats(problem, entrant, [each.args for each in timings])
     # The edge is to blame only if ordinary inputs of that size are quick.
-    quick_otherwise = timings and problem.size_of(*timings[-1][0]) >= problem.size_of(*case.args)
+    quick_otherwise = timings and timings[-1].size >= case.size(problem)
     return (findings if quick_otherwise and not repeated else []) + repeated + _growth(problem, timings)
 
 
 def _is_right_alone(worker: Worker, case: Case) -> bool:
     worker.load()
-    return answers_rightly(worker.problem, case, worker.check(case.args, fresh=True))
+    return answers_rightly(worker.problem, case, worker.check(case.args, True, case.stdin))
 
 
-def _climb(problem: Problem, entrant: Entrant, limit: float) -> list[tuple[Args, float]]:
+def _climb(problem: Problem, entrant: Entrant, limit: float) -> list[_Timing]:
     """The slowest input of each size, and its time, as far up the judge's range as is quick."""
     workload = problem.first_workload
-    timings: list[tuple[Args, float]] = []
+    timings: list[_Timing] = []
     deadline = time.monotonic() + _PHASE_SECONDS
     with Worker(problem, entrant, limit) as worker:
         for size in workload.full_sizes:
@@ -86,12 +105,12 @@ def _climb(problem: Problem, entrant: Entrant, limit: float) -> list[tuple[Args,
                 if outcomes[-1][1].verdict != "ok":
                     return timings
             args, slowest = max(outcomes, key=lambda pair: pair[1].seconds)
-            timings.append((args, slowest.seconds))
+            timings.append(_Timing(size, args, slowest.seconds))
     return timings
 
 
-def _growth(problem: Problem, timings: list[tuple[Args, float]]) -> list[Finding]:
-    points = [(problem.size_of(*args), seconds) for args, seconds in timings]
+def _growth(problem: Problem, timings: list[_Timing]) -> list[Finding]:
+    points = [(each.size, each.seconds) for each in timings]
     fit = statistics.best_fit(statistics.above_overhead(points), problem.growth)
     if fit is None or not fit.is_growing:
         return []

@@ -20,6 +20,7 @@ class Trial:
     entrant: Entrant
     result: Checked
     failure: tuple[Case, Outcome] | None = None
+    tried: list[Case] = field(default_factory=list)
     slowest: tuple[Case, Outcome] | None = None
     unsettled: dict[int, tuple[Case, Any]] = field(default_factory=dict)  # answers that await the others', by place
 
@@ -28,7 +29,7 @@ class Trial:
         result.verdict = "wrong" if outcome.verdict == "ok" else outcome.verdict
         result.input = [as_json_value(value) for value in case.args]
         result.expected, result.got = as_json_value(case.expected), as_json_value(outcome.answer)
-        result.message = outcome.message or None
+        result.message = "\n".join(filter(None, (case.file and f"The case is {case.file}", outcome.message))) or None
         result.diagnosis = [Finding(code, message) for code, message in outcome.faults.items()]
 
 
@@ -46,12 +47,13 @@ def try_cases(worker: Worker, cases: Iterable[Case], quick_seconds: float = math
         if is_late or not _takes(problem, entrant, case, has_given_up):
             result.skipped += 1
             continue
-        outcome = worker.check(case.args, case.fresh)
+        outcome = worker.check(case.args, case.fresh, case.stdin)
         if _is_excused(problem, entrant, case, outcome):
             has_given_up = True
             result.skipped += 1
             continue
         result.cases += 1
+        trial.tried.append(case)
         is_known = case.expected is not UNKNOWN
         if outcome.verdict != "ok" or outcome.faults or (is_known and not answers_rightly(problem, case, outcome)):
             trial.fail(case, outcome)
@@ -69,7 +71,7 @@ def answers_rightly(problem: Problem, case: Case, outcome: Outcome) -> bool:
 
 def _takes(problem: Problem, entrant: Entrant, case: Case, has_given_up: bool) -> bool:
     if not entrant.policy.is_judged:
-        return problem.size_of(*case.args) <= entrant.header.comfortable_size
+        return case.size(problem) <= entrant.header.comfortable_size
     return entrant.is_meant_for(problem, case.args) and (not has_given_up or problem.judge.allows(*case.args))
 
 

@@ -23,6 +23,7 @@ app.command()(racing.run)
 app.command()(racing.report)
 app.command()(racing.history)
 app.command()(variants.new)
+app.command()(variants.init)
 
 
 def _show_version(asked: bool) -> None:

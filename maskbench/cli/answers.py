@@ -4,16 +4,16 @@ import json
 import signal
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, redirect_stdout
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
 
-from maskbench.catalogue.problems import load_problem, optional_part
+from maskbench.catalogue.problems import optional_part
 from maskbench.catalogue.solving import solver_for
-from maskbench.cli.terminal import ProblemArgument, Threads, progress, say, use_threads
+from maskbench.cli.terminal import ProblemArgument, Threads, load_here, progress, say, use_threads
 from maskbench.contract import Integer
 from maskbench.contract.answers import as_json_value
 from maskbench.contract.resources import OutOfRange
@@ -40,7 +40,7 @@ def solve(
         signal.signal(number, signal.SIG_DFL)
     if options := [value for value in (asked, *(values or [])) if value.startswith("--")]:
         match_name(options[0], ("--input", "--variant", "--explain", "--threads", "--help"), "option")
-    problem = load_problem(asked)
+    problem = load_here(asked)
     explainer = optional_part(problem, "explain", "explain") if explain else None
     if explain and not explainer:
         raise BadInput(f"{problem.name} has no --explain")
@@ -52,7 +52,8 @@ def solve(
         args = problem.parse("\n".join(values) if values else read_text(None if file == Path("-") else file), say)
     except BadInput as error:
         raise BadInput(error.cause) if values else error from None  # arguments have no lines
-    answer = solver_for(problem, variant)(*args)
+    with redirect_stdout(sys.stderr):  # whatever a variant prints is no part of the answer
+        answer = solver_for(problem, variant)(*args)
     print(answer_text(as_json_value(answer)), *(explainer(*args) if explainer else ()), sep="\n")
 
 
@@ -77,7 +78,7 @@ def table(
     from maskbench.tables.pieces import load_table
 
     use_threads(threads)
-    problem, n = load_problem(asked), Integer(low=0).from_text("N", size)
+    problem, n = load_here(asked), Integer(low=0).from_text("N", size)
     form, spec = match_name(form, FORMATS, "format"), load_table(problem)
     if form == "bfile" and not spec.has_bfile:
         raise BadInput(f"{problem.name} has no b-file form: use csv or json")

@@ -1,19 +1,22 @@
 """maskbench run, maskbench report and maskbench history."""
 
+import json
 import shlex
+import sys
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from maskbench.catalogue.problems import load_problems
+from maskbench.catalogue.problems import is_a_problem, locate, problem_names
 from maskbench.catalogue.variants import variants as all_variants
-from maskbench.cli.checking import print_verdict
-from maskbench.cli.terminal import Force, Threads, is_narrow, print_table, progress, say, use_threads
-from maskbench.report.folders import output_folder, runs_folder
+from maskbench.cli.terminal import Force, Threads, progress, say, use_threads
+from maskbench.contract import Problem
+from maskbench.report.folders import REPORT_FILES, output_folder, runs_folder
 from maskbench.text.errors import BadInput
 from maskbench.text.names import match_name
 from maskbench.text.wording import printable
@@ -23,13 +26,11 @@ if TYPE_CHECKING:
     from maskbench.results import Results
 
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Default: a new folder under reports/runs/.")]
-REPORT_FILES = ("README.md", "index.html", "plots")
-_NARROW_COLUMNS = 4  # of the ranking; the report has the rest
 
 
-def _fields(problems: list[str], asked: str | None) -> list["Field"]:
+def _fields(problems: list[Problem], asked: str | None) -> list["Field"]:
     """Who races on each problem. A variant named twice races twice, which shows the machine's noise."""
-    everyone = [(problem, all_variants(problem)) for problem in load_problems(problems)]
+    everyone = [(problem, all_variants(problem)) for problem in problems]
     if asked is None:
         return everyone
     known = {each.name: None for _, entrants in everyone for each in entrants}
@@ -44,24 +45,18 @@ def _fields(problems: list[str], asked: str | None) -> list["Field"]:
     return [(problem, field) for problem, field in fields if field]
 
 
-def _print_rankings(run: "Results") -> None:
-    from maskbench.report.rankings import ranking_table
-
-    for problem in run.problems:
-        for workload in problem.workloads:
-            table = ranking_table(run, problem, workload)
-            print(f"\n{problem.name}: {table.caption}")
-            shown = slice(_NARROW_COLUMNS if is_narrow() else None)
-            print_table(table.columns[shown], [r.cells[shown] for r in table.rows], [r.marked for r in table.rows])
-            for name, *_, note in (row.cells for row in table.rows if is_narrow() and row.cells[-1]):
-                print(printable(f"  {name}: {note}"))
-        for entrant in problem.entrants:
-            if entrant.check.is_fault:
-                print_verdict(entrant.check)
+def _problems_and_files(words: list[str]) -> tuple[list[str], list[Path]]:
+    """The first word is a problem. Each of the others is a problem if it can be one, and otherwise a solution."""
+    problems = [word for index, word in enumerate(words) if index == 0 or is_a_problem(word)]
+    distinct = {locate(word): word for word in problems or problem_names()}
+    return list(distinct.values()), [Path(word) for word in words if word not in problems]
 
 
 def run(
-    problems: Annotated[list[str] | None, typer.Argument(metavar="[PROBLEM...]", help="Default: all.")] = None,
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PROBLEM...] [FILE...]", help="Default: all built-in problems. Files are as --with."),
+    ] = None,
     variants: Annotated[str | None, typer.Option(metavar="A,B", help="Only these variants.")] = None,
     files: Annotated[list[Path] | None, typer.Option("--with", metavar="FILE", help="Enter your own solution.")] = None,
     full: Annotated[bool, typer.Option("--full", help="Longer ladders, reach and cold start.")] = False,
@@ -70,26 +65,35 @@ def run(
     force: Force = False,
 ) -> None:
     """Check the variants, race them and write the report."""
+    from maskbench.checking.check import DEFAULT_LIMIT
     from maskbench.languages import open_solutions
     from maskbench.racing import race
+    from maskbench.report.terminal import rankings_text
+    from maskbench.results import save
+    from maskbench.worker.problem_code import open_problem
 
     use_threads(threads)
-    if files and len(problems or []) != 1:
-        raise BadInput("--with needs exactly one PROBLEM")
-    fields, settings = _fields(problems or [], variants), race.settings_for(full, bool(files))
+    names, listed = _problems_and_files(words or [])
+    files = list(dict.fromkeys([*listed, *(files or [])]))
+    if files and (not words or len(names) != 1):
+        raise BadInput("your solutions need exactly one PROBLEM")
+    # A solution that passes the check should not then time out in the race.
+    settings = race.settings_for(full, DEFAULT_LIMIT if files else None)
     with ExitStack() as stack:
+        fields = _fields([stack.enter_context(open_problem(name)) for name in names], variants)
         for problem, field in fields if files else []:
-            field += stack.enter_context(open_solutions(problem, list(dict.fromkeys(files or []))))
+            field += stack.enter_context(open_solutions(problem, files))
         folder = stack.enter_context(output_folder(out, () if force else ("results.json", *REPORT_FILES)))
         try:
             with progress(race.count_steps(fields, settings), log=True) as step:
-                results = race.race(fields, settings, folder / "results.json", step)
+                results = race.race(fields, settings, partial(save, folder / "results.json"), step)
         except KeyboardInterrupt:
             say(f"Stopped. To draw what was finished: maskbench report {shlex.quote(str(folder / 'results.json'))}")
             raise
         from maskbench.report import write_report
 
-        _print_rankings(results)
+        for record in results.problems:
+            print(f"\n{rankings_text(results, record, sys.stdout.isatty())}")
         say(f"\nReport: {write_report([results], None, folder)}")
     raise typer.Exit(race.found_fault(results))
 
@@ -100,12 +104,19 @@ def report(
     ],
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: beside a single results.json.")] = None,
     force: Force = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print the rankings as CSV, and draw nothing.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the rankings as JSON, and draw nothing.")] = False,
 ) -> None:
     """Redraw the report from saved results, without measuring."""
     from maskbench.results import History, Results, load
 
     records = [load(path) for path in paths]
     histories = [record for record in records if isinstance(record, History)]
+    if as_csv or as_json:
+        if histories or out or (as_csv and as_json):
+            raise BadInput("give one of --csv and --json, with results.json files alone and no --out")
+        _print_rows([record for record in records if isinstance(record, Results)], as_csv)
+        return
     if len(histories) > 1:
         raise BadInput("give one history.json at most: it holds every machine's series already")
     from maskbench.report import holds_only_ours, write_report
@@ -116,6 +127,17 @@ def report(
     with output_folder(out, () if force else REPORT_FILES) as folder:
         runs = [record for record in records if isinstance(record, Results)]
         say(f"Report: {write_report(runs, histories[0] if histories else None, folder)}")
+
+
+def _print_rows(runs: list["Results"], as_csv: bool) -> None:
+    """Several runs are never pooled: a further column says which each row is from."""
+    from maskbench.analysis.rows import COLUMNS, flat_rows
+    from maskbench.text.tables import csv_text
+
+    columns = (*COLUMNS, "run") if len(runs) > 1 else COLUMNS
+    numbered = ({**row, "run": number} for number, run in enumerate(runs, 1) for row in flat_rows(run))
+    rows = [{column: row[column] for column in columns} for row in numbered]
+    print(csv_text(columns, rows) if as_csv else json.dumps(rows) + "\n", end="")
 
 
 def history(

@@ -1,19 +1,23 @@
-"""What the commands share: messages, progress bars, tables and the thread setting."""
+"""What the commands share: messages, progress bars, the thread setting, and loading a problem."""
 
 import os
-import shutil
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Annotated
 
 import typer
 
+from maskbench.catalogue.checkout import BUILT_IN
+from maskbench.catalogue.problems import load_path, locate
+from maskbench.contract import Problem
 from maskbench.contract.resources import MOST_THREADS
 from maskbench.text.wording import printable
 
-ProblemArgument = Annotated[str, typer.Argument(metavar="PROBLEM", help="See `maskbench list`.")]
-OptionalProblem = Annotated[str | None, typer.Argument(metavar="[PROBLEM]", help="Default: all.")]
+ProblemArgument = Annotated[str, typer.Argument(metavar="PROBLEM", help="A name from `maskbench list`, or a path.")]
+OptionalProblem = Annotated[
+    str | None, typer.Argument(metavar="[PROBLEM]", help="A name or a path. Default: all built-in ones.")
+]
 Threads = Annotated[
     int | None, typer.Option(min=1, max=MOST_THREADS, metavar="N", help="For the tuned kernels. Default: every core.")
 ]
@@ -47,23 +51,13 @@ def progress(total: int, label: str = "", log: bool = False) -> Iterator[Callabl
         yield lambda text: bar.update(task, advance=1, description=printable(text or label), refresh=log)
 
 
-def is_narrow() -> bool:
-    return sys.stdout.isatty() and shutil.get_terminal_size().columns < 130
+def load_here(asked: str) -> Problem:
+    """For a command that runs a problem in this process. Someone else's is first loaded under supervision."""
+    path = locate(asked)
+    if path.parent != BUILT_IN:
+        from maskbench.worker.problem_code import open_problem
 
-
-def print_table(columns: Sequence[str], rows: Sequence[Sequence[str]], marked: Sequence[bool] = ()) -> None:
-    """In a pipe, every row stays on one line."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for column in columns:
-        table.add_column(Text(column), overflow="fold", no_wrap=column == "variant")
-    for index, row in enumerate(rows):
-        table.add_row(*(Text(printable(cell)) for cell in row), style="bold" if marked and marked[index] else None)
-    console = Console(width=None if sys.stdout.isatty() else 1000)
-    with console.capture() as captured:
-        console.print(table)
-    print(*(line.rstrip() for line in captured.get().splitlines()), sep="\n")
+        with open_problem(asked):
+            sys.dont_write_bytecode = True  # leave nothing in the user's folder
+    with redirect_stdout(sys.stderr):
+        return load_path(path)

@@ -1,16 +1,21 @@
-"""maskbench list and maskbench new."""
+"""maskbench list, maskbench new and maskbench init."""
 
 import json
 import os
+import shlex
+import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from maskbench.catalogue.header import BACKENDS
-from maskbench.catalogue.problems import load_problem, load_problems
+from maskbench.catalogue.problems import problem_names
 from maskbench.catalogue.variants import is_installed, variants
-from maskbench.cli.terminal import Json, OptionalProblem, ProblemArgument, print_table
+from maskbench.cli.terminal import Json, OptionalProblem, ProblemArgument, load_here
 from maskbench.text.names import match_name
+from maskbench.text.tables import table_text
+from maskbench.text.wording import printable
 
 
 def list_variants(asked: OptionalProblem = None, as_json: Json = False) -> None:
@@ -22,7 +27,7 @@ def list_variants(asked: OptionalProblem = None, as_json: Json = False) -> None:
             **each.header._asdict(),
             "status": "broken" if each.fault else "ok" if is_installed(each) else "not_installed",
         }
-        for problem in load_problems([asked] if asked else [])
+        for problem in map(load_here, [asked] if asked else problem_names())
         for each in variants(problem)
     ]
     if as_json:
@@ -35,7 +40,7 @@ def list_variants(asked: OptionalProblem = None, as_json: Json = False) -> None:
         ]
         for row in listed
     ]
-    print_table(("problem", "variant", "backend", "technique", "time", ""), rows)
+    print(table_text(("problem", "variant", "backend", "technique", "time", ""), rows, (), sys.stdout.isatty()))
 
 
 def new(
@@ -43,11 +48,24 @@ def new(
     name: Annotated[str, typer.Argument(metavar="NAME")],
     backend: Annotated[str, typer.Option(metavar="|".join(BACKENDS))] = "python",
 ) -> None:
-    """Write a starter file for a new variant. Needs a checkout."""
+    """Write a starter file for a new variant. For a built-in problem, it needs a checkout."""
     from maskbench.catalogue.scaffold import new_variant
 
-    problem = load_problem(asked)
+    problem = load_here(asked)
     path = new_variant(problem, name, match_name(backend, BACKENDS, "backend"))
-    field = ",".join((path.stem, *problem.defaults[:1]))
+    field = ",".join((path.stem, *(problem.defaults[:1] or ["reference"] * bool(problem.reference))))
     print(f"Wrote {os.path.relpath(path)}. Fill it in, then run:")
-    print(f"  maskbench check {problem.name}\n  maskbench run {problem.name} --variants {field}")
+    print(f"  maskbench check {shlex.quote(asked)}\n  maskbench run {shlex.quote(asked)} --variants {field}")
+
+
+def init(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A .py file, or else a folder with variants.")],
+) -> None:
+    """Write a starter problem, which already checks and races."""
+    from maskbench.catalogue.scaffold import new_problem
+
+    new_problem(path)
+    # A bare word could be taken for a built-in problem, or for an option.
+    shown = shlex.quote(str(path) if path.is_absolute() or (path.suffix and str(path)[0] != "-") else f"./{path}")
+    print(printable(f"Wrote {path}. Try it, with your solution files after it or with none:"))
+    print(printable(f"  maskbench check {shown}\n  maskbench run {shown}"))

@@ -3,6 +3,7 @@
 import math
 import re
 import reprlib
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
@@ -33,18 +34,29 @@ class Unreadable:
     text: str
 
 
-def plain(answer: Any, depth: int = 0) -> Any:
+def plain(answer: Any, keep_objects: bool = False, depth: int = 0) -> Any:
     """Arrays and tuples become lists, and NumPy's numbers become Python's. Nothing is cut short."""
     if type(answer) in _SCALARS or isinstance(answer, Unknown | Unreadable):
         return answer
     if hasattr(answer, "tolist") and not isinstance(answer, type):
         answer = answer.tolist()
     if isinstance(answer, list | tuple) and depth < MOST_DEPTH:
-        return list(answer) if set(map(type, answer)) <= _SCALARS else [plain(item, depth + 1) for item in answer]
+        if set(map(type, answer)) <= _SCALARS:
+            return list(answer)
+        return [plain(item, keep_objects, depth + 1) for item in answer]
+    if keep_objects and not isinstance(answer, Iterator):
+        return answer
     for kind in (bool, int, str, float):
         if isinstance(answer, kind) and (kind is not float or math.isfinite(answer)):  # type: ignore[arg-type]
             return kind(answer)
     return Unreadable(reprlib.repr(answer))
+
+
+def are_equal(first: Any, second: Any) -> bool:
+    try:
+        return bool(first == second) and not isinstance(first, Unreadable)
+    except ValueError:  # they hold arrays or data frames, which only `accepts` can compare
+        return False
 
 
 def as_json_value(value: Any) -> Any:

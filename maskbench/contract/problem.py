@@ -1,10 +1,15 @@
 """A problem as a value: data and pure functions. docs/adding-a-problem.md describes each part."""
 
+import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from maskbench.contract.answers import are_equal
+from maskbench.contract.drawing import Drawn, Recipe
+from maskbench.contract.extras import AnswerMap, Claim
+from maskbench.contract.layouts import read_judge_input
 from maskbench.contract.lists import Note, ignore
 from maskbench.contract.reading import parse_arguments
 from maskbench.contract.values import Args, Parameter, ValueType, as_lists
@@ -73,6 +78,15 @@ class Judge:
     most_calls: Callable[..., int] | None = None  # states times moves: no sound memo makes more calls
 
 
+@dataclass(frozen=True)
+class Reference:
+    """Where to find the function that decides what is right, as far as it finishes."""
+
+    path: Path
+    line: int
+    pickled: bytes | None = None  # for a function that was passed in, and is not looked up in its file
+
+
 @dataclass(frozen=True, kw_only=True)
 class Problem:
     title: str
@@ -89,6 +103,7 @@ class Problem:
     edge_cases: Callable[[], Iterable[tuple[Args, Any]]] = tuple
     edge_name: Callable[..., str | None] | None = None
     larger_inputs: Inputs = tuple  # the variants must agree on these
+    generate: Callable[[int, random.Random], Args] | None = None  # the arguments for one call, at a size
 
     size_name: str = "size"
     growth: Growth = "power"  # a variant that fits an exponential better is still shown so
@@ -103,7 +118,12 @@ class Problem:
 
     # The catalogue fills these in.
     name: str = ""
+    path: Path | None = None  # its file or folder
     folder: Path | None = None
+    reference: Reference | None = None
+    draw: Callable[[Recipe], Drawn] | None = None  # runs `generate`
+    claims: Callable[[], Iterable[Claim]] = tuple
+    answer_map: Callable[[], AnswerMap] | None = None
 
     @property
     def first_workload(self) -> Workload:
@@ -115,8 +135,19 @@ class Problem:
         return tuple(p.type.validate(p.name, value) for p, value in zip(self.parameters, args, strict=True))
 
     def parse(self, text: str, note: Note = ignore) -> Args:
-        args = _blaming_the_input(self.parser, text) if self.parser else parse_arguments(self.parameters, text, note)
-        return self.validate(*args)
+        if self.parser:
+            return self.validate(*_blaming_the_input(self.parser, text))
+        try:
+            return self.validate(*parse_arguments(self.parameters, text, note))
+        except BadInput:
+            if (args := self.parse_judge_input(text)) is None:
+                raise
+        return args
+
+    def parse_judge_input(self, text: str) -> Args | None:
+        """The arguments from which `as_stdin` would write this text, if they can be found."""
+        args = read_judge_input(self.parameters, text, self.judge.as_stdin)
+        return None if args is None else self.validate(*args)
 
     def as_arrays(self, *args: Any) -> Args:
         """The input for every backend but plain Python. The asv suite calls this at old commits too."""
@@ -139,7 +170,7 @@ class Problem:
 
     def is_right(self, args: Args, got: Any, expected: Any) -> bool:
         """`accepts` is asked only about an answer of the right type."""
-        if got == expected:
+        if are_equal(got, expected):
             return True
         return self.accepts is not None and self.answer.holds(got) and bool(self.accepts(args, got, expected))
 

@@ -13,15 +13,14 @@ from maskbench.catalogue.header import Header
 from maskbench.catalogue.policy import SOLUTION
 from maskbench.contract import Problem
 from maskbench.languages import cpp, python
-from maskbench.text.files import read_text
+from maskbench.text.files import MOST_SOURCE_BYTES, read_text
 
-MOST_SOURCE_BYTES = 1 << 20
 _CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".c", ".h", ".hpp")
 _LOOKS_LIKE_CPP = re.compile(r"^\s*(#\s*include\s*<|public\s*:|int\s+main\s*\()", re.MULTILINE)
 
 
 @contextmanager
-def open_solutions(problem: Problem, paths: Sequence[Path]) -> Iterator[list[Entrant]]:
+def open_solutions(problem: Problem, paths: Sequence[Path], as_programs: bool = False) -> Iterator[list[Entrant]]:
     """Whatever is compiled lasts as long as the context."""
     names = Counter(path.name for path in paths)
     sources = [read_text(path, MOST_SOURCE_BYTES) for path in paths]
@@ -37,9 +36,9 @@ def open_solutions(problem: Problem, paths: Sequence[Path]) -> Iterator[list[Ent
             entrant = Entrant(name, path, source, header, SOLUTION, "function", scratch=folder)
             try:
                 if is_cpp:
-                    entrant = cpp.compiled(problem, cpp.recognise(problem, entrant))
+                    entrant = cpp.compiled(problem, cpp.recognise(problem, entrant, as_programs))
                 else:
-                    entrant = python.recognise(problem, entrant)
+                    entrant = python.recognise(problem, entrant, as_programs)
             except SyntaxError as error:
                 entrant = replace(entrant, fault=error.msg)
             entrants.append(entrant)

@@ -22,7 +22,7 @@ _DEFINITION = re.compile(r"[\w>&*]\s+(\w+)\s*\([^(){};]*\)\s*(?:const|noexcept|\
 _KEYWORDS = ("if", "for", "while", "switch", "catch", "constexpr", "main", "Solution")
 
 
-def recognise(problem: Problem, entrant: Entrant) -> Entrant:
+def recognise(problem: Problem, entrant: Entrant, as_program: bool) -> Entrant:
     code = _NOT_CODE.sub(" ", entrant.source)
     has_main = re.search(r"\bmain\s*\(", code) is not None
     reads_input = re.search(r"\b(cin|scanf|getchar\w*|fread|fgets|stdin|read)\b(?!\s*\.\s*tie)", code) is not None
@@ -30,7 +30,7 @@ def recognise(problem: Problem, entrant: Entrant) -> Entrant:
     has_class = re.search(r"\b(class|struct)\s+Solution\b", code) is not None
     never_called = [name for name in defined if len(re.findall(rf"\b{name}\b", code)) == 1]
     method = choose_method(problem, defined, never_called if has_class else [])
-    if has_main and (reads_input or not method):
+    if as_program or (has_main and (reads_input or not method)):
         return replace(entrant, form="compiled program")
     if not method and not has_class:
         raise nothing_to_call(problem)

@@ -64,7 +64,7 @@ def _reads_on_import(tree: ast.Module) -> bool:
     return False
 
 
-def recognise(problem: Problem, entrant: Entrant) -> Entrant:
+def recognise(problem: Problem, entrant: Entrant, as_program: bool) -> Entrant:
     """Raises SyntaxError, with the whole story in its msg."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -74,7 +74,7 @@ def recognise(problem: Problem, entrant: Entrant) -> Entrant:
         raise SyntaxError("".join(traceback.format_exception_only(error)).rstrip()) from None
     entry, definition = _entry(problem, tree) or (None, None)
     prints_instead = definition is not None and not _returns_value(definition)
-    if reads_input and (entry is None or prints_instead or _reads_on_import(tree)):
+    if as_program or (reads_input and (entry is None or prints_instead or _reads_on_import(tree))):
         return replace(entrant, form="program")
     if entry is None:
         raise nothing_to_call(problem)

@@ -4,9 +4,11 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from maskbench.checking.agreement import Referee
+from maskbench.checking.cases import Case
+from maskbench.checking.referee import Referee
 from maskbench.contract import Args, Problem, Workload
 from maskbench.contract.answers import UNKNOWN, as_json_value
+from maskbench.contract.drawing import Recipe
 from maskbench.results import REACH_SECONDS, Cell, Settings
 from maskbench.text.wording import input_text, mismatch_text
 from maskbench.worker.outcome import Outcome
@@ -42,7 +44,7 @@ def climb(
         workers = [
             worker
             for worker, cell in cells.items()
-            if cell.status == "ok" and (size < workload.headline or cell.slowest <= budget)
+            if cell.status in ("ok", "unverified") and (size < workload.headline or cell.slowest <= budget)
         ]
 
 
@@ -56,16 +58,21 @@ def measure(
 ) -> dict[Worker, Cell]:
     batch = _HEADLINE_BATCH_SECONDS if headline else _BATCH_SECONDS
     cells = {worker: Cell(worker.entrant.name, size, "unverified") for worker in workers}
-    first = {worker: _first_round(worker, inputs, batch, cells[worker]) for worker in _shuffled(workers)}
+    first = {worker: _first_round(worker, inputs, batch, cells[worker], referee) for worker in _shuffled(workers)}
     finished = {worker: outcomes for worker, outcomes in first.items() if outcomes}
     agreed = []
     for index, args in enumerate(inputs if finished else []):
-        agreed.append(referee.settle(args, {w.entrant: outcomes[index].answer for w, outcomes in finished.items()}))
-        if agreed[-1] is UNKNOWN:
+        answers = {worker.entrant: outcomes[index].answer for worker, outcomes in finished.items()}
+        expected, disagreement = referee.settle(Case(args, recipe=Recipe(size)), answers)
+        if disagreement:
+            evidence = f"at {input_text(as_json_value(args), 60)} the answers differ: {disagreement}"
+            for worker in finished:
+                _stop(cells[worker], Outcome("wrong", message=evidence))
             return cells
+        agreed.append(expected)
     rounds = {}
     for worker, outcomes in finished.items():
-        cells[worker].status = "ok"
+        cells[worker].status = "unverified" if any(each is UNKNOWN for each in agreed) else "ok"
         if _record(referee.problem, cells[worker], inputs, outcomes, agreed):
             cost = sum(outcome.seconds for outcome in outcomes)
             rounds[worker] = _rounds(cost, headline, len(finished), settings)
@@ -82,7 +89,7 @@ def _shuffled(workers: list[Worker]) -> list[Worker]:
     return random.sample(workers, len(workers))
 
 
-def _first_round(worker: Worker, inputs: list[Args], batch: float, cell: Cell) -> list[Outcome]:
+def _first_round(worker: Worker, inputs: list[Args], batch: float, cell: Cell, referee: Referee) -> list[Outcome]:
     """Takes the memory and the answers, and warms the entrant up. Empty if the entrant fails."""
     outcomes: list[Outcome] = []
     outcome = worker.hold(inputs)
@@ -94,6 +101,9 @@ def _first_round(worker: Worker, inputs: list[Args], batch: float, cell: Cell) -
             outcome = worker.time(len(outcomes), batch)
         outcomes.append(outcome)
     if outcome.verdict != "ok":
+        if worker.entrant.policy.decides and referee.reference:
+            referee.reference.note_failure(Case(inputs[max(0, len(outcomes) - 1)], recipe=Recipe(cell.size)), outcome)
+            outcome.verdict = "memory" if outcome.verdict == "crash" else outcome.verdict  # its stack ran out
         _stop(cell, outcome)
         return []
     return outcomes
@@ -105,11 +115,9 @@ def _record(problem: Problem, cell: Cell, inputs: list[Args], outcomes: Iterable
     for args, outcome, expected in zip(inputs, outcomes, agreed, strict=True):
         if outcome.verdict == "timeout" and cell.samples:
             return False  # so near the limit that noise decides; the rounds that it finished stand
-        if outcome.verdict == "ok" and not problem.is_right(args, outcome.answer, expected):
-            evidence = (
-                f"at {input_text(args, 60)}: {mismatch_text(as_json_value(expected), as_json_value(outcome.answer))}"
-            )
-            outcome = Outcome("wrong", message=evidence)
+        if outcome.verdict == "ok" and expected is not UNKNOWN and not problem.is_right(args, outcome.answer, expected):
+            mismatch = mismatch_text(as_json_value(expected), as_json_value(outcome.answer))
+            outcome = Outcome("wrong", message=f"at {input_text(as_json_value(args), 60)}: {mismatch}")
         if outcome.verdict != "ok":
             _stop(cell, outcome)
             return False

@@ -3,16 +3,13 @@
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from maskbench import results
 from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.problems import optional_part
-from maskbench.checking.agreement import Referee
-from maskbench.checking.check import DEFAULT_LIMIT, check
+from maskbench.checking.check import DEFAULT_LIMIT, Options, check_with
+from maskbench.checking.referee import Referee
 from maskbench.contract import Problem
 from maskbench.contract.resources import thread_count
 from maskbench.racing.ladder import climb
@@ -30,10 +27,8 @@ Field = tuple[Problem, list[Entrant]]  # who races on a problem
 Step = Callable[[str], None]  # announces the next step
 
 
-def settings_for(full: bool, with_solutions: bool = False) -> Settings:
-    # A solution that passes the check should not then time out in the race.
-    limit = DEFAULT_LIMIT if with_solutions else 6.0 if full else 4.0
-    return Settings(full=full, threads=thread_count(), limit=limit, rounds=12)
+def settings_for(full: bool, limit: float | None = None) -> Settings:
+    return Settings(full=full, threads=thread_count(), limit=limit or (6.0 if full else 4.0), rounds=12)
 
 
 def count_steps(fields: Sequence[Field], settings: Settings) -> int:
@@ -41,28 +36,31 @@ def count_steps(fields: Sequence[Field], settings: Settings) -> int:
     return 2 * len(fields) + sum(len(each.full_sizes if settings.full else each.sizes) for each in ladders)
 
 
-def race(fields: Sequence[Field], settings: Settings, path: Path, step: Step) -> Results:
+def race(fields: Sequence[Field], settings: Settings, save: Callable[[Results], None], step: Step) -> Results:
     optional = {each.header.requires for _, entrants in fields for each in entrants if each.header.requires}
     run = new_results(settings, optional)
-    results.save(path, run)
+    save(run)
     for problem, entrants in fields:
         run.problems.append(
             record := ProblemResult(problem.name, problem.title, problem.statement, problem.size_name, problem.growth)
         )
-        for _ in _race_problem(problem, entrants, record, settings, step):
-            results.save(path, run)
+        with Referee(problem, DEFAULT_LIMIT if problem.reference else 3 * settings.limit) as referee:
+            for _ in _race_problem(referee, entrants, record, settings, step):
+                save(run)
     run.complete = True
-    results.save(path, run)
+    save(run)
     return run
 
 
 def _race_problem(
-    problem: Problem, entrants: list[Entrant], record: ProblemResult, settings: Settings, step: Step
+    referee: Referee, entrants: list[Entrant], record: ProblemResult, settings: Settings, step: Step
 ) -> Iterator[None]:
     """Fills in the record, and yields whenever there is more to save."""
+    problem = referee.problem
     step(f"{record.name}: checking")
-    record.entrants = [_describe(*pair, settings) for pair in zip(entrants, check(problem, entrants), strict=True)]
-    record.claims = _stored(list(optional_part(problem, "claims", "CLAIMS") or []), list[Claim])
+    checked = check_with(referee, entrants, Options(max(DEFAULT_LIMIT, settings.limit)))
+    record.entrants = [_describe(*pair, settings) for pair in zip(entrants, checked, strict=True)]
+    record.claims = _stored(list(problem.claims()), list[Claim])
     helpers = sorted(problem.folder.glob("_[a-z]*")) if problem.folder else []
     record.helper_sources = {file.name: file.read_text("utf-8") for file in helpers if file.suffix in (".hpp", ".pyx")}
     yield
@@ -70,7 +68,6 @@ def _race_problem(
         (each, entry) for each, entry in zip(entrants, record.entrants, strict=True) if _may_race(each, entry.check)
     ]
     with ExitStack() as stack:
-        referee = stack.enter_context(Referee(problem, 3 * settings.limit))
         workers = [stack.enter_context(Worker(problem, each, settings.limit)) for each, _ in racing]
         for name, workload in problem.workloads.items():
             record.workloads.append(ladder := WorkloadResult(name, workload.description, workload.headline))
@@ -84,8 +81,8 @@ def _race_problem(
                 yield
     step(f"{record.name}: counting work" + (" and cold starts" if settings.full else ""))
     _count_work(problem, record, racing, settings)
-    if draw := optional_part(problem, "answer_map", "answer_map"):
-        record.answer_map = _stored(draw(), AnswerMap)
+    if problem.answer_map:
+        record.answer_map = _stored(problem.answer_map(), AnswerMap)
     yield
     for entrant, entry in racing if settings.full else []:
         entry.cold_seconds = _cold_start(problem, entrant)
@@ -149,10 +146,9 @@ def _cold_start(problem: Problem, entrant: Entrant) -> float | None:
 
 
 def found_fault(run: Results) -> bool:
-    """Whether an entrant failed its check, or one of ours went wrong further up a ladder."""
+    """Whether an entrant failed its check, or went wrong further up a ladder."""
     for problem in run.problems:
-        own = {entrant.name for entrant in problem.entrants if entrant.own}
-        cells = (cell for workload in problem.workloads for cell in workload.cells if cell.entrant in own)
-        if any(e.check.is_fault for e in problem.entrants) or any(c.status in ("wrong", "crash") for c in cells):
+        cells = (cell for workload in problem.workloads for cell in workload.cells)
+        if any(e.check.is_fault for e in problem.entrants) or any(c.is_fault for c in cells):
             return True
     return False

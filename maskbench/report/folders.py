@@ -12,6 +12,7 @@ from maskbench.catalogue.checkout import IN_CHECKOUT, ROOT
 from maskbench.text.errors import BadInput
 from maskbench.text.files import write_whole
 
+REPORT_FILES = ("README.md", "index.html", "plots")
 _ROOM_FOR_A_REPORT = 8 << 20
 
 
@@ -34,7 +35,9 @@ def new_run_folder() -> Path:
 
 
 @contextmanager
-def output_folder(asked: Path | None, protected: tuple[str, ...]) -> Iterator[Path]:
+def output_folder(
+    asked: Path | None, protected: tuple[str, ...], advice: str = "choose another --out, or overwrite it with --force"
+) -> Iterator[Path]:
     """A folder that no other run is writing to, that holds none of the protected names, and that has room."""
     folder = asked or new_run_folder()
     folder.mkdir(parents=True, exist_ok=True)
@@ -45,7 +48,7 @@ def output_folder(asked: Path | None, protected: tuple[str, ...]) -> Iterator[Pa
         except BlockingIOError:
             raise BadInput(f"another maskbench is writing to {folder}") from None
         if held := [name for name in protected if (folder / name).exists()]:
-            raise BadInput(f"{folder} already holds {held[0]}: choose another --out, or overwrite it with --force")
+            raise BadInput(f"{folder} already holds {held[0]}: {advice}")
         try:
             write_whole(folder / ".room", bytes(_ROOM_FOR_A_REPORT))
         except OSError as error:

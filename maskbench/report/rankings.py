@@ -15,7 +15,7 @@ _ENDINGS = {
     "memory": "runs out of memory",
     "crash": "crashes",
     "wrong": "wrong",
-    "unverified": "no second variant to verify it",
+    "unverified": "unverified",
 }
 
 
@@ -49,6 +49,8 @@ def time_text(standing: Standing, limit: float) -> str:
         return duration(standing.ranked.seconds)
     if standing.timed_out:
         return f"more than {limit:g} s"
+    if (cell := standing.cells.get(standing.headline)) and cell.status == "unverified" and cell.samples:
+        return f"{duration(cell.seconds)}, unverified"
     if stop := standing.stop:
         return f"{_ENDINGS.get(stop.status, stop.status)} at {stop.size:,}"
     return standing.entrant.check.verdict if standing.entrant.check.verdict != "ok" else "not measured"
@@ -72,6 +74,8 @@ def _note(standing: Standing, above: Standing | None) -> str:
     notes = [] if standing.entrant.own else ["yours"]
     if standing.timed_out:
         notes.append(f"timeout at {standing.timed_out.size:,}")
+    elif not standing.ranked and standing.stop and standing.stop.status == "unverified":
+        notes.append("nothing could verify its answers")
     elif standing.ranked and standing.entrant.check.is_fault:
         notes.append(f"{standing.entrant.check.verdict} in the check")
     if standing.ranked and above and (compared := compare(standing, above)) and compared[1].call != "slower":

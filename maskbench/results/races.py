@@ -39,6 +39,10 @@ class Cell(Struct):
         """The call on the hardest input."""
         return max(geometric_mean(times) for times in zip(*self.samples, strict=False))
 
+    @property
+    def is_fault(self) -> bool:
+        return self.status in ("wrong", "crash") and not self.message.startswith("Past the judge's limits")
+
     def __post_init__(self) -> None:
         if self.status == "ok" and not self.samples:
             raise ValueError("a finished cell has no samples")

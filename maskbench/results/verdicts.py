@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from maskbench.text.wording import input_text, mismatch_text, value_text
 
@@ -12,6 +12,17 @@ Verdict = Literal["ok", "wrong", "timeout", "memory", "crash", "out_of_range", "
 class Finding(Struct):
     code: str
     message: str
+
+
+class Slowest(Struct):
+    """What `--search` found."""
+
+    input: list[Any]
+    expected: Any
+    size: int
+    seconds: float  # the time limit, if it timed out
+    median_seconds: float  # of generated inputs of that size
+    tries: int
 
 
 class Checked(Struct):
@@ -25,6 +36,7 @@ class Checked(Struct):
     cases: int = 0
     skipped: int = 0
     message: str | None = None  # the compiler's output, the traceback or the limit exceeded
+    slowest: Slowest | UnsetType = UNSET
 
     @property
     def is_fault(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from maskbench.catalogue.checkout import BUILT_IN
 from maskbench.contract import Piece, Problem, WrongPiece
 from maskbench.contract.resources import OutOfRange, require_memory
 from maskbench.tables import cluster
@@ -11,6 +12,11 @@ from maskbench.tables.checkpoint import Checkpoint
 from maskbench.tables.pieces import compute_locally, load_table
 
 Track = Callable[[Iterable[tuple[Piece, list[int]]], int], Iterable[tuple[Piece, list[int]]]]
+
+
+def _address(problem: Problem) -> str:
+    """What a cluster's workers load it by. Someone's own folder must be at the same path on each."""
+    return problem.name if problem.path and problem.path.parent == BUILT_IN else str(problem.path)
 
 
 def compute_row(
@@ -31,7 +37,7 @@ def compute_row(
     if done:
         say(f"{problem.name} {n}: resuming with {len(done)} of {len(pieces)} pieces done")
     if left := [piece for piece in pieces if piece not in done]:
-        finished = cluster.compute_on(client, problem.name, n, left) if client else compute_locally(table, n, left)
+        finished = cluster.compute_on(client, _address(problem), n, left) if client else compute_locally(table, n, left)
         for piece, values in track(finished, len(left)):
             done[piece] = values
             if checkpoint:

@@ -1,4 +1,4 @@
-"""The error that users are shown, in one line and with status 2."""
+"""The errors that users are shown, in one line and with status 2."""
 
 
 class BadInput(ValueError):
@@ -7,3 +7,10 @@ class BadInput(ValueError):
     def __init__(self, cause: object = "", line: int | None = None) -> None:
         super().__init__(f"line {line}: {cause}" if line else cause)
         self.cause, self.line = str(cause), line
+
+
+class ProblemError(BadInput):
+    """A mistake in a problem's own code, which must never be taken for a solution's."""
+
+    def __init__(self, cause: str, place: str = "") -> None:
+        super().__init__(f"{place}: {cause} (this is a mistake in the problem)" if place else cause)

@@ -10,6 +10,7 @@ from maskbench.text.errors import BadInput
 from maskbench.text.wording import format_bytes
 
 MOST_INPUT_BYTES = 40 << 20
+MOST_SOURCE_BYTES = 1 << 20
 
 
 def read_bytes(path: Path | None, most: int) -> bytes:

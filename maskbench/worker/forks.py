@@ -6,12 +6,11 @@ import tempfile
 from collections.abc import Callable
 from time import perf_counter
 
-from maskbench.catalogue.entrant import Entrant
 from maskbench.worker.outcome import Outcome, ended_by
 from maskbench.worker.probes import failure
 
 
-def in_fork(call: Callable[[], Outcome], entrant: Entrant, meanwhile: Callable[[], None] = lambda: None) -> Outcome:
+def in_fork(call: Callable[[], Outcome], meanwhile: Callable[[], None] = lambda: None) -> Outcome:
     with tempfile.TemporaryFile() as report:
         start = perf_counter()
         if (pid := os.fork()) == 0:
@@ -19,7 +18,7 @@ def in_fork(call: Callable[[], Outcome], entrant: Entrant, meanwhile: Callable[[
                 try:
                     outcome = call()
                 except BaseException as error:
-                    outcome = failure(error, entrant)
+                    outcome = failure(error)
                 pickle.dump(outcome, report)
                 report.flush()
             finally:

@@ -1,11 +1,10 @@
-"""Runners for Python functions: our variants, and users' `solve` and `class Solution`."""
+"""Runners for Python functions: our variants, users' `solve` and `class Solution`, and those passed to `compare`."""
 
 import linecache
 import os
 import pickle
 import sys
 from itertools import starmap
-from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -16,6 +15,7 @@ from maskbench.contract import Args
 from maskbench.contract.answers import plain
 from maskbench.worker import probes
 from maskbench.worker.forks import in_fork
+from maskbench.worker.fresh import UsersModules
 from maskbench.worker.outcome import Outcome
 from maskbench.worker.setup import Setup
 from maskbench.worker.state import snapshot
@@ -39,7 +39,7 @@ def load_variant(setup: Setup) -> probes.Runner:
             return outcome
 
         # An outside library may keep caches that nothing here can see or clear.
-        return in_fork(call, entrant) if fresh and entrant.header.requires else call()
+        return in_fork(call) if fresh and entrant.header.requires else call()
 
     def inspect(args: Args) -> Outcome:
         state, given = snapshot(module), pickle.dumps(args)
@@ -69,7 +69,9 @@ def compile_source(entrant: Entrant) -> CodeType:
     linecache.cache[name] = (len(entrant.source), None, entrant.source.splitlines(keepends=True), name)
     sys.path.append(str(entrant.path.resolve().parent))
     # Leave nothing in the user's folder.
-    sys.dont_write_bytecode, os.environ["NUMBA_CACHE_DIR"] = True, str(entrant.scratch)
+    sys.dont_write_bytecode = True
+    if entrant.scratch:
+        os.environ["NUMBA_CACHE_DIR"] = str(entrant.scratch)
     return compile(entrant.source, name, "exec", dont_inherit=True)
 
 
@@ -79,8 +81,8 @@ def load_solution(setup: Setup) -> probes.Runner:
     supplied: dict[str, Any] = {}
     exec("".join(f"from {name} import *\n" for name in _SUPPLIED) + f"import {', '.join(_SUPPLIED)}", supplied)
     owner, _, name = entrant.entry.rpartition(".")
-    if setup.problem_folder and "from .." in entrant.source:  # a copy of a variant still finds its helpers
-        supplied["__package__"] = f"{package_of(setup.problem_folder)}.variants"
+    if setup.problem_folder and "from ." in entrant.source:  # the reference, or a copy of a variant
+        supplied["__package__"] = package_of(setup.problem_folder) + ("" if entrant.policy.decides else ".variants")
 
     def blank_module() -> ModuleType:
         sys.modules["solution"] = module = ModuleType("solution")
@@ -95,23 +97,33 @@ def load_solution(setup: Setup) -> probes.Runner:
         exec(code, vars(module))  # timed too: a table filled at module level is work done
         return call(module, calls)
 
-    before = set(sys.modules)
+    helpers = UsersModules()
     lasting = blank_module()
     exec(code, vars(lasting))
-    # The user's own helper modules may hold caches as well.
-    folder = entrant.path.resolve().parent
-    helpers = [
-        n for n in set(sys.modules) - before if Path(getattr(sys.modules[n], "__file__", None) or "/").parent == folder
-    ]
 
     def run(calls: list[Args], fresh: bool, probe: probes.Probe) -> Outcome:
-        for helper in helpers if fresh else []:
-            sys.modules.pop(helper, None)
+        if fresh:
+            helpers.forget()
         module = blank_module() if fresh else lasting
         outcome = probe(call_afresh if fresh else call, (module, calls))
         outcome.answer = plain(outcome.answer)
         if fresh:
             vars(module).clear()  # typing's own caches can keep a module's functions, and so their memos, alive
+        return outcome
+
+    return run
+
+
+def load_callable(setup: Setup) -> probes.Runner:
+    pickled, helpers = setup.entrant.pickled or b"", UsersModules()
+    lasting = pickle.loads(pickled)
+
+    def run(calls: list[Args], fresh: bool, probe: probes.Probe) -> Outcome:
+        if fresh:
+            helpers.forget()
+        # A new copy has empty caches, and its closure and globals as they were when it was passed in.
+        outcome = probe(pickle.loads(pickled) if fresh else lasting, calls[0])
+        outcome.answer = [plain(outcome.answer, setup.keeps_objects)]
         return outcome
 
     return run

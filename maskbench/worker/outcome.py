@@ -27,8 +27,13 @@ class Outcome:
     cpu_seconds: float = 0.0
     memory: int | None = None
     message: str = ""
+    place: str = ""  # the file and line at which it failed, where that is known
     faults: dict[str, str] = field(default_factory=dict)  # broken rules of purity, by code
     work: Work | None = None
+
+
+def timed_out(limit: float, place: str = "") -> Outcome:
+    return Outcome("timeout", message=f"no answer within {limit:g} s", place=place)
 
 
 def ended_by(status: int, errors: str) -> Outcome:

@@ -2,11 +2,10 @@
 
 import traceback
 from collections.abc import Callable
-from pathlib import Path
 from time import perf_counter, process_time
 from typing import Any
 
-from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.blame import is_users_file, place_of_error
 from maskbench.contract import Args
 from maskbench.contract.resources import OutOfRange
 from maskbench.worker.outcome import Outcome
@@ -24,11 +23,16 @@ def timed(function: Callable[..., Any], args: Args) -> Outcome:
     return Outcome(answer=answer, seconds=seconds)
 
 
-def checked(function: Callable[..., Any], args: Args) -> Outcome:
+def with_cpu_time(function: Callable[..., Any], args: Args) -> Outcome:
     start = process_time()
     outcome = timed(function, args)
     outcome.cpu_seconds = process_time() - start
     return outcome
+
+
+def checked(function: Callable[..., Any], args: Args) -> Outcome:
+    """A runner knows by this probe that it should look for broken rules as well."""
+    return with_cpu_time(function, args)
 
 
 def with_memory(function: Callable[..., Any], args: Args) -> Outcome:
@@ -38,12 +42,12 @@ def with_memory(function: Callable[..., Any], args: Args) -> Outcome:
     return outcome
 
 
-def failure(error: BaseException, entrant: Entrant) -> Outcome:
+def failure(error: BaseException) -> Outcome:
     if isinstance(error, OutOfRange):
         return Outcome("out_of_range", message=str(error))
     if isinstance(error, MemoryError):
         return Outcome("memory", message="it ran out of memory")
     frames = traceback.extract_tb(error.__traceback__, limit=-200)
-    own = traceback.StackSummary.from_list([f for f in frames if Path(f.filename).name == entrant.path.name])
+    own = traceback.StackSummary.from_list([f for f in frames if is_users_file(f.filename)])
     lines = [*own.format()[-6:], *traceback.format_exception_only(error)]
-    return Outcome("crash", message="".join(line[:1000] for line in lines).rstrip())
+    return Outcome("crash", message="".join(line[:1000] for line in lines).rstrip(), place=place_of_error(error))

@@ -80,7 +80,7 @@ def load_python(setup: Setup) -> probes.Runner:
         sys.stdout = sys.__stdout__ = os.fdopen(1, "w", closefd=False)  # type: ignore[misc]
         atexit._clear()
         in_threads: list[Outcome] = []
-        threading.excepthook = lambda hook: in_threads.append(probes.failure(hook.exc_value or Exception(), entrant))
+        threading.excepthook = lambda hook: in_threads.append(probes.failure(hook.exc_value or Exception()))
         outcome = probe(_run_as_main, (code,))
         return in_threads[0] if in_threads and not outcome.work else outcome
 
@@ -94,7 +94,7 @@ def load_python(setup: Setup) -> probes.Runner:
                 output.append(_read_output(stream))
 
         with _input_file(text) as given:
-            outcome = in_fork(lambda: as_program(probe, given, writing), entrant, collect)
+            outcome = in_fork(lambda: as_program(probe, given, writing), collect)
         if outcome.verdict == "ok":
             outcome.answer = output[0]
         return outcome

@@ -12,4 +12,8 @@ class Setup:
     entrant: Entrant
     answer: ValueType
     problem_folder: Path | None
-    memory: int
+
+    @property
+    def keeps_objects(self) -> bool:
+        """Whether an answer may be any Python value."""
+        return type(self.answer) is ValueType

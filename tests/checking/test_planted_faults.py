@@ -8,7 +8,7 @@ from conftest import cli, plant, variant_text
 
 from maskbench.catalogue.problems import load_problem
 from maskbench.catalogue.variants import read_variant, variant
-from maskbench.checking.check import check
+from maskbench.checking.check import Options, check
 from maskbench.worker.supervisor import Worker
 
 RIGHT = """from maskbench.catalogue.packages import import_built_in
@@ -18,7 +18,7 @@ right = import_built_in("can_i_win", "variants.dict_memo").solve
 
 def checked(tmp_path, text, problem="can-i-win", limit=60):
     path = plant(tmp_path, text)
-    return check(load_problem(problem), [read_variant(path)], limit)[0]
+    return check(load_problem(problem), [read_variant(path)], Options(limit))[0]
 
 
 def planted(tmp_path, body, **options):

@@ -8,7 +8,7 @@ import pytest
 from maskbench.catalogue.checkout import BUILT_IN
 from maskbench.catalogue.problems import load_problem, optional_part, problem_names
 from maskbench.catalogue.variants import variant, variants
-from maskbench.checking.check import check
+from maskbench.checking.check import Options, check
 
 EVERY_VARIANT = [(problem, each) for problem in map(load_problem, problem_names()) for each in variants(problem)]
 each_variant = pytest.mark.parametrize(("problem", "entrant"), EVERY_VARIANT, ids=lambda each: each.name)
@@ -16,7 +16,7 @@ each_variant = pytest.mark.parametrize(("problem", "entrant"), EVERY_VARIANT, id
 
 @each_variant
 def test_variant_conforms(problem, entrant):
-    [result] = check(problem, [entrant], limit=120)
+    [result] = check(problem, [entrant], Options(120))
     if result.verdict == "not_installed":
         pytest.skip(result.message)
     assert result.verdict == "ok", f"{result.verdict} {result.evidence()}\n{result.message or result.diagnosis}"

@@ -10,7 +10,7 @@ from conftest import COMMAND, cli, environment, plant, refusal, running_with, va
 
 from maskbench.catalogue.problems import load_problem
 from maskbench.catalogue.variants import read_variant
-from maskbench.checking.agreement import Referee
+from maskbench.checking.referee import Referee
 from maskbench.racing.ladder import measure
 from maskbench.report.folders import output_folder
 from maskbench.results import Settings, load
@@ -77,10 +77,10 @@ def cell_of(tmp_path, body, size=12, limit=20, requires=""):
         return measure([(size, size + 1)], size, False, [worker], referee, Settings(False, 1, limit, 3))[worker]
 
 
-def test_no_time_for_a_wrong_or_unverified_answer(tmp_path):
+def test_a_wrong_answer_has_no_time_and_an_unverified_one_is_marked(tmp_path):
     wrong = cell_of(tmp_path, "def solve(n, total): return True")
     alone = cell_of(tmp_path, "def solve(n, total): return False", size=62)
-    assert [(cell.status, cell.samples) for cell in (wrong, alone)] == [("wrong", []), ("unverified", [])]
+    assert [(cell.status, bool(cell.samples)) for cell in (wrong, alone)] == [("wrong", False), ("unverified", True)]
 
 
 def test_a_timeout_is_kept(tmp_path):

@@ -1,13 +1,15 @@
 """A problem with a negative argument, a list of strings and several right list answers, through every stage."""
 
+from functools import partial
+
 import pytest
 from conftest import plant, variant_text
 
 from maskbench import results
-from maskbench.catalogue.problems import load_folder
+from maskbench.catalogue.problems import load_path
 from maskbench.catalogue.variants import variants
 from maskbench.checking.case_files import read_cases
-from maskbench.checking.check import check
+from maskbench.checking.check import Options, check
 from maskbench.languages import open_solutions
 from maskbench.racing.race import race, settings_for
 from maskbench.report import write_report
@@ -61,7 +63,7 @@ def problem(tmp_path):
     (tmp_path / "problem.py").write_text(PROBLEM)
     for name, body in (("stable", STABLE), ("backwards", BACKWARDS), ("spoilt", SPOILT)):
         plant(tmp_path, variant_text(solve_text(body), size=600), name)
-    return load_folder(tmp_path)
+    return load_path(tmp_path)
 
 
 def test_check_race_results_and_report(problem, tmp_path):
@@ -73,7 +75,8 @@ def test_check_race_results_and_report(problem, tmp_path):
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     with open_solutions(problem, [tmp_path / name for name in files]) as solutions:
-        race([(problem, variants(problem) + solutions)], settings_for(False), tmp_path / "results.json", print)
+        save = partial(results.save, tmp_path / "results.json")
+        race([(problem, variants(problem) + solutions)], settings_for(False), save, print)
     run = results.load(tmp_path / "results.json")
     [record] = run.problems
     ranked = {cell.entrant for cell in record.workloads[0].cells if (cell.size, cell.status) == (600, "ok")}
@@ -87,5 +90,5 @@ def test_check_race_results_and_report(problem, tmp_path):
 
 def test_known_cases_allow_any_right_answer(problem, tmp_path):
     (tmp_path / "cases.csv").write_text('shift,words,expected\n-1,"[""bb"",""a"",""c""]","[0,1,-1]"\n')
-    checked = check(problem, variants(problem), known=read_cases(problem, tmp_path / "cases.csv"))
+    checked = check(problem, variants(problem), Options(known=read_cases(problem, tmp_path / "cases.csv")))
     assert [(each.verdict, each.cases) for each in checked] == [("ok", 1)] * 3

@@ -1,0 +1,37 @@
+"""A run's measurements as flat rows, for scripts and data frames."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from maskbench.analysis import statistics
+from maskbench.analysis.ranking import Standing, standings
+from maskbench.results import Results
+
+COLUMNS = ("problem", "workload", "size", "name", "status", "seconds", "ratio", "low", "high", "memory")
+
+
+def flat_rows(run: Results) -> Iterator[dict[str, Any]]:
+    """One for each entrant at each size that it tried, fastest first. Everyone has a row at the ranked size."""
+    for problem in run.problems:
+        for workload in problem.workloads:
+            field = standings(problem, workload)
+            for size in sorted({*(cell.size for cell in workload.cells), *(each.headline for each in field)}):
+                rows = [{**dict.fromkeys(COLUMNS), **row} for row in _rows_at(field, size)]
+                rows.sort(key=lambda row: (row["ratio"] is None, row["ratio"] or 0))
+                yield from ({**row, "problem": problem.name, "workload": workload.name, "size": size} for row in rows)
+
+
+def _rows_at(field: list[Standing], size: int) -> Iterator[dict[str, Any]]:
+    rankable = [each.cells[size] for each in field if each.timed(size) and not (each.stop and each.stop.is_fault)]
+    fastest = min(rankable, key=lambda cell: cell.seconds, default=None)
+    for standing in field:
+        name, cell = standing.entrant.name, standing.cells.get(size)
+        if cell is None and size == standing.headline:
+            status = standing.stop.status if standing.stop else standing.entrant.check.verdict
+            yield {"name": name, "status": "not_measured" if status == "ok" else status}
+        elif cell:
+            row = {"name": name, "status": cell.status, "seconds": cell.seconds if cell.samples else None}
+            if fastest and cell in rankable:
+                ratio = statistics.ratio(cell.rounds, fastest.rounds)
+                row |= {"ratio": ratio.value, **({"low": ratio.low, "high": ratio.high} if ratio.low else {})}
+            yield {**row, "memory": cell.memory}

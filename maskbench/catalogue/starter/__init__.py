@@ -1,0 +1,1 @@
+"""What `maskbench init` copies."""

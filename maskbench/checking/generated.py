@@ -1,0 +1,53 @@
+"""The cases that come from a problem's generator: many at the smallest sizes, and a few at each larger one."""
+
+import pickle
+from collections.abc import Iterator
+
+from maskbench.catalogue.blame import place_text
+from maskbench.checking.cases import Case
+from maskbench.contract import Problem
+from maskbench.contract.answers import are_equal, plain
+from maskbench.contract.drawing import STYLES, Recipe
+from maskbench.text.errors import ProblemError
+from maskbench.worker.pickling import dumps
+
+LARGEST_SMALL_SIZE = 8
+_CASES_AT_SMALL_SIZES = (20, 48, 48, 48, 32, 16, 8, 4)
+_CASES_AT_LARGER_SIZES = 3
+_STEP_BETWEEN_SIZES = 1.3
+
+
+def _recipes(sizes: list[int]) -> Iterator[Recipe]:
+    """Sizes between the problem's own are filled in, so that the reference gets as far as it can."""
+    between = [LARGEST_SMALL_SIZE]
+    while between[-1] < sizes[-1]:
+        between.append(round(between[-1] * (_STEP_BETWEEN_SIZES if between[-1] < 40 else 3)))
+    for size in sorted({*range(1, LARGEST_SMALL_SIZE + 1), *between, *sizes}):
+        count = _CASES_AT_SMALL_SIZES[size - 1] if size <= LARGEST_SMALL_SIZE else _CASES_AT_LARGER_SIZES
+        if size <= sizes[-1]:
+            yield from (Recipe(size, seed, STYLES[seed % len(STYLES)]) for seed in range(count))
+
+
+def generated_cases(problem: Problem) -> list[Case]:
+    if problem.draw is None:
+        return []
+    workload = problem.first_workload
+    sizes = [size for size in workload.sizes if size <= workload.headline]
+    cases: dict[bytes, Case] = {}
+    for recipe in _recipes(sizes):
+        args = problem.draw(recipe).args
+        if problem.judge.allows(*args):
+            cases.setdefault(dumps(args), Case(args, fresh=recipe.size > LARGEST_SMALL_SIZE, recipe=recipe))
+    _require_repeatable(problem, [case for case in cases.values() if not case.fresh][-3:])
+    return list(cases.values())
+
+
+def _require_repeatable(problem: Problem, cases: list[Case]) -> None:
+    for case in cases:
+        assert problem.draw and case.recipe
+        again = problem.draw(case.recipe).args
+        is_same = are_equal(plain(again, keep_objects=True), plain(case.args, keep_objects=True))
+        # Objects that cannot be compared, such as data frames, are not held against it.
+        if not is_same and are_equal(plain(again, True), plain(pickle.loads(dumps(again)), True)):
+            cause = "generate gives another input each time: take every random choice from its rng"
+            raise ProblemError(cause, place_text(problem.path) if problem.path else "")

@@ -1,0 +1,118 @@
+"""Shrink a failing input by simplifying the generator's random choices, so that it stays one the generator can make."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import Generic, TypeVar
+
+from maskbench.checking.cases import Case
+from maskbench.contract import Problem
+from maskbench.contract.drawing import Recipe
+from maskbench.text.errors import ProblemError
+
+# The count ends it first wherever calls are quick, so that a run can be repeated.
+_MOST_TRIES = 2000
+_MOST_SECONDS = 8
+_MOST_CHOICES_TAKEN_SINGLY = 300
+
+Evidence = TypeVar("Evidence")
+Choices = tuple[int, ...]
+
+
+class _Shrinker(Generic[Evidence]):
+    def __init__(self, problem: Problem, fails: Callable[[Case], Evidence | None]) -> None:
+        self.problem, self.fails = problem, fails
+        self.size = 0
+        self.choices: Choices = ()
+        self.best: tuple[Case, Evidence] | None = None
+        self.seen: set[tuple[int, int]] = set()
+        self.deadline = time.monotonic() + _MOST_SECONDS
+
+    @property
+    def is_spent(self) -> bool:
+        return len(self.seen) >= _MOST_TRIES or time.monotonic() > self.deadline
+
+    def improves(self, recipe: Recipe) -> bool:
+        """Keep this recipe if it is simpler and still fails."""
+        assert self.problem.draw
+        if self.is_spent or (key := (recipe.size, hash(recipe))) in self.seen:
+            return False
+        self.seen.add(key)
+        try:
+            args, choices, _ = self.problem.draw(recipe)
+            is_simpler = (recipe.size, len(choices), choices) < (self.size, len(self.choices), self.choices)
+            case = Case(args, fresh=True, recipe=recipe._replace(choices=choices))
+            evidence = self.fails(case) if (is_simpler or not self.best) and self.problem.judge.allows(*args) else None
+        except ProblemError:
+            return False  # choices that chance would never make, such as a float of exactly 0
+        if evidence is not None:
+            self.size, self.choices, self.best = recipe.size, choices, (case, evidence)
+        return evidence is not None
+
+    def try_choices(self, choices: Choices) -> bool:
+        return self.improves(Recipe(self.size, choices=choices))
+
+    def lower_the_size(self) -> None:
+        while any(self.improves(recipe) for recipe in self._smaller_recipes()):
+            pass
+
+    def _smaller_recipes(self) -> Iterator[Recipe]:
+        """Drop a run of items. Their choices lie together, or else one in each of several lists."""
+        size, choices = self.size, self.choices
+        each, spare = divmod(len(choices), size)
+        count = size // 2
+        while count and not self.is_spent:
+            for first in range(0, size - count + 1, count):
+                for start in dict.fromkeys((0, spare)):
+                    together = choices[: start + first * each] + choices[start + (first + count) * each :]
+                    apart = (
+                        c for i, c in enumerate(choices) if i < start or not 0 <= (i - start) % size - first < count
+                    )
+                    yield from (Recipe(size - count, choices=kept) for kept in (together, tuple(apart)))
+                if self.is_spent:
+                    return
+            count //= 2
+
+    def lower_all_choices(self) -> None:
+        ranks = {choice: rank for rank, choice in enumerate(sorted(set(self.choices)))}
+        self.try_choices(tuple(ranks[choice] for choice in self.choices))
+        for bits in (1, 2, 3, 4, 6):
+            self.try_choices(tuple(choice % 2**bits for choice in self.choices))
+        while self.try_choices(tuple(choice // 2 for choice in self.choices)):
+            pass
+
+    def drop_choices(self) -> None:
+        """For a generator that draws a length and then that many items."""
+        for index in reversed(range(min(len(self.choices), _MOST_CHOICES_TAKEN_SINGLY))):
+            rest = self.choices[:index] + self.choices[index + 1 :]
+            if not self.try_choices(rest) and rest and rest[0]:
+                self.try_choices((rest[0] - 1, *rest[1:]))
+
+    def lower_each_choice(self) -> None:
+        for index in range(min(len(self.choices), _MOST_CHOICES_TAKEN_SINGLY)):
+            for with_its_equals in (True, False):
+                while index < len(self.choices) and self._lowers(index, with_its_equals):
+                    pass
+
+    def _lowers(self, index: int, with_its_equals: bool) -> bool:
+        choices, now = self.choices, self.choices[index]
+        without_a_bit = (now - (1 << bit) for bit in reversed(range(now.bit_length())))
+        for lower in (0, 1, 2, 3, *without_a_bit):
+            changed = (lower if i == index or (with_its_equals and c == now) else c for i, c in enumerate(choices))
+            if lower < now and self.try_choices(tuple(changed)):
+                return True
+        return False
+
+
+def shrink(problem: Problem, case: Case, fails: Callable[[Case], Evidence | None]) -> tuple[Case, Evidence] | None:
+    """The simplest failing case found, and what `fails` said of it. None if the case does not fail on its own."""
+    shrinker = _Shrinker(problem, fails)
+    if case.recipe is None or not shrinker.improves(case.recipe):
+        return None
+    before = None
+    while shrinker.best is not before:
+        before = shrinker.best
+        shrinker.lower_the_size()
+        shrinker.lower_all_choices()
+        shrinker.lower_each_choice()
+        shrinker.drop_choices()
+    return shrinker.best

@@ -1,0 +1,76 @@
+"""Run a problem's generator on random choices that are recorded, so that they can be replayed and changed.
+
+Whatever the choices are, the input is one that the generator could have made. The idea is Hypothesis's.
+"""
+
+import random
+import sys
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+from maskbench.contract.values import Args
+
+Style = Literal["uniform", "small", "extreme", "narrow"]
+STYLES: tuple[Style, ...] = ("uniform", "small", "extreme", "narrow")
+_FLOAT_STEPS = 2**53
+_UNIFORM_SHARE = 0.15  # in every style, so that a generator that retries until its values differ comes to an end
+
+
+class Recipe(NamedTuple):
+    """All that decides one generated input. The choices are used first, and the seed and style decide the rest."""
+
+    size: int
+    seed: int = 0
+    style: Style = "uniform"
+    choices: tuple[int, ...] = ()
+
+
+class Drawn(NamedTuple):
+    args: Args
+    choices: tuple[int, ...]
+    bounds: tuple[int, ...]  # each choice is below its bound
+
+
+class RecordingRandom(random.Random):
+    """Every method of Random rests on the three below."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        super().__init__(0)
+        self.recipe, self.source = recipe, random.Random(f"{recipe.size} {recipe.seed}")
+        self.centre, self.width = self.source.random(), 2.0 ** -self.source.randint(2, 8)
+        self.made: list[int] = []
+        self.bounds: list[int] = []
+
+    def _randbelow(self, bound: int) -> int:
+        index, given = len(self.made), self.recipe.choices
+        choice = min(given[index], bound - 1) if index < len(given) else self._new_choice(bound)
+        self.made.append(choice)
+        self.bounds.append(bound)
+        return choice
+
+    def random(self) -> float:
+        return self._randbelow(_FLOAT_STEPS) / _FLOAT_STEPS
+
+    def getrandbits(self, count: int) -> int:
+        return self._randbelow(1 << count)
+
+    def _new_choice(self, bound: int) -> int:
+        """Uniform choices seldom give the zeros, ties and near ties that faults hide behind."""
+        style, source = self.recipe.style, self.source
+        if style == "uniform" or bound == _FLOAT_STEPS or source.random() < _UNIFORM_SHARE:
+            return source.randrange(bound)
+        if style == "small":
+            return source.randrange(min(bound, 4 + self.recipe.seed % 13))
+        if style == "extreme":
+            return source.choice((0, bound - 1, bound - 1, *self.made[-2:])) % bound
+        share = self.centre + self.width * source.random()
+        return min(bound - 1, bound * int(share * _FLOAT_STEPS) // _FLOAT_STEPS)
+
+
+def draw(generate: Callable[[int, random.Random], Any], recipe: Recipe) -> Drawn:
+    rng = RecordingRandom(recipe)
+    # A generator that uses the global generators still repeats, though its inputs cannot be shrunk.
+    random.seed(seed := random.Random(f"{recipe.size} {recipe.seed}").getrandbits(32))
+    if global_numpy := sys.modules.get("numpy.random"):
+        global_numpy.seed(seed)
+    return Drawn(generate(recipe.size, rng), tuple(rng.made), tuple(rng.bounds))

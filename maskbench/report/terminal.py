@@ -1,0 +1,58 @@
+"""Verdicts and rankings as plain text."""
+
+import shutil
+import textwrap
+
+from maskbench.report.rankings import ranking_table
+from maskbench.results import ProblemResult, Results
+from maskbench.results.verdicts import Checked, Slowest
+from maskbench.text.tables import table_text
+from maskbench.text.wording import duration, input_text, number, printable
+
+_NARROW_TERMINAL = 130
+_NARROW_COLUMNS = 4  # of the ranking; the report has the rest
+
+
+def _bullet(text: str) -> str:
+    return textwrap.fill(text, 100, initial_indent="  - ", subsequent_indent="    ")
+
+
+def verdict_text(result: Checked, width: int = 0) -> str:
+    counts = f"({result.cases:,} {'case' if result.cases == 1 else 'cases'}, {result.skipped:,} skipped)"
+    head = f"{result.problem}  {result.name:{width}}  {result.verdict} {result.evidence()}".rstrip()
+    lines = [f"{head}  {counts}", textwrap.indent(result.message or "", "    ")]
+    lines += [_bullet(finding.message) for finding in result.diagnosis]
+    if isinstance(slowest := result.slowest, Slowest):
+        bound = "more than " if result.verdict == "timeout" else ""
+        times = number(slowest.seconds / max(slowest.median_seconds, 1e-9))
+        lines.append(
+            _bullet(
+                f"The slowest of {slowest.tries:,} inputs of size {slowest.size:,} takes {bound}"
+                f"{duration(slowest.seconds)}, which is {times} times the median of {duration(slowest.median_seconds)}:"
+            )
+        )
+        lines.append(f"    {input_text(slowest.input, 400)}")
+    return printable("\n".join(filter(None, lines)))
+
+
+def faults_text(problem: ProblemResult) -> str:
+    lines = [verdict_text(entrant.check) for entrant in problem.entrants if entrant.check.is_fault]
+    for cell in (cell for workload in problem.workloads for cell in workload.cells if cell.is_fault):
+        head = f"{problem.name}  {cell.entrant}  {cell.status} in the race, at {problem.size_name} {cell.size:,}"
+        lines.append(printable(f"{head}\n{textwrap.indent(cell.message, '    ')}"))
+    return "\n".join(lines)
+
+
+def rankings_text(run: Results, problem: ProblemResult, for_terminal: bool = False) -> str:
+    is_narrow = for_terminal and shutil.get_terminal_size().columns < _NARROW_TERMINAL
+    shown, blocks = slice(_NARROW_COLUMNS if is_narrow else None), []
+    for workload in problem.workloads:
+        table = ranking_table(run, problem, workload)
+        rows, marked = [row.cells[shown] for row in table.rows], [row.marked for row in table.rows]
+        lines = [
+            printable(f"{problem.name}: {table.caption}"),
+            table_text(table.columns[shown], rows, marked, for_terminal),
+        ]
+        lines += [printable(f"  {row.cells[0]}: {row.cells[-1]}") for row in table.rows if is_narrow and row.cells[-1]]
+        blocks.append("\n".join(lines))
+    return "\n".join(filter(None, ("\n\n".join(blocks), faults_text(problem))))

@@ -1,0 +1,119 @@
+"""Run other people's problems in a supervised process, behind a Problem that the stages use like any other."""
+
+import pickle
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
+from functools import partial
+from typing import Any
+
+from maskbench.catalogue.blame import blaming_the_problem, place_text
+from maskbench.catalogue.checkout import BUILT_IN
+from maskbench.catalogue.problems import load_path, locate
+from maskbench.contract import Judge, Method, Problem, Workload
+from maskbench.contract.problem import anything, with_lengths
+from maskbench.text.errors import BadInput, ProblemError
+from maskbench.worker.outcome import Outcome
+from maskbench.worker.pickling import dumps
+from maskbench.worker.process import Process
+
+LIMIT = 10.0
+_DEFAULTS = (tuple, anything, with_lengths)
+_READERS = ("validator", "parser")  # these refuse bad input with a ValueError
+_SHOWN_AS = {"draw": "generate", "inputs": "making the inputs"}
+
+
+@dataclass(frozen=True)
+class _Handle:
+    """Stands for one of the problem's functions on the way to the harness."""
+
+    index: int
+    name: str
+
+
+def _swap_functions(value: Any, swap: Callable[[str, Any], Any], name: str = "") -> Any:
+    if isinstance(value, Problem | Judge | Method | Workload):
+        return replace(value, **{f.name: _swap_functions(getattr(value, f.name), swap, f.name) for f in fields(value)})
+    if isinstance(value, dict):
+        return {key: _swap_functions(item, swap) for key, item in value.items()}
+    if type(value) is tuple:
+        return tuple(_swap_functions(item, swap) for item in value)
+    is_swapped = isinstance(value, _Handle) or (callable(value) and value not in _DEFAULTS)
+    return swap(name, value) if is_swapped else value
+
+
+class _Server:
+    """The process's own side. A refusal or a mistake comes back as the answer, to be raised by the harness."""
+
+    def __init__(self, place: str) -> None:
+        self.place = place
+        self.functions: list[Any] = []
+        sys.dont_write_bytecode = True  # leave nothing in the user's folder
+
+    def load(self, pickled_loader: bytes) -> Outcome:
+        def keep(name: str, function: Any) -> _Handle:
+            self.functions.append(function)
+            return _Handle(len(self.functions) - 1, name)
+
+        try:
+            return Outcome(answer=_swap_functions(pickle.loads(pickled_loader)(), keep))
+        except BadInput as error:
+            return Outcome(answer=error)
+
+    def call(self, handle: _Handle, args: tuple[Any, ...]) -> Outcome:
+        try:
+            with blaming_the_problem(_SHOWN_AS.get(handle.name, handle.name), self.place):
+                try:
+                    result = self.functions[handle.index](*args)
+                except ValueError as error:
+                    raise BadInput(error) if handle.name in _READERS else error from None
+                return Outcome(answer=list(result) if isinstance(result, Iterator) else result)
+        except BadInput as error:
+            return Outcome(answer=error)
+
+
+@contextmanager
+def supervised(pickled_loader: bytes, place: str, limit: float = LIMIT) -> Iterator[Problem]:
+    """The loader is called in the new process. Each of the problem's functions is then run there, within the limit."""
+    # With a fixed hash seed, a generator that goes through a set of strings still repeats.
+    process, lock = Process(environment={"PYTHONHASHSEED": "0"}), threading.Lock()
+
+    def answer_of(outcome: Outcome, doing: str) -> Any:
+        if isinstance(outcome.answer, BadInput):
+            raise outcome.answer
+        if outcome.verdict != "ok":
+            raise ProblemError(f"{doing} failed: {last_line(outcome)}", outcome.place or place)
+        return outcome.answer
+
+    def load() -> Any:
+        answer_of(process.start(partial(_Server, place)), "starting its process")
+        return answer_of(process.ask(limit, "load", pickled_loader), "loading it")
+
+    def call(handle: _Handle, *args: Any) -> Any:
+        with lock:
+            if not process.is_running:
+                load()
+            return answer_of(process.ask(limit, "call", handle, args), _SHOWN_AS.get(handle.name, handle.name))
+
+    try:
+        yield _swap_functions(load(), lambda name, handle: partial(call, handle))
+    finally:
+        process.close()
+
+
+def last_line(outcome: Outcome) -> str:
+    """A traceback ends with its cause, and any other message starts with it."""
+    lines = outcome.message.splitlines() or [outcome.verdict]
+    return lines[0] if outcome.message.startswith("it ") else lines[-1]
+
+
+@contextmanager
+def open_problem(asked: str, limit: float = LIMIT) -> Iterator[Problem]:
+    path = locate(asked)
+    if path.parent == BUILT_IN:
+        yield load_path(path)
+        return
+    with supervised(dumps(partial(load_path, path)), place_text(path), limit) as problem:
+        yield problem

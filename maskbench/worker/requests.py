@@ -1,0 +1,62 @@
+"""What can be asked of an entrant, inside its worker."""
+
+import gc
+import pickle
+from time import perf_counter
+from typing import Any
+
+from maskbench.contract.answers import are_equal
+from maskbench.worker import functions, probes, programs
+from maskbench.worker.counting import counting
+from maskbench.worker.outcome import Outcome
+from maskbench.worker.pickling import dumps
+from maskbench.worker.setup import Setup
+
+_LOADERS = {
+    "variant": functions.load_variant,
+    "function": functions.load_solution,
+    "callable": functions.load_callable,
+    "program": programs.load_python,
+    "compiled function": programs.load_compiled_function,
+    "compiled program": programs.load_compiled_program,
+}
+
+
+class Requests:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.held: list[bytes] = []
+
+    def load(self) -> Outcome:
+        start = perf_counter()
+        self.run = _LOADERS[self.setup.entrant.form](self.setup)
+        outcome = Outcome(seconds=perf_counter() - start)
+        gc.collect()
+        gc.freeze()  # so that collecting between calls is quick
+        return outcome
+
+    def answer(self, given: Any) -> Outcome:
+        return self.run(given, False, probes.with_cpu_time)
+
+    def check(self, given: Any, fresh: bool) -> Outcome:
+        return self.run(given, fresh, probes.checked)
+
+    def count(self, given: Any, most_calls: int) -> Outcome:
+        return self.run(given, True, counting(str(self.setup.entrant.path), most_calls))
+
+    def hold(self, inputs: list[Any]) -> Outcome:
+        self.held = [dumps(given) for given in inputs]
+        return Outcome()
+
+    def measure_memory(self, index: int) -> Outcome:
+        return self.run(pickle.loads(self.held[index]), True, probes.with_memory)
+
+    def time(self, index: int, at_least: float) -> Outcome:
+        outcomes: list[Outcome] = []
+        end = perf_counter() + at_least
+        while not outcomes or perf_counter() < end:
+            gc.collect()
+            outcomes.append(outcome := self.run(pickle.loads(self.held[index]), True, probes.timed))
+            if outcome.verdict != "ok" or not are_equal(outcome.answer, outcomes[0].answer):
+                return outcome  # another answer may be right too, which is for the harness to say
+        return sorted(outcomes, key=lambda outcome: outcome.seconds)[len(outcomes) // 2]
