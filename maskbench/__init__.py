@@ -7,13 +7,23 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from maskbench.api.functions import assert_agree, compare
+    from maskbench.api.result import Comparison, Result, load
     from maskbench.catalogue.solving import solver
     from maskbench.contract.resources import OutOfRange
 
-__all__ = ["OutOfRange", "__version__", "solver"]
+__all__ = ["Comparison", "OutOfRange", "Result", "__version__", "assert_agree", "compare", "load", "solver"]
 __version__ = "1.0.0"
 
-_MODULES = {"OutOfRange": "contract.resources", "solver": "catalogue.solving"}
+_MODULES = {
+    "OutOfRange": "contract.resources",
+    "solver": "catalogue.solving",
+    "compare": "api.functions",
+    "assert_agree": "api.functions",
+    "Comparison": "api.result",
+    "Result": "api.result",
+    "load": "api.result",
+}
 
 
 def __getattr__(name: str) -> Any:
