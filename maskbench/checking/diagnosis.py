@@ -1,7 +1,6 @@
 """Say why an entrant failed, where the evidence shows it."""
 
 import struct
-import time
 from typing import Any, NamedTuple
 
 from maskbench.analysis import statistics
@@ -91,21 +90,22 @@ def _is_right_alone(worker: Worker, case: Case) -> bool:
 
 
 def _climb(problem: Problem, entrant: Entrant, limit: float) -> list[_Timing]:
-    """The slowest input of each size, and its time, as far up the judge's range as is quick."""
+    """The slowest input of each size, and its time, as far up to the ranked size as is quick."""
     workload = problem.first_workload
     timings: list[_Timing] = []
-    deadline = time.monotonic() + _PHASE_SECONDS
+    spent = 0.0
     with Worker(problem, entrant, limit) as worker:
         for size in workload.full_sizes:
-            if size > workload.headline or time.monotonic() > deadline:
+            if size > workload.headline or spent > _PHASE_SECONDS:
                 break
             outcomes = []
             for args in workload.inputs(size):
                 outcomes.append((args, worker.check(args, fresh=True)))
                 if outcomes[-1][1].verdict != "ok":
                     return timings
-            args, slowest = max(outcomes, key=lambda pair: pair[1].seconds)
-            timings.append(_Timing(size, args, slowest.seconds))
+            args, slowest = max(outcomes, key=lambda pair: pair[1].cost)
+            timings.append(_Timing(size, args, slowest.cost))
+            spent += sum(outcome.cost for _, outcome in outcomes)
     return timings
 
 
@@ -119,7 +119,7 @@ def _growth(problem: Problem, timings: list[_Timing]) -> list[Finding]:
     message = f"Its time grows {fit.describe(problem.size_name)}, to {duration(seconds)} at {problem.size_name} {size}."
     if size < largest:
         message += (
-            f" At {largest}, the judge's limit, that projects to about {duration(fit.project(points[-1], largest))}."
+            f" At {largest}, the ranked size, that projects to about {duration(fit.project(points[-1], largest))}."
         )
     return [Finding("growth", message)]
 
@@ -127,13 +127,15 @@ def _growth(problem: Problem, timings: list[_Timing]) -> list[Finding]:
 def _repeats_in_python(problem: Problem, entrant: Entrant, inputs: list[Args]) -> list[Finding]:
     if not problem.judge.sound_memo:
         return []
-    found, deadline = None, time.monotonic() + _PHASE_SECONDS
+    found, spent = None, 0.0
     with Worker(problem, entrant, _PHASE_SECONDS) as worker:
         for args in inputs:
-            work = worker.count(args, _MOST_COUNTED_CALLS).work if time.monotonic() < deadline else None
-            if work is None or not work.finished:
+            outcome = worker.count(args, _MOST_COUNTED_CALLS)
+            if outcome.work is None or not outcome.work.finished:
                 break
-            found = args, work
+            found, spent = (args, outcome.work), spent + outcome.cost
+            if spent > _PHASE_SECONDS:
+                break
     if found is None or found[1].expansions <= _REPEATS_THAT_COUNT * found[1].expanded_states:
         return []
     args, work = found

@@ -81,7 +81,7 @@ def _time(worker: Worker, recipe: Recipe, to_beat: float | None) -> _Timed | Non
 
 
 def _seconds(outcome: Outcome, worker: Worker) -> float:
-    return worker.limit if outcome.verdict == "timeout" else outcome.cpu_seconds or outcome.seconds
+    return worker.limit if outcome.verdict == "timeout" else outcome.cost
 
 
 def _next_recipe(size: int, seed: int, kept: list[_Timed], rng: random.Random) -> Recipe:

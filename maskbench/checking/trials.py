@@ -1,7 +1,6 @@
 """The one loop of every check: hold an entrant to cases in turn, and stop at the first that fails."""
 
 import math
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -34,20 +33,21 @@ class Trial:
 
 
 def try_cases(worker: Worker, cases: Iterable[Case], quick_seconds: float = math.inf) -> Trial:
-    """In a new process. After `quick_seconds`, only the cases that are run from fresh state are still tried."""
+    """In a new process. After `quick_seconds` of calls, only the cases that start from fresh state are still tried."""
     problem, entrant = worker.problem, worker.entrant
     trial = Trial(entrant, result := Checked(problem.name, entrant.name))
     loaded = worker.load()
     if loaded.verdict != "ok":
         result.verdict, result.message = loaded.verdict, loaded.message
         return trial
-    deadline, has_given_up = time.monotonic() + quick_seconds, False
+    spent, has_given_up = 0.0, False
     for index, case in enumerate(cases):
-        is_late = not case.fresh and time.monotonic() > deadline
+        is_late = not case.fresh and spent > quick_seconds
         if is_late or not _takes(problem, entrant, case, has_given_up):
             result.skipped += 1
             continue
         outcome = worker.check(case.args, case.fresh, case.stdin)
+        spent += outcome.cost
         if _is_excused(problem, entrant, case, outcome):
             has_given_up = True
             result.skipped += 1

@@ -1,5 +1,5 @@
 // Linked into every compiled solution. It measures from inside, so that starting the process is not charged,
-// and writes "done SECONDS BYTES CALLS ANSWERS", "thrown WHAT" or "refused WHY" to
+// and writes "done WALL CPU OWN_CPU SLEEPS QUEUED BYTES CALLS ANSWERS", "thrown WHAT" or "refused WHY" to
 // the descriptor in MASKBENCH_REPORT.
 #include <sys/resource.h>
 
@@ -11,13 +11,28 @@
 namespace {
 
 int channel;
-double spent, since;
+struct { double wall, cpu, own_cpu, sleeps, queued; } spent;
 long floor_bytes, recursive_calls;
 
-double now() {
+double now(clockid_t clock) {
     timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return time.tv_sec + 1e-9 * time.tv_nsec;
+}
+
+double queued_seconds() {
+    double nanoseconds = 0;
+    if (FILE* counts = std::fopen("/proc/thread-self/schedstat", "r")) {
+        std::fscanf(counts, "%*f %lf", &nanoseconds);
+        std::fclose(counts);
+    }
+    return 1e-9 * nanoseconds;
+}
+
+long sleeps() {
+    rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_nvcsw;
 }
 
 long peak_bytes() {
@@ -46,12 +61,27 @@ long& depth_of(void* function) {
 
 extern "C" {
 
-void maskbench_resume() { since = now(); }
-void maskbench_pause() { spent += now() - since; }
+void maskbench_resume() {
+    spent.queued -= queued_seconds();
+    spent.sleeps -= sleeps();
+    spent.own_cpu -= now(CLOCK_THREAD_CPUTIME_ID);
+    spent.cpu -= now(CLOCK_PROCESS_CPUTIME_ID);
+    spent.wall -= now(CLOCK_MONOTONIC);
+}
+
+void maskbench_pause() {
+    spent.wall += now(CLOCK_MONOTONIC);
+    spent.cpu += now(CLOCK_PROCESS_CPUTIME_ID);
+    spent.own_cpu += now(CLOCK_THREAD_CPUTIME_ID);
+    spent.sleeps += sleeps();
+    spent.queued += queued_seconds();
+}
 
 void maskbench_report(const char* answer) {
-    dprintf(channel, "done %.9f %ld %ld %s\n", spent, peak_bytes() - floor_bytes, recursive_calls, answer);
-    spent = recursive_calls = 0;
+    dprintf(channel, "done %.9f %.9f %.9f %.0f %.9f %ld %ld %s\n", spent.wall, spent.cpu, spent.own_cpu, spent.sleeps,
+            spent.queued, peak_bytes() - floor_bytes, recursive_calls, answer);
+    spent = {};
+    recursive_calls = 0;
 }
 
 void maskbench_refuse(const char* reason) {

@@ -5,6 +5,7 @@ import sys
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
+from time import process_time
 from types import CodeType, FrameType
 from typing import Any
 
@@ -91,7 +92,7 @@ class _Watcher:
 
 def counting(filename: str, most_calls: int) -> Probe:
     def probe(function: Callable[..., Any], args: Args) -> Outcome:
-        watcher, answer = _Watcher(filename, most_calls), None
+        watcher, answer, start = _Watcher(filename, most_calls), None, process_time()
         threading.setprofile(watcher)  # some programs recurse in a thread with a larger stack
         sys.setprofile(watcher)
         try:
@@ -101,6 +102,6 @@ def counting(filename: str, most_calls: int) -> Probe:
         finally:
             sys.setprofile(None)
             threading.setprofile(None)
-        return Outcome(answer=answer, work=watcher.work())
+        return Outcome(answer=answer, cpu_seconds=process_time() - start, work=watcher.work())
 
     return probe

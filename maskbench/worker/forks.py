@@ -28,5 +28,5 @@ def in_fork(call: Callable[[], Outcome], meanwhile: Callable[[], None] = lambda:
             return ended_by(status, "")
         report.seek(0)
         reported = report.read()  # nothing, if the call ended with os._exit
-        outcome = pickle.loads(reported) if reported else Outcome(seconds=perf_counter() - start)
+        outcome = pickle.loads(reported) if reported else Outcome(seconds=perf_counter() - start, is_one_thread=False)
         return outcome

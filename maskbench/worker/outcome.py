@@ -6,6 +6,9 @@ from typing import Any, Literal
 
 Verdict = Literal["ok", "wrong", "timeout", "memory", "crash", "out_of_range", "broken", "not_installed"]
 
+_CLOCK_READING_SECONDS = 20e-6
+_OWN_SHARE = 0.9
+
 
 @dataclass
 class Work:
@@ -23,13 +26,27 @@ class Work:
 class Outcome:
     verdict: Verdict = "ok"
     answer: Any = None
-    seconds: float = 0.0
-    cpu_seconds: float = 0.0
+    seconds: float = 0.0  # by the wall clock
+    cpu_seconds: float = 0.0  # of all its threads
+    is_one_thread: bool = True  # and it waited for nothing, so its CPU time is its whole cost
     memory: int | None = None
     message: str = ""
     place: str = ""  # the file and line at which it failed, where that is known
     faults: dict[str, str] = field(default_factory=dict)  # broken rules of purity, by code
     work: Work | None = None
+
+    @property
+    def cost(self) -> float:
+        """Its time, as far as possible without what other processes took from it."""
+        return self.cpu_seconds if self.is_one_thread else self.seconds
+
+
+def clocked(wall: float, cpu: float, own_cpu: float, sleeps: float, queued: float) -> Outcome:
+    """The last three are of the calling thread: its CPU time, how often it slept, and its wait for a core."""
+    if cpu - wall < _CLOCK_READING_SECONDS:
+        cpu = min(cpu, wall)  # the CPU clock is read outside the wall clock, and is slower to read
+    is_one_thread = own_cpu > 0 and own_cpu >= _OWN_SHARE * max(cpu, wall - queued if sleeps else 0)
+    return Outcome(seconds=wall, cpu_seconds=cpu, is_one_thread=is_one_thread)
 
 
 def timed_out(limit: float, place: str = "") -> Outcome:

@@ -1,38 +1,47 @@
 """Ways to watch one call."""
 
+import resource
 import traceback
 from collections.abc import Callable
-from time import perf_counter, process_time
+from contextlib import suppress
+from pathlib import Path
+from time import perf_counter, process_time, thread_time
 from typing import Any
 
 from maskbench.catalogue.blame import is_users_file, place_of_error
 from maskbench.contract import Args
 from maskbench.contract.resources import OutOfRange
-from maskbench.worker.outcome import Outcome
+from maskbench.worker.outcome import Outcome, clocked
 from maskbench.worker.peak_memory import peak, reset_peak
+
+_SCHEDULER_COUNTS = Path("/proc/thread-self/schedstat")
 
 Probe = Callable[[Callable[..., Any], Args], Outcome]
 # Calls an entrant on what calls.input_for made, from fresh state if asked, under this probe.
 Runner = Callable[[Any, bool, Probe], Outcome]
 
 
+def _sleeps_and_queued() -> tuple[int, float]:
+    queued = 0.0
+    with suppress(OSError):  # Linux only
+        queued = int(_SCHEDULER_COUNTS.read_bytes().split()[1]) / 1e9
+    return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw, queued
+
+
 def timed(function: Callable[..., Any], args: Args) -> Outcome:
+    (sleeps, queued), own_cpu, cpu = _sleeps_and_queued(), thread_time(), process_time()
     start = perf_counter()
     answer = function(*args)
-    seconds = perf_counter() - start
-    return Outcome(answer=answer, seconds=seconds)
-
-
-def with_cpu_time(function: Callable[..., Any], args: Args) -> Outcome:
-    start = process_time()
-    outcome = timed(function, args)
-    outcome.cpu_seconds = process_time() - start
+    wall = perf_counter() - start
+    cpu, own_cpu, (sleeps_now, queued_now) = process_time() - cpu, thread_time() - own_cpu, _sleeps_and_queued()
+    outcome = clocked(wall, cpu, own_cpu, sleeps_now - sleeps, queued_now - queued)
+    outcome.answer = answer
     return outcome
 
 
 def checked(function: Callable[..., Any], args: Args) -> Outcome:
     """A runner knows by this probe that it should look for broken rules as well."""
-    return with_cpu_time(function, args)
+    return timed(function, args)
 
 
 def with_memory(function: Callable[..., Any], args: Args) -> Outcome:

@@ -1,4 +1,4 @@
-"""A supervised process: deadlines, the memory cap, and leaving nothing behind."""
+"""A supervised process: the time limit, the memory cap, and leaving nothing behind."""
 
 import os
 import pickle
@@ -20,10 +20,11 @@ from maskbench.contract.resources import available_memory
 from maskbench.text.wording import format_bytes
 from maskbench.worker.outcome import Outcome, ended_by, timed_out
 from maskbench.worker.pickling import dumps
+from maskbench.worker.usage import Meter, descendants, usage_of
 
 START_SECONDS = 120
 _LEAST_MEMORY = 1 << 30
-_SLACK_SECONDS = 0.3  # for copying the input, which is not part of the call
+_SLACK_SECONDS = 0.2  # for copying the input, which is not part of the call
 _POLL_SECONDS = 0.1
 _BOOT = "import sys; sys.path[:] = sys.argv[2:]; from maskbench.worker.child import serve; serve(int(sys.argv[1]))"
 # Its input closes when the harness ends, even by SIGKILL.
@@ -48,6 +49,12 @@ class Process:
     @property
     def is_running(self) -> bool:
         return self._process is not None
+
+    def pin(self, core: int) -> None:
+        """Keep it on one core, where the system can."""
+        if self._process:
+            with suppress(AttributeError, OSError):
+                os.sched_setaffinity(self._process.pid, {core})
 
     def start(self, make_server: Any) -> Outcome:
         """Afresh. `make_server` is called in the new process."""
@@ -78,10 +85,10 @@ class Process:
         if self._process is None:
             return
         process, self._process = self._process, None
-        descendants = _descendants(process.pid)  # some may have left the group
+        strays = descendants(process.pid)  # some may have left the group
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
-        for child in descendants:
+        for child in strays:
             with suppress(psutil.Error):
                 child.kill()
         self._watchdog.kill()
@@ -103,7 +110,7 @@ class Process:
 
     def _await_reply(self, limit: float) -> tuple[Outcome, bool]:
         assert self._process and self._process.stderr
-        deadline = time.monotonic() + limit + _SLACK_SECONDS
+        meter, most_sleep = Meter(), max(2 * limit, limit + 2)
         next_look = time.monotonic() + _POLL_SECONDS
         watched: list[Any] = [self._connection, self._process.stderr]
         while True:
@@ -112,14 +119,19 @@ class Process:
                 return pickle.loads(self._connection.recv_bytes()), True
             if ready and not self._read_errors():
                 watched.pop()
-            if time.monotonic() > deadline:
+            if time.monotonic() < next_look:
+                continue
+            next_look = time.monotonic() + _POLL_SECONDS
+            if self._process.poll() is not None:
+                raise EOFError  # a child of the dead worker is keeping the connection open
+            meter.add(usage := usage_of(self._process.pid))
+            if usage.resident > self._cap:
+                return Outcome("memory", message=f"it took more than {format_bytes(self._cap)}"), False
+            if meter.working > limit + _SLACK_SECONDS:
                 return timed_out(limit, self._current_place()), False
-            if time.monotonic() > next_look:
-                next_look = time.monotonic() + _POLL_SECONDS
-                if self._process.poll() is not None:
-                    raise EOFError  # a child of the dead worker is keeping the connection open
-                if self._resident() > self._cap:
-                    return Outcome("memory", message=f"it took more than {format_bytes(self._cap)}"), False
+            if meter.sleeping > most_sleep:
+                message = f"no answer after {most_sleep:g} s asleep or blocked"
+                return Outcome("timeout", message=message, place=self._current_place()), False
 
     def _read_errors(self) -> bool:
         assert self._process and self._process.stderr
@@ -153,18 +165,3 @@ class Process:
         outcome = ended_by(self._process.returncode or 0, shown)
         outcome.place = innermost_place((frame[1], int(frame[2])) for frame in frames)
         return outcome
-
-    def _resident(self) -> int:
-        assert self._process
-        total = 0
-        with suppress(psutil.Error):
-            for each in (psutil.Process(self._process.pid), *_descendants(self._process.pid)):
-                total += each.memory_info().rss
-        return total
-
-
-def _descendants(pid: int) -> list[psutil.Process]:
-    try:
-        return psutil.Process(pid).children(recursive=True)
-    except psutil.Error:
-        return []

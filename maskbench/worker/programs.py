@@ -21,7 +21,7 @@ from maskbench.text.wording import format_bytes
 from maskbench.worker import probes
 from maskbench.worker.forks import in_fork
 from maskbench.worker.functions import compile_source
-from maskbench.worker.outcome import Outcome, Work, ended_by
+from maskbench.worker.outcome import Outcome, Work, clocked, ended_by
 from maskbench.worker.setup import Setup
 
 MOST_OUTPUT_BYTES = 16 << 20
@@ -125,8 +125,10 @@ class _Compiled:
             return Outcome("out_of_range", message=rest)
         if kind != "done":
             return None
-        seconds, memory, calls, answer = rest.split(" ", 3)
-        return Outcome(answer=answer, seconds=float(seconds), memory=int(memory), work=Work(calls=int(calls)))
+        *clocks, memory, calls, answer = rest.split(" ", 7)
+        outcome = clocked(*map(float, clocks))
+        outcome.answer, outcome.memory, outcome.work = answer, int(memory), Work(calls=int(calls))
+        return outcome
 
     def end(self) -> int:
         with self.reports:
@@ -141,7 +143,7 @@ def load_compiled_program(setup: Setup) -> probes.Runner:
             running = _Compiled(setup.entrant, given, subprocess.PIPE)
         assert running.process.stdout
         output = _read_output(running.process.stdout)
-        outcome = running.report() or Outcome(seconds=perf_counter() - start)  # no report after _exit
+        outcome = running.report() or Outcome(seconds=perf_counter() - start, is_one_thread=False)  # after _exit
         status = running.end()
         if outcome.verdict == "ok":
             outcome.answer = output

@@ -36,7 +36,7 @@ class Requests:
         return outcome
 
     def answer(self, given: Any) -> Outcome:
-        return self.run(given, False, probes.with_cpu_time)
+        return self.run(given, False, probes.timed)
 
     def check(self, given: Any, fresh: bool) -> Outcome:
         return self.run(given, fresh, probes.checked)
@@ -59,4 +59,4 @@ class Requests:
             outcomes.append(outcome := self.run(pickle.loads(self.held[index]), True, probes.timed))
             if outcome.verdict != "ok" or not are_equal(outcome.answer, outcomes[0].answer):
                 return outcome  # another answer may be right too, which is for the harness to say
-        return sorted(outcomes, key=lambda outcome: outcome.seconds)[len(outcomes) // 2]
+        return sorted(outcomes, key=lambda outcome: outcome.cost)[len(outcomes) // 2]

@@ -82,7 +82,7 @@ class Worker:
 
     def _call(self, *request: Any) -> Outcome:
         outcome = self._ask(self.limit, *request)
-        if outcome.seconds > self.limit:
+        if min(outcome.seconds, outcome.cpu_seconds) > self.limit:
             return timed_out(self.limit)
         if outcome.verdict == "ok" and outcome.answer is not None and request[0] != "count":
             outcome.answer = answer_from(self.problem, self.entrant, outcome.answer)

@@ -1,0 +1,49 @@
+"""What a process and its descendants use, seen from outside."""
+
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+import psutil
+
+
+class Usage(NamedTuple):
+    when: float
+    cpu_seconds: float
+    resident: int
+    is_runnable: bool  # on a core, or waiting for one
+
+
+def descendants(pid: int) -> list[psutil.Process]:
+    try:
+        return psutil.Process(pid).children(recursive=True)
+    except psutil.Error:
+        return []
+
+
+def usage_of(pid: int) -> Usage:
+    cpu_seconds, resident, is_runnable = 0.0, 0, False
+    for each in (psutil.Process(pid), *descendants(pid)):
+        with suppress(psutil.Error), each.oneshot():
+            times = each.cpu_times()
+            cpu_seconds += times.user + times.system + times.children_user + times.children_system
+            resident += each.memory_info().rss
+            is_runnable |= each.status() == psutil.STATUS_RUNNING
+    return Usage(time.monotonic(), cpu_seconds, resident, is_runnable)
+
+
+class Meter:
+    """Splits the time since the first reading into work and sleep. Waiting for a core counts as neither."""
+
+    def __init__(self) -> None:
+        self.working = self.sleeping = 0.0
+        self._last: Usage | None = None
+
+    def add(self, usage: Usage) -> None:
+        if self._last:
+            passed = usage.when - self._last.when
+            # Several threads use CPU time faster than time passes, and are not charged for that.
+            worked = min(passed, max(0, usage.cpu_seconds - self._last.cpu_seconds))
+            self.working += worked
+            self.sleeping += 0 if usage.is_runnable else passed - worked
+        self._last = usage

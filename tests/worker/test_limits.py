@@ -1,0 +1,81 @@
+"""Time limits count work, not waiting for a core."""
+
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from maskbench.catalogue.problems import load_problem
+from maskbench.languages import open_solutions
+from maskbench.worker.supervisor import Worker
+
+SPIN = """
+import threading, time
+def spin(seconds):
+    end = time.thread_time() + seconds
+    while time.thread_time() < end: pass
+"""
+CPP_SPIN = "void spin() { for (volatile int i = 0; i < 1e8;) i = i + 1; }\n"
+
+
+@contextmanager
+def worker_for(path, text, limit):
+    path.write_text(text)
+    problem = load_problem("kings")
+    with open_solutions(problem, [path]) as [entrant], Worker(problem, entrant, limit) as worker:
+        yield worker
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs to share one core")
+def test_waiting_for_a_core_is_not_charged(tmp_path):
+    core = min(os.sched_getaffinity(0))
+    body = f"def solve(n, k):\n  import os; os.sched_setaffinity(0, {{{core}}})\n  spin(0.4)\n  return 16"
+    busy = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(4)]
+    try:
+        for process in busy:
+            os.sched_setaffinity(process.pid, {core})
+        with worker_for(tmp_path / "a.py", SPIN + body, limit=0.6) as worker:
+            outcome = worker.check((3, 2))
+    finally:
+        for process in busy:
+            process.kill()
+            process.wait()
+    assert (outcome.verdict, outcome.is_one_thread) == ("ok", True)
+    assert outcome.cpu_seconds < 0.6 < outcome.seconds
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("spin(0.45)", "within 0.3 s"),
+        ("spin(99)", "within 0.3 s"),
+        ("import subprocess, sys; subprocess.run([sys.executable, '-c', 'while True: pass'])", "within 0.3 s"),
+        ("threading.Event().wait()", "asleep or blocked"),
+        ("while True: time.sleep(0.01)", "asleep or blocked"),
+    ],
+)
+def test_time_outs(tmp_path, body, message):
+    with worker_for(tmp_path / "a.py", f"{SPIN}def solve(n, k):\n  {body}\n  return 16", limit=0.3) as worker:
+        outcome = worker.check((3, 2))
+    assert outcome.verdict == "timeout" and message in outcome.message
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "is_one_thread"),
+    [
+        ("a.py", "spin(0.05)", True),
+        ("a.py", "time.sleep(0.05)", False),
+        ("a.py", "t = threading.Thread(target=spin, args=[0.05]); t.start(); spin(0.05); t.join()", False),
+        ("a.cpp", "spin();", True),
+        ("a.cpp", "this_thread::sleep_for(50ms);", False),
+        ("a.cpp", "thread other(spin); spin(); other.join();", False),
+    ],
+)
+def test_threads_and_sleep_are_noticed(tmp_path, name, body, is_one_thread):
+    in_python = f"{SPIN}def solve(n, k):\n  {body}\n  return 16"
+    in_cpp = f"{CPP_SPIN}int solve(int, int) {{ {body} return 16; }}"
+    with worker_for(tmp_path / name, in_python if name == "a.py" else in_cpp, limit=10) as worker:
+        outcome = worker.check((3, 2))
+    assert (outcome.answer, outcome.is_one_thread) == (16, is_one_thread)
