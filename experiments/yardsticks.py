@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from maskbench import solver
-from maskbench.analysis.statistics import ratio
+from maskbench.analysis.statistics import ratio_over_rounds
 from maskbench.catalogue.problems import load_problem
 from maskbench.tables.pieces import load_table
 from maskbench.text.wording import duration
@@ -30,8 +30,9 @@ def best(call: Callable[[], object], repeats: int) -> Timer:
 
 def compare(job: str, ours: Timer, theirs: Timer) -> None:
     own, other = zip(*((ours(), theirs()) for _ in range(ROUNDS)), strict=True)
+    gain = ratio_over_rounds([b / a for a, b in zip(own, other, strict=True)])
     times = f"{duration(geometric_mean(own))} | {duration(geometric_mean(other))}"
-    print(f"| {job} | {times} | {ratio(other, own).describe()} |", flush=True)
+    print(f"| {job} | {times} | {gain.describe()} |", flush=True)
 
 
 def main(folder: Path, scratch: str) -> None:

@@ -3,7 +3,7 @@
 import math
 import random
 
-from maskbench.results import Cell, EntrantResult, Machine, ProblemResult, Results, Settings, WorkloadResult
+from maskbench.results import Cell, EntrantResult, Machine, ProblemResult, Results, Sample, Settings, WorkloadResult
 from maskbench.results.verdicts import Checked
 
 LIMIT = 4.0
@@ -22,15 +22,16 @@ def problem(curves, sizes=range(10, 21, 2), noise=0.01, memory=None):
             if curve(size) > LIMIT:
                 workload.cells.append(Cell(name, size, "timeout"))
                 break
-            samples = [[curve(size) * math.exp(rng.gauss(0, noise))] for _ in range(12)]
-            workload.cells.append(Cell(name, size, "ok", samples, (memory or {}).get(name, 0)))
+            times = [[[curve(size) * math.exp(rng.gauss(0, noise))]] for _ in range(12)]
+            samples = [Sample(number, rounds, rounds) for number, rounds in enumerate(times)]
+            workload.cells.append(Cell(name, size, "ok", samples, (memory or {}).get(name, 0), clock="cpu"))
     return record
 
 
 def run(record, processor="Toy processor", full=True):
     machine = Machine(processor, 2, 1 << 30, "Linux x86_64")
     return Results(
-        1, "2026-01-01T00:00:00+00:00", Settings(full, 2, LIMIT, 12), machine, {}, None, None, True, [record]
+        2, "2026-01-01T00:00:00+00:00", Settings(full, 2, LIMIT, 8, 24), machine, {}, None, None, True, [record]
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from maskbench.analysis import statistics
-from maskbench.analysis.ranking import Standing, compare, standings
+from maskbench.analysis.ranking import Standing, compare, ratio_from, standings
 from maskbench.results import Claim, ProblemResult
 from maskbench.text.wording import duration, format_bytes, number
 
@@ -72,20 +72,21 @@ def _more_memory(case: _ClaimEvidence) -> Ruling:
     return Ruling(word, f"At {case.problem.size_name} {size:,}, {evidence}.")
 
 
-def _against_the_judge(case: _ClaimEvidence, standing: Standing, headline: int) -> tuple[Word, str]:
-    """Whether it times out inside the judge's limits, which are the headline size."""
+def _against_the_judge(case: _ClaimEvidence, standing: Standing, largest: int) -> tuple[Word, str]:
+    """Whether it times out by the largest size that is both ranked and inside the judge's limits."""
     name, size_name = standing.entrant.name, case.problem.size_name
-    cells = [cell for cell in standing.finished if cell.size <= headline]
-    if standing.timed_out and case.limit >= JUDGE_SECONDS:
-        return "holds", f"{name} needs more than {case.limit:g} s at {size_name} {standing.timed_out.size}"
+    cells = [cell for cell in standing.finished if cell.size <= largest]
+    if (stop := standing.stop) and stop.status == "timeout" and stop.size <= largest and case.limit >= JUDGE_SECONDS:
+        return "holds", f"{name} needs more than {case.limit:g} s at {size_name} {stop.size}"
     if not cells:
         return "not measured", ""
     worst = max(cells, key=lambda cell: cell.slowest)
-    ratio = statistics.ratio([max(sample) for sample in worst.samples], [JUDGE_SECONDS] * len(worst.samples))
+    shares = [[max(calls) / JUDGE_SECONDS for calls in sample.times(worst.clock)] for sample in worst.samples]
+    ratio = ratio_from(worst, shares)
     evidence = f"the slowest call of {name} takes {duration(worst.slowest)}, at {size_name} {worst.size}"
     if ratio.call == "slower":
         return "holds", evidence
-    if not standing.timed(headline):
+    if not standing.timed(largest):
         return "not measured", ""
     return "fails" if ratio.call == "faster" else "too close to call", evidence
 
@@ -93,8 +94,9 @@ def _against_the_judge(case: _ClaimEvidence, standing: Standing, headline: int) 
 def _times_out(case: _ClaimEvidence) -> Ruling:
     if not case.other:
         return _MISSING
-    headline = next(each.headline for each in case.problem.workloads if case.claim.workload in ("", each.name))
-    (slow, first), (sound, second) = (_against_the_judge(case, each, headline) for each in (case.subject, case.other))
+    workload = next(each for each in case.problem.workloads if case.claim.workload in ("", each.name))
+    largest = workload.headline if workload.judged_up_to is None else min(workload.headline, workload.judged_up_to)
+    (slow, first), (sound, second) = (_against_the_judge(case, each, largest) for each in (case.subject, case.other))
     if "not measured" in (slow, sound):
         return _MISSING
     word: Word = "fails" if slow == "fails" or sound == "holds" else "too close to call"

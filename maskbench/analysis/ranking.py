@@ -1,13 +1,16 @@
 """What the cells of one workload say about each entrant."""
 
+import heapq
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from maskbench.analysis import statistics
 from maskbench.analysis.statistics import Fit, Point, Ratio
-from maskbench.results import Cell, EntrantResult, ProblemResult, WorkloadResult
+from maskbench.results import Cell, Clock, EntrantResult, ProblemResult, WorkloadResult
 
-_USEFUL_ROUNDS = 3
+_BUSY_LOAD = 0.25
+_BUSY_SLOWDOWN = 1.15
 
 
 @dataclass
@@ -33,17 +36,46 @@ class Standing:
     @property
     def ranked(self) -> Cell | None:
         """Its time at the headline size. One that went wrong at any size has none."""
-        went_wrong = self.stop is not None and self.stop.is_fault
+        went_wrong = self.stop is not None and self.stop.fault
         return None if went_wrong else self.timed(self.headline)
 
     @property
     def timed_out(self) -> Cell | None:
-        """The time-out that kept it from the headline size."""
-        return self.stop if self.stop and self.stop.status == "timeout" and self.stop.size <= self.headline else None
+        """The time-out, met or projected, that kept it from the headline size."""
+        stop = self.stop
+        return stop if stop and stop.status in ("timeout", "too_slow") and stop.size <= self.headline else None
 
     def timed(self, size: int) -> Cell | None:
         cell = self.cells.get(size)
         return cell if cell and cell.status == "ok" else None
+
+
+def fastest_first(cells: Iterable[Cell]) -> list[Cell]:
+    """Those that are timed by the wall clock are placed among the others by the others' wall time."""
+    in_order = sorted(cells, key=lambda cell: cell.seconds)
+    by_clock = ([cell for cell in in_order if cell.clock == clock] for clock in ("cpu", "wall"))
+    return list(heapq.merge(*by_clock, key=lambda cell: cell.seconds_by("wall")))
+
+
+def shared_clock(cell: Cell, other: Cell) -> Clock:
+    return "cpu" if cell.clock == other.clock == "cpu" else "wall"
+
+
+def ratio_from(cell: Cell, ratios: list[list[float]]) -> Ratio:
+    """`ratios` are by set and then by round, and rest on this cell's samples."""
+    return statistics.ratio_over_sets(ratios) if cell.samples[0].cpu else statistics.ratio_over_rounds(ratios[0])
+
+
+def ratio_of(cell: Cell, other: Cell) -> Ratio:
+    """By one clock, and over the rounds that they ran side by side."""
+    clock = shared_clock(cell, other)
+    theirs = {sample.set: sample.rounds(clock) for sample in other.samples}
+    pairs = [
+        zip(sample.rounds(clock), theirs[sample.set], strict=False) for sample in cell.samples if sample.set in theirs
+    ]
+    return ratio_from(
+        cell, [[a / b for a, b in each] for each in pairs] or [[cell.seconds_by(clock) / other.seconds_by(clock)]]
+    )
 
 
 def standings(problem: ProblemResult, workload: WorkloadResult) -> list[Standing]:
@@ -53,30 +85,32 @@ def standings(problem: ProblemResult, workload: WorkloadResult) -> list[Standing
         cells[cell.entrant][cell.size] = cell
     # An interrupted run is ranked at the largest size that it got to.
     headline = min(workload.headline, max((cell.size for cell in workload.cells), default=workload.headline))
+    field = [Standing(entrant, cells[entrant.name], headline) for entrant in problem.entrants]
+    ranks = [cell.entrant for cell in fastest_first(each.ranked for each in field if each.ranked)]
 
     def place(standing: Standing) -> tuple[float, ...]:
         if standing.ranked:
-            return 0, standing.ranked.seconds
+            return 0, ranks.index(standing.entrant.name)
         if standing.timed_out:
             return 1, -standing.timed_out.size, *(cell.seconds for cell in standing.finished[-1:])
         return 2, -len(standing.finished)
 
-    return sorted((Standing(entrant, cells[entrant.name], headline) for entrant in problem.entrants), key=place)
+    return sorted(field, key=place)
 
 
 def compare(subject: Standing, baseline: Standing) -> tuple[int, Ratio] | None:
     """The ratio of their times at the largest size, up to the headline, that both finished."""
     pairs = [(a, b) for a in subject.finished if a.size <= subject.headline and (b := baseline.timed(a.size))]
-    if not pairs:
-        return None
+    # Below the headline size, one that has an interval is better than a larger one.
+    ratios = [(cell.size, ratio_of(cell, other)) for cell, other in pairs]
+    return max(ratios, key=lambda pair: (pair[0] == subject.headline or pair[1].low > 0, pair[0]), default=None)
 
-    def worth(pair: tuple[Cell, Cell]) -> tuple[bool, int]:
-        """Below the headline size, one with enough rounds for a useful interval is better than a larger one."""
-        size = pair[0].size
-        return size == subject.headline or min(len(cell.samples) for cell in pair) >= _USEFUL_ROUNDS, size
 
-    cell, other = max(pairs, key=worth)
-    return cell.size, statistics.ratio(cell.rounds, other.rounds)
+def was_busy(problem: ProblemResult) -> bool:
+    """Whether other processes took so much that its wall times cannot be trusted."""
+    cells = [cell for workload in problem.workloads for cell in workload.cells if cell.clock == "cpu" and cell.samples]
+    wall, cpu = (sum(cell.seconds_by(clock) for cell in cells) for clock in ("wall", "cpu"))
+    return (problem.others_load or 0) > _BUSY_LOAD or wall > _BUSY_SLOWDOWN * cpu
 
 
 def growth(problem: ProblemResult, standing: Standing) -> Fit | None:

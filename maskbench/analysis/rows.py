@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from maskbench.analysis import statistics
-from maskbench.analysis.ranking import Standing, standings
+from maskbench.analysis.ranking import Standing, fastest_first, ratio_of, standings
 from maskbench.results import Results
 
 COLUMNS = ("problem", "workload", "size", "name", "status", "seconds", "ratio", "low", "high", "memory")
@@ -22,8 +21,8 @@ def flat_rows(run: Results) -> Iterator[dict[str, Any]]:
 
 
 def _rows_at(field: list[Standing], size: int) -> Iterator[dict[str, Any]]:
-    rankable = [each.cells[size] for each in field if each.timed(size) and not (each.stop and each.stop.is_fault)]
-    fastest = min(rankable, key=lambda cell: cell.seconds, default=None)
+    rankable = [each.cells[size] for each in field if each.timed(size) and not (each.stop and each.stop.fault)]
+    fastest = next(iter(fastest_first(rankable)), None)
     for standing in field:
         name, cell = standing.entrant.name, standing.cells.get(size)
         if cell is None and size == standing.headline:
@@ -32,6 +31,6 @@ def _rows_at(field: list[Standing], size: int) -> Iterator[dict[str, Any]]:
         elif cell:
             row = {"name": name, "status": cell.status, "seconds": cell.seconds if cell.samples else None}
             if fastest and cell in rankable:
-                ratio = statistics.ratio(cell.rounds, fastest.rounds)
+                ratio = ratio_of(cell, fastest)
                 row |= {"ratio": ratio.value, **({"low": ratio.low, "high": ratio.high} if ratio.low else {})}
             yield {**row, "memory": cell.memory}

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Sequence
 from functools import cache
-from statistics import fmean, linear_regression, stdev
+from statistics import fmean, linear_regression, median, stdev
 from typing import Literal, NamedTuple
 
 from maskbench.results import Growth
 from maskbench.text.wording import number
 
 CONFIDENCE = 0.95
-MARGIN = 1.05  # identical processes differ by about this much, however long they are timed
+MARGIN = 1.02  # a smaller difference is not called, however sure it is
+ONE_PROCESS_MARGIN = 1.05  # identical processes differ by about this much, which an interval within one cannot see
 _OVERHEAD_SECONDS = 50e-6
 _MOST_FITTED_POINTS = 8
 
@@ -41,24 +42,34 @@ class Ratio(NamedTuple):
     value: float
     low: float
     high: float
+    sets: int  # of fresh processes
 
     @property
     def call(self) -> Literal["slower", "faster", "too close to call"]:
-        return "slower" if self.low > MARGIN else "faster" if self.high < 1 / MARGIN else "too close to call"
+        margin = MARGIN if self.sets > 1 else ONE_PROCESS_MARGIN
+        return "slower" if self.low > margin else "faster" if self.high < 1 / margin else "too close to call"
 
     def describe(self) -> str:
-        interval = f"{number(self.low)} to {number(self.high)}" if self.low else "one round"
+        interval = f"{number(self.low)} to {number(self.high)}" if self.low else "one sample"
         return f"{number(self.value)}× ({interval})"
 
 
-def ratio(times: Sequence[float], baseline: Sequence[float]) -> Ratio:
-    """A t-interval on the log ratios of the rounds that both ran in."""
-    logs = [math.log(a / b) for a, b in zip(times, baseline, strict=False)]
+def _t_interval(logs: Sequence[float], sets: int) -> Ratio:
     middle = fmean(logs)
     if len(logs) < 2:
-        return Ratio(math.exp(middle), 0, math.inf)
+        return Ratio(math.exp(middle), 0, math.inf, sets)
     spread = t_quantile(len(logs) - 1) * stdev(logs) / math.sqrt(len(logs))
-    return Ratio(math.exp(middle), math.exp(middle - spread), math.exp(middle + spread))
+    return Ratio(math.exp(middle), math.exp(middle - spread), math.exp(middle + spread), sets)
+
+
+def ratio_over_sets(ratios: Sequence[Sequence[float]]) -> Ratio:
+    """From each set's ratios, round by round. A set counts once, by its median."""
+    return _t_interval([median(map(math.log, each)) for each in ratios], len(ratios))
+
+
+def ratio_over_rounds(ratios: Sequence[float]) -> Ratio:
+    """Within one process a side, which is all that results of version 1 hold."""
+    return _t_interval([math.log(each) for each in ratios], 1)
 
 
 class Fit(NamedTuple):

@@ -59,7 +59,7 @@ def compare(
     """
     with _field(functions, generate, sizes, reference, accepts, timeout) as (problem, entrants):
         settings = settings_for(full=False, limit=timeout)
-        return Result(race([(problem, entrants)], settings, save=lambda run: None, step=lambda text: None))
+        return Result(race([(problem, entrants)], settings))
 
 
 def assert_agree(

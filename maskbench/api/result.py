@@ -10,7 +10,7 @@ from maskbench.analysis.ranking import compare, standings
 from maskbench.analysis.rows import flat_rows
 from maskbench.report import holds_only_ours, write_report
 from maskbench.report.folders import REPORT_FILES, output_folder
-from maskbench.report.rankings import ranking_table, time_text
+from maskbench.report.rankings import clock_notes, ranking_table, time_text
 from maskbench.report.terminal import faults_text, rankings_text
 from maskbench.text.errors import BadInput
 from maskbench.text.names import match_name
@@ -59,7 +59,8 @@ class Result:
                     raise BadInput(f"{unranked[0].entrant.name} has no ranked time: {reason}")
                 compared = compare(field[a], field[b])
                 assert compared
-                return Comparison(*compared[1], compared[1].call)
+                ratio = compared[1]
+                return Comparison(ratio.value, ratio.low, ratio.high, ratio.call)
         names = [entrant.name for record in self._run.problems for entrant in record.entrants]
         for name in (a, b):
             match_name(name, names, "entrant")
@@ -93,6 +94,7 @@ class Result:
                 lines += [[element("td", cell) for cell in row.cells] for row in table.rows]
                 body = "".join(f"<tr>{''.join(line)}</tr>" for line in lines)
                 parts.append(f"<table>{element('caption', f'{problem.name}: {table.caption}')}{body}</table>")
+            parts += [element("p", text) for text in clock_notes(problem)]
             if faults := faults_text(problem):
                 parts.append(element("pre", faults))
         # The classes stop a notebook from reading a name with dollar signs as mathematics.

@@ -11,7 +11,7 @@ class Policy:
     must_be_pure: bool  # exact answer types, the input unchanged, and no state kept
     # It meets the judge's cases and not the conformance cases. Past the judge's limits it may fail in any way.
     is_judged: bool
-    races_when_slow: bool  # after a time-out in the check: its owner came to see how far it gets
+    races_when_slow: bool  # after a time-out, met or projected: its owner came to see how far it gets
     memory: int | None  # None: half of what is available
     load_seconds: float | None  # None: as for a call
 
@@ -37,4 +37,4 @@ SOLUTION = Policy(
     load_seconds=None,
 )
 FUNCTION = replace(SOLUTION, memory=None, load_seconds=120)  # passed to `compare`, where no judge sets limits
-REFERENCE = replace(FUNCTION, shown_as_yours=False, decides=True)
+REFERENCE = replace(FUNCTION, shown_as_yours=False, decides=True, races_when_slow=False)

@@ -1,7 +1,6 @@
 """The one check, for every kind of entrant."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from maskbench.catalogue.entrant import Entrant
@@ -15,13 +14,11 @@ from maskbench.checking.slow_inputs import search_for_slowest
 from maskbench.checking.trials import Trial, try_cases
 from maskbench.contract import Problem
 from maskbench.contract.answers import UNKNOWN
-from maskbench.contract.resources import thread_count
 from maskbench.results.verdicts import Checked
-from maskbench.worker.supervisor import Worker
+from maskbench.worker.supervisor import Worker, several_at_once
 
 DEFAULT_LIMIT = 10.0
 _LEAST_REFEREE_SECONDS = 2.0
-_MOST_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -88,11 +85,7 @@ def _check_variants(referee: Referee, variants: list[Entrant], options: Options)
         options.on_done(entrant.name)
         return trial
 
-    pool = ThreadPoolExecutor(min(thread_count(), _MOST_AT_ONCE))
-    try:
-        trials = list(pool.map(check_one, variants))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    trials = several_at_once(check_one, variants)
     for trial in trials:
         if trial.failure and trial.failure[0].recipe and trial.result.verdict in ("wrong", "crash"):
             with Worker(referee.problem, trial.entrant, options.limit) as worker:

@@ -23,7 +23,7 @@ from maskbench.text.wording import printable
 
 if TYPE_CHECKING:
     from maskbench.racing.race import Field
-    from maskbench.results import Results
+    from maskbench.results import ProblemResult, Results
 
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Default: a new folder under reports/runs/.")]
 
@@ -52,6 +52,12 @@ def _problems_and_files(words: list[str]) -> tuple[list[str], list[Path]]:
     return list(distinct.values()), [Path(word) for word in words if word not in problems]
 
 
+def _print_rankings(results: "Results", problem: "ProblemResult") -> None:
+    from maskbench.report.terminal import rankings_text
+
+    print(f"\n{rankings_text(results, problem, sys.stdout.isatty())}\n", flush=True)
+
+
 def run(
     words: Annotated[
         list[str] | None,
@@ -68,7 +74,6 @@ def run(
     from maskbench.checking.check import DEFAULT_LIMIT
     from maskbench.languages import open_solutions
     from maskbench.racing import race
-    from maskbench.report.terminal import rankings_text
     from maskbench.results import save
     from maskbench.worker.problem_code import open_problem
 
@@ -84,17 +89,17 @@ def run(
         for problem, field in fields if files else []:
             field += stack.enter_context(open_solutions(problem, files))
         folder = stack.enter_context(output_folder(out, () if force else ("results.json", *REPORT_FILES)))
+        if not words:
+            fields.sort(key=lambda field: len(field[1]))  # so that the first ranking comes soon
         try:
             with progress(race.count_steps(fields, settings), log=True) as step:
-                results = race.race(fields, settings, partial(save, folder / "results.json"), step)
+                results = race.race(fields, settings, partial(save, folder / "results.json"), step, _print_rankings)
         except KeyboardInterrupt:
             say(f"Stopped. To draw what was finished: maskbench report {shlex.quote(str(folder / 'results.json'))}")
             raise
         from maskbench.report import write_report
 
-        for record in results.problems:
-            print(f"\n{rankings_text(results, record, sys.stdout.isatty())}")
-        say(f"\nReport: {write_report([results], None, folder)}")
+        say(f"Report: {write_report([results], None, folder)}")
     raise typer.Exit(race.found_fault(results))
 
 

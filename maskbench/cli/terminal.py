@@ -46,7 +46,13 @@ def progress(total: int, label: str = "", log: bool = False) -> Iterator[Callabl
 
     columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     # Drawn seldom, so that it takes no time from what is being measured.
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=1) as bar:
+    with Progress(
+        *columns,
+        console=Console(stderr=True),
+        transient=True,
+        refresh_per_second=1,
+        redirect_stdout=sys.stdout.isatty(),  # to print above the bar; a pipe or a file keeps what is its own
+    ) as bar:
         task = bar.add_task(label, total=total)
         yield lambda text: bar.update(task, advance=1, description=printable(text or label), refresh=log)
 

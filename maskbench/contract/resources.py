@@ -23,11 +23,15 @@ def exact_word(count: int) -> int:
     return count
 
 
+def usable_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(os.cpu_count() or 1))
+
+
 def thread_count() -> int:
     """MASKBENCH_THREADS, or else every core that this process may run on."""
     asked = os.environ.get("MASKBENCH_THREADS")
     if not asked:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return len(usable_cores())
     if not asked.isdecimal() or not 1 <= int(asked) <= MOST_THREADS:
         raise BadInput(f"MASKBENCH_THREADS must be a whole number from 1 to {MOST_THREADS}, not {asked!r}")
     return int(asked)

@@ -100,7 +100,7 @@ def read_history(folder: Path) -> History:
         series.append(
             Series(machine, environment, problem.replace("_", "-"), variant, method[len("time_") :], in_order)
         )
-    return History(results.VERSION, commits, series)
+    return History(results.HISTORY_VERSION, commits, series)
 
 
 def _key(series: Series) -> Key:

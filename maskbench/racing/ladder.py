@@ -1,139 +1,113 @@
-"""Time entrants up one workload's sizes, by the rules in docs/method.md."""
+"""Take the entrants up one workload's sizes, verifying their answers and timing them once at each."""
 
-import random
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Container, Iterator
 
+from maskbench.analysis import statistics
 from maskbench.checking.cases import Case
 from maskbench.checking.referee import Referee
-from maskbench.contract import Args, Problem, Workload
+from maskbench.contract import Workload
 from maskbench.contract.answers import UNKNOWN, as_json_value
 from maskbench.contract.drawing import Recipe
+from maskbench.racing.contest import LONG_CALL_SECONDS, Contest, shuffled
 from maskbench.results import REACH_SECONDS, Cell, Settings
-from maskbench.text.wording import input_text, mismatch_text
+from maskbench.text.wording import duration, input_text
 from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker
+from maskbench.worker.supervisor import Worker, start_afresh
 
 _CLIMB_SECONDS = 0.1  # past the headline size, a default run drops whoever takes longer
-_BATCH_SECONDS = 0.005
-_HEADLINE_BATCH_SECONDS = 0.025
-_LONG_CALL_SECONDS = 0.05  # a first call this long is a sample in itself
+_ROUNDS_SECONDS = 0.1  # for each entrant, at the headline size or in a full run; elsewhere it has one round
+_LEAST_SECONDS_TO_PROJECT = 0.001
+_SURELY_PAST_THE_LIMIT = 1.5
 
 
 def climb(
-    problem: Problem,
     workload: Workload,
     workers: list[Worker],
     referee: Referee,
     settings: Settings,
+    always_tried: Container[Worker],
     announce: Callable[[int], None],
-) -> Iterator[list[Cell]]:
-    """Yields each size's cells. Up to the headline size, only a failure stops an entrant."""
+) -> Iterator[Contest]:
+    """Up to the headline size, only a failure stops an entrant, or a time that projects well past the limit."""
+    problem = referee.problem
+    start_afresh(workers, workload.inputs(workload.sizes[0]))  # or the last workload's heap would hide this one's
+    times: dict[Worker, list[statistics.Point]] = {worker: [] for worker in workers}
     for size in workload.full_sizes if settings.full else workload.sizes:
         announce(size)
         if not workers:
             continue
         inputs = workload.inputs(size)
-        cells = measure(inputs, size, size == workload.headline, workers, referee, settings)
-        for worker, cell in cells.items():
-            judged = (problem.judge.allows(*args) and worker.entrant.is_meant_for(problem, args) for args in inputs)
-            if cell.status in ("wrong", "crash") and worker.entrant.policy.is_judged and not all(judged):
-                cell.message = f"Past the judge's limits, so no fault there: {cell.message}"
-        yield list(cells.values())
+        contest = Contest(problem, size, workload.headline, inputs, all(problem.judge.allows(*a) for a in inputs))
+        for worker in workers:
+            contest.cells[worker] = cell = Cell(worker.entrant.name, size, "unverified")
+            projected = 0 if worker in always_tried else _projected(times[worker], size)
+            if projected > _SURELY_PAST_THE_LIMIT * settings.limit:
+                cell.status, cell.message = "too_slow", f"it projects to over {duration(projected)}"
+        first_set(contest, referee, settings)
+        yield contest
         budget = REACH_SECONDS if settings.full else _CLIMB_SECONDS
-        workers = [
-            worker
-            for worker, cell in cells.items()
-            if cell.status in ("ok", "unverified") and (size < workload.headline or cell.slowest <= budget)
-        ]
+        timed = {worker: cell.slowest for worker, cell in contest.cells.items() if cell.samples}
+        workers = [worker for worker in timed if size < workload.headline or timed[worker] <= budget]
+        for worker in workers:
+            times[worker].append((size, timed[worker]))
 
 
-def measure(
-    inputs: list[Args],
-    size: int,
-    headline: bool,
-    workers: list[Worker],
-    referee: Referee,
-    settings: Settings,
-) -> dict[Worker, Cell]:
-    batch = _HEADLINE_BATCH_SECONDS if headline else _BATCH_SECONDS
-    cells = {worker: Cell(worker.entrant.name, size, "unverified") for worker in workers}
-    first = {worker: _first_round(worker, inputs, batch, cells[worker], referee) for worker in _shuffled(workers)}
-    finished = {worker: outcomes for worker, outcomes in first.items() if outcomes}
-    agreed = []
-    for index, args in enumerate(inputs if finished else []):
-        answers = {worker.entrant: outcomes[index].answer for worker, outcomes in finished.items()}
-        expected, disagreement = referee.settle(Case(args, recipe=Recipe(size)), answers)
-        if disagreement:
-            evidence = f"at {input_text(as_json_value(args), 60)} the answers differ: {disagreement}"
-            for worker in finished:
-                _stop(cells[worker], Outcome("wrong", message=evidence))
-            return cells
-        agreed.append(expected)
+def _projected(points: list[statistics.Point], size: int) -> float:
+    """As a power of the size, which errs low for a time that grows exponentially."""
+    fit = statistics.fit(points[-3:], "power")
+    return fit.project(points[-1], size) if fit and points[-1][1] > _LEAST_SECONDS_TO_PROJECT else 0
+
+
+def first_set(contest: Contest, referee: Referee, settings: Settings) -> None:
+    trying = [worker for worker, cell in contest.cells.items() if cell.status == "unverified"]
+    first = {worker: calls for worker in shuffled(trying) if (calls := _first_calls(contest, worker, referee))}
+    if not first or not _settle_answers(contest, first, referee):
+        return
+    seconds = _ROUNDS_SECONDS if settings.full or contest.size == contest.headline else 0
     rounds = {}
-    for worker, outcomes in finished.items():
-        cells[worker].status = "unverified" if any(each is UNKNOWN for each in agreed) else "ok"
-        if _record(referee.problem, cells[worker], inputs, outcomes, agreed):
-            cost = sum(outcome.seconds for outcome in outcomes)
-            rounds[worker] = _rounds(cost, headline, len(finished), settings)
-    for number in range(1, settings.rounds):
-        for worker in _shuffled([each for each in rounds if number < rounds[each]]):
-            if not _record(
-                referee.problem, cells[worker], inputs, (worker.time(i, batch) for i in range(len(inputs))), agreed
-            ):
-                del rounds[worker]
-    return cells
+    for worker, calls in first.items():
+        if not all(contest.accept(worker, index, call) for index, call in enumerate(calls)):
+            continue
+        cost = sum(call.cost for call in calls)
+        if cost > LONG_CALL_SECONDS * len(calls):
+            contest.record(worker, 0, [calls])
+        else:
+            rounds[worker] = contest.rounds_within(seconds, cost, settings.rounds)
+    contest.time_rounds(rounds, 0)
+    for cell in contest.cells.values():
+        if cell.samples and not any(each is UNKNOWN for each in contest.expected):
+            cell.status = "ok"
 
 
-def _shuffled(workers: list[Worker]) -> list[Worker]:
-    return random.sample(workers, len(workers))
+def _first_calls(contest: Contest, worker: Worker, referee: Referee) -> list[Outcome]:
+    """These take its memory and its answers, and warm it up. Empty if it fails."""
+    calls: list[Outcome] = []
+    outcome = worker.hold(contest.inputs)
+    while outcome.verdict == "ok" and len(calls) < len(contest.inputs):
+        calls.append(outcome := worker.measure_memory(len(calls)))
+    if outcome.verdict == "ok":
+        contest.cells[worker].memory = max((call.memory for call in calls if call.memory is not None), default=None)
+        return calls
+    if worker.entrant.policy.decides and referee.reference:
+        args = contest.inputs[max(0, len(calls) - 1)]
+        referee.reference.note_failure(Case(args, recipe=Recipe(contest.size)), outcome)
+        outcome.verdict = "memory" if outcome.verdict == "crash" else outcome.verdict  # its stack ran out
+    contest.stop(worker, outcome)
+    return []
 
 
-def _first_round(worker: Worker, inputs: list[Args], batch: float, cell: Cell, referee: Referee) -> list[Outcome]:
-    """Takes the memory and the answers, and warms the entrant up. Empty if the entrant fails."""
-    outcomes: list[Outcome] = []
-    outcome = worker.hold(inputs)
-    while outcome.verdict == "ok" and len(outcomes) < len(inputs):
-        outcome = worker.measure_memory(len(outcomes))
-        if outcome.memory is not None:
-            cell.memory = max(cell.memory or 0, outcome.memory)
-        if outcome.verdict == "ok" and outcome.seconds < _LONG_CALL_SECONDS:
-            outcome = worker.time(len(outcomes), batch)
-        outcomes.append(outcome)
-    if outcome.verdict != "ok":
-        if worker.entrant.policy.decides and referee.reference:
-            referee.reference.note_failure(Case(inputs[max(0, len(outcomes) - 1)], recipe=Recipe(cell.size)), outcome)
-            outcome.verdict = "memory" if outcome.verdict == "crash" else outcome.verdict  # its stack ran out
-        _stop(cell, outcome)
-        return []
-    return outcomes
-
-
-def _record(problem: Problem, cell: Cell, inputs: list[Args], outcomes: Iterable[Outcome], agreed: list[Any]) -> bool:
-    """Add a round, if every answer in it is the verified one."""
-    sample = []
-    for args, outcome, expected in zip(inputs, outcomes, agreed, strict=True):
-        if outcome.verdict == "timeout" and cell.samples:
-            return False  # so near the limit that noise decides; the rounds that it finished stand
-        if outcome.verdict == "ok" and expected is not UNKNOWN and not problem.is_right(args, outcome.answer, expected):
-            mismatch = mismatch_text(as_json_value(expected), as_json_value(outcome.answer))
-            outcome = Outcome("wrong", message=f"at {input_text(as_json_value(args), 60)}: {mismatch}")
-        if outcome.verdict != "ok":
-            _stop(cell, outcome)
-            return False
-        sample.append(max(1e-9, float(f"{outcome.seconds:.5g}")))
-    cell.samples.append(sample)
-    return True
-
-
-def _stop(cell: Cell, outcome: Outcome) -> None:
-    cell.status, cell.message, cell.samples, cell.memory = outcome.verdict, outcome.message, [], None
-
-
-def _rounds(cost: float, headline: bool, entrants: int, settings: Settings) -> int:
-    """Slow cells get fewer rounds. A small field has more time for each."""
-    if headline:
-        fewest, budget = (6, max(15, 90 / entrants)) if settings.full else (4, max(2, 60 / entrants))
-    else:
-        fewest, budget = (2, 2) if settings.full else (1, 1)
-    return max(fewest, min(settings.rounds, int(budget / max(cost, 1e-9))))
+def _settle_answers(contest: Contest, first: dict[Worker, list[Outcome]], referee: Referee) -> bool:
+    """Fills in what is expected. If nothing can say who is right, those who differ are stopped and leave `first`."""
+    for index, args in enumerate(contest.inputs):
+        while first:
+            answers = {worker.entrant: calls[index].answer for worker, calls in first.items()}
+            expected, disagreement = referee.settle(Case(args, recipe=Recipe(contest.size)), answers)
+            if not disagreement:
+                contest.expected.append(expected)
+                break
+            evidence = f"at {input_text(as_json_value(args), 60)} the answers differ: {disagreement}"
+            # A file that is past its judge's limits casts no doubt on the others.
+            for worker in [each for each in first if contest.is_excused(each)] or list(first):
+                contest.stop(worker, Outcome("wrong", message=evidence))
+                del first[worker]
+    return bool(first)

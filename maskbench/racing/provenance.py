@@ -13,7 +13,7 @@ import psutil
 
 from maskbench import __version__
 from maskbench.catalogue.checkout import IN_CHECKOUT, ROOT
-from maskbench.results import VERSION, Machine, Results, Settings
+from maskbench.results import RESULTS_VERSION, Machine, Results, Settings
 
 
 def git(*args: str) -> str | None:
@@ -45,7 +45,7 @@ def new_results(settings: Settings, optional_packages: set[str]) -> Results:
             libraries[name] = metadata.version(name)
     system = f"{platform.system()} {platform.machine()}"
     return Results(
-        version=VERSION,
+        version=RESULTS_VERSION,
         started=datetime.now(UTC).isoformat(timespec="seconds"),
         settings=settings,
         machine=Machine(_processor(), os.cpu_count() or 1, psutil.virtual_memory().total, system),

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import TypeVar
 
 import msgspec
@@ -13,14 +14,18 @@ from maskbench.checking.referee import Referee
 from maskbench.contract import Problem
 from maskbench.contract.resources import thread_count
 from maskbench.racing.ladder import climb
+from maskbench.racing.load import LoadWatch
 from maskbench.racing.provenance import new_results
+from maskbench.racing.sets import Effort, Ladder, time_in_sets
 from maskbench.results import AnswerMap, Claim, EntrantResult, ProblemResult, Results, Settings, Work, WorkloadResult
 from maskbench.results.verdicts import Checked
 from maskbench.text.wording import input_text
-from maskbench.worker.supervisor import Worker
+from maskbench.worker.supervisor import Worker, several_at_once
 
 _MOST_COUNTED_CALLS = 2_000_000
 _COLD_STARTS = 3
+_LONG_EFFORT_SECONDS = 90
+_SHORT_EFFORT_SECONDS = 6  # for each problem of a default run over several
 
 Stored = TypeVar("Stored")
 Field = tuple[Problem, list[Entrant]]  # who races on a problem
@@ -28,15 +33,23 @@ Step = Callable[[str], None]  # announces the next step
 
 
 def settings_for(full: bool, limit: float | None = None) -> Settings:
-    return Settings(full=full, threads=thread_count(), limit=limit or (6.0 if full else 4.0), rounds=12)
+    return Settings(full=full, threads=thread_count(), limit=limit or (6.0 if full else 4.0), rounds=8, sets=24)
 
 
 def count_steps(fields: Sequence[Field], settings: Settings) -> int:
     ladders = (workload for problem, _ in fields for workload in problem.workloads.values())
-    return 2 * len(fields) + sum(len(each.full_sizes if settings.full else each.sizes) for each in ladders)
+    return 3 * len(fields) + sum(len(each.full_sizes if settings.full else each.sizes) for each in ladders)
 
 
-def race(fields: Sequence[Field], settings: Settings, save: Callable[[Results], None], step: Step) -> Results:
+def race(
+    fields: Sequence[Field],
+    settings: Settings,
+    save: Callable[[Results], None] = lambda run: None,
+    step: Step = lambda text: None,
+    on_done: Callable[[Results, ProblemResult], None] = lambda run, problem: None,
+    effort: Effort | None = None,
+) -> Results:
+    effort = effort or Effort(_LONG_EFFORT_SECONDS if settings.full or len(fields) == 1 else _SHORT_EFFORT_SECONDS)
     optional = {each.header.requires for _, entrants in fields for each in entrants if each.header.requires}
     run = new_results(settings, optional)
     save(run)
@@ -45,15 +58,16 @@ def race(fields: Sequence[Field], settings: Settings, save: Callable[[Results], 
             record := ProblemResult(problem.name, problem.title, problem.statement, problem.size_name, problem.growth)
         )
         with Referee(problem, DEFAULT_LIMIT if problem.reference else 3 * settings.limit) as referee:
-            for _ in _race_problem(referee, entrants, record, settings, step):
+            for _ in _race_problem(referee, entrants, record, settings, effort, step):
                 save(run)
+        on_done(run, record)
     run.complete = True
     save(run)
     return run
 
 
 def _race_problem(
-    referee: Referee, entrants: list[Entrant], record: ProblemResult, settings: Settings, step: Step
+    referee: Referee, entrants: list[Entrant], record: ProblemResult, settings: Settings, effort: Effort, step: Step
 ) -> Iterator[None]:
     """Fills in the record, and yields whenever there is more to save."""
     problem = referee.problem
@@ -69,16 +83,7 @@ def _race_problem(
     ]
     with ExitStack() as stack:
         workers = [stack.enter_context(Worker(problem, each, settings.limit)) for each, _ in racing]
-        for name, workload in problem.workloads.items():
-            record.workloads.append(ladder := WorkloadResult(name, workload.description, workload.headline))
-            for worker in workers:
-                worker.load()  # a new process, so that the last workload's heap does not hide this one's memory
-                worker.hold(workload.inputs(workload.sizes[0]))
-                worker.measure_memory(0)
-            label = f"{record.name}, {name}: {problem.size_name}"
-            for cells in climb(problem, workload, workers, referee, settings, lambda size: step(f"{label} {size:,}")):  # noqa: B023
-                ladder.cells += cells
-                yield
+        yield from _time_workloads(referee, workers, record, settings, effort, step)
     step(f"{record.name}: counting work" + (" and cold starts" if settings.full else ""))
     _count_work(problem, record, racing, settings)
     if problem.answer_map:
@@ -87,6 +92,37 @@ def _race_problem(
     for entrant, entry in racing if settings.full else []:
         entry.cold_seconds = _cold_start(problem, entrant)
         yield
+
+
+def _time_workloads(
+    referee: Referee, workers: list[Worker], record: ProblemResult, settings: Settings, effort: Effort, step: Step
+) -> Iterator[None]:
+    claimed = {name for claim in record.claims if claim.rule == "times_out" for name in (claim.subject, claim.other)}
+    always_tried = [
+        w for w in workers if settings.full or w.entrant.policy.races_when_slow or w.entrant.name in claimed
+    ]
+    ladders: list[Ladder] = []
+    for name, workload in referee.problem.workloads.items():
+        record.workloads.append(result := WorkloadResult(name, workload.description, workload.headline, [], 0))
+        ladders.append(ladder := [])
+        announce = partial(_announce_size, step, f"{record.name}, {name}: {record.size_name}")
+        for contest in climb(workload, workers, referee, settings, always_tried, announce):
+            ladder.append(contest)
+            result.cells += contest.cells.values()
+            if all(each.is_inside_limits for each in ladder):
+                result.judged_up_to = contest.size
+            yield
+    for worker in workers:
+        worker.close()
+    step(f"{record.name}: timing the ranked size in fresh processes")
+    load = LoadWatch()
+    for _ in time_in_sets(ladders, settings, effort):
+        record.others_load = load.others_share()
+        yield
+
+
+def _announce_size(step: Step, label: str, size: int) -> None:
+    step(f"{label} {size:,}")
 
 
 def _stored(value: object, kind: type[Stored]) -> Stored:
@@ -122,11 +158,14 @@ def _count_work(
         return
     args = problem.first_workload.inputs(problem.counted_size)[-1]
     record.counted_input = input_text(args, 40)
-    for entrant, entry in racing:
-        if entrant.in_python:
-            with Worker(problem, entrant, 3 * settings.limit) as worker:
-                work = worker.count(args, _MOST_COUNTED_CALLS).work
-            entry.work = _stored(work, Work) if work and work.calls and work.finished else None
+
+    def count(pair: tuple[Entrant, EntrantResult]) -> None:
+        entrant, entry = pair
+        with Worker(problem, entrant, 3 * settings.limit) as worker:
+            work = worker.count(args, _MOST_COUNTED_CALLS).work
+        entry.work = _stored(work, Work) if work and work.calls and work.finished else None
+
+    several_at_once(count, [pair for pair in racing if pair[0].in_python])
 
 
 def _cold_start(problem: Problem, entrant: Entrant) -> float | None:
@@ -149,6 +188,6 @@ def found_fault(run: Results) -> bool:
     """Whether an entrant failed its check, or went wrong further up a ladder."""
     for problem in run.problems:
         cells = (cell for workload in problem.workloads for cell in workload.cells)
-        if any(e.check.is_fault for e in problem.entrants) or any(c.is_fault for c in cells):
+        if any(e.check.is_fault for e in problem.entrants) or any(c.fault for c in cells):
             return True
     return False

@@ -33,7 +33,9 @@ def _steps(field: list[Standing], shared: Callable[[Standing], str]) -> Iterator
         for slow, fast in pairwise(group):
             if compared := compare(slow, fast):
                 size, ratio = compared
-                gain = ratio.describe() + (", too close to call" if ratio.call == "too close to call" else "")
+                gain = ratio.describe() + (
+                    ", too close to call" if ratio.low and ratio.call == "too close to call" else ""
+                )
                 yield Row([f"{slow.entrant.name} → {fast.entrant.name}", gain, f"{size:,}", name])
 
 
@@ -88,6 +90,6 @@ def faults_table(problem: ProblemResult) -> Table:
             details = [check.evidence(), check.message, *(finding.message for finding in check.diagnosis)]
             rows.append(Row([entrant.name, check.verdict, "\n".join(filter(None, details))], marked=not entrant.own))
     for cell in (cell for workload in problem.workloads for cell in workload.cells):
-        if cell.status in ("wrong", "crash"):
+        if cell.fault:
             rows.append(Row([cell.entrant, f"{cell.status} at {problem.size_name} {cell.size:,}", cell.message]))
     return Table("Entrants that did not pass", ("variant", "verdict", "evidence"), rows, prose=True)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from maskbench.analysis.ranking import standings
-from maskbench.analysis.statistics import MARGIN
+from maskbench.analysis.statistics import MARGIN, ONE_PROCESS_MARGIN
 from maskbench.report import analyses, plots, rankings
 from maskbench.report.document import Block, Part, Picker, Plot, Row, Section, Source, Table, Text
 from maskbench.report.histories import history_section
@@ -51,7 +51,7 @@ def _summary(run: Results, label: str) -> list[Block]:
 def _problem(run: Results, problem: ProblemResult, label: str) -> list[Part]:
     limit = run.settings.limit
     picker = Picker([(e.name, e.backend if e.own else "yours") for e in problem.entrants], rankings.baselines(problem))
-    parts = [Part("", [Text(problem.statement), picker])]
+    parts = [Part("", [Text(problem.statement), *map(Text, rankings.clock_notes(problem)), picker])]
     for workload in problem.workloads:
         field, name = standings(problem, workload), f"{label}{problem.name} {workload.name}"
         blocks: list[Block] = [Text(workload.description), rankings.ranking_table(run, problem, workload)]
@@ -91,15 +91,19 @@ def _problem(run: Results, problem: ProblemResult, label: str) -> list[Part]:
 def _provenance(run: Results, label: str) -> Table:
     machine, settings = run.machine, run.settings
     commit = (run.commit or "not run from a git checkout") + (", with uncommitted changes" if run.dirty else "")
+    margin = MARGIN if settings.sets > 1 else ONE_PROCESS_MARGIN
     facts = {
         "Machine": f"{machine.processor}, {machine.cores} cores, {format_bytes(machine.memory)}, {machine.system}",
         "Started": run.started,
         "Commit": commit,
         "Libraries": ", ".join(f"{name} {version}" for name, version in run.libraries.items()),
-        "Rounds": f"Up to {settings.rounds}, shuffled and interleaved, and fewer for slow cells. Every call starts "
+        "Processes": f"Up to {settings.sets} fresh ones for each entrant, and fewer for those far from any other."
+        if settings.sets > 1
+        else "One for each entrant, timed by the wall clock.",
+        "Rounds": f"Up to {settings.rounds} in a process, shuffled and interleaved. Every call starts "
         f"from fresh state, may take {settings.limit:g} s, and has its answer verified at that size.",
         "Ratios": "Taken round by round, so they can differ a little from the quotient of two times. A difference is "
-        f"called only when its whole interval lies beyond {MARGIN - 1:.0%}.",
+        f"called only when its whole interval lies beyond {margin - 1:.0%}.",
         "Reach": f"The largest size on the ladder whose slowest call takes at most {REACH_SECONDS:g} s.",
         "Memory": "Peak growth over the warmed-up process, native allocations included.",
     }

@@ -3,15 +3,16 @@
 import math
 from collections.abc import Iterator
 
-from maskbench.analysis.ranking import Standing, compare, standings
+from maskbench.analysis.ranking import Standing, compare, standings, was_busy
 from maskbench.report.document import Row, Table
 from maskbench.results import REACH_SECONDS, Cell, ProblemResult, Results, WorkloadResult
 from maskbench.text.wording import duration, format_bytes, number
 
 MOST_BASELINES = 24
 SMALLEST_MEMORY = 1 << 18  # the system counts resident pages in batches of about this size
+CLOCK_NAMES = {"cpu": "CPU", "wall": "wall"}
 _ENDINGS = {
-    "out_of_range": "refuses",
+    "out_of_range": "out of range",
     "memory": "runs out of memory",
     "crash": "crashes",
     "wrong": "wrong",
@@ -35,7 +36,7 @@ def ratio_text(standing: Standing, baseline: Standing, limit: float) -> str:
         return "not ranked"
     if standing is baseline:
         return "1×"
-    if (stop := standing.timed_out) and (other := baseline.timed(stop.size)):
+    if (stop := standing.timed_out) and stop.status == "timeout" and (other := baseline.timed(stop.size)):
         # Only its slowest call is known to be over the limit, so that is held against the other's slowest.
         return f"more than {number(limit / other.slowest)}×{where(stop.size)}"
     if not (compared := compare(standing, baseline)):
@@ -48,7 +49,7 @@ def time_text(standing: Standing, limit: float) -> str:
     if standing.ranked:
         return duration(standing.ranked.seconds)
     if standing.timed_out:
-        return f"more than {limit:g} s"
+        return f"more than {limit:g} s" if standing.timed_out.status == "timeout" else "not tried"
     if (cell := standing.cells.get(standing.headline)) and cell.status == "unverified" and cell.samples:
         return f"{duration(cell.seconds)}, unverified"
     if stop := standing.stop:
@@ -72,10 +73,12 @@ def reach_text(standing: Standing) -> str:
 
 def _note(standing: Standing, above: Standing | None) -> str:
     notes = [] if standing.entrant.own else ["yours"]
-    if standing.timed_out:
-        notes.append(f"timeout at {standing.timed_out.size:,}")
+    if stop := standing.timed_out:
+        notes.append(f"timeout at {stop.size:,}" if stop.status == "timeout" else f"at {stop.size:,} {stop.message}")
     elif not standing.ranked and standing.stop and standing.stop.status == "unverified":
         notes.append("nothing could verify its answers")
+    elif not standing.ranked and standing.stop and standing.stop.status == "out_of_range" and not standing.entrant.own:
+        notes.append(standing.stop.message.partition("\n")[0][:100])
     elif standing.ranked and standing.entrant.check.is_fault:
         notes.append(f"{standing.entrant.check.verdict} in the check")
     if standing.ranked and above and (compared := compare(standing, above)) and compared[1].call != "slower":
@@ -101,6 +104,7 @@ def ranking_table(run: Results, problem: ProblemResult, workload: WorkloadResult
         entrant = each.entrant
         threads = f"up to {entrant.threads}" if entrant.threads > 1 else "1"
         cells = [entrant.name, ratio_text(each, field[0], limit), time_text(each, limit)]
+        cells += [CLOCK_NAMES[each.ranked.clock] if each.ranked else "-"]
         cells += [memory_text(each.ranked) if each.ranked else "-", entrant.backend, threads]
         cells += [*([reach_text(each)] if run.settings.full else []), _note(each, field[place - 1] if place else None)]
         seconds = each.ranked.seconds if each.ranked else limit if each.timed_out else None
@@ -111,9 +115,28 @@ def ranking_table(run: Results, problem: ProblemResult, workload: WorkloadResult
         )
         others = {index: ratio_text(each, by_index[index], limit) for index in offered}
         rows.append(Row(cells, not entrant.own, index_of[entrant.name], entrant.backend, bar, others))
-    columns = ["variant", "ratio (95% interval)", "time", "memory", "backend", "threads"]
+    columns = ["variant", "ratio (95% interval)", "time", "clock", "memory", "backend", "threads"]
     caption = f"{workload.name}, at {problem.size_name} {field[0].headline if field else workload.headline:,}"
+    if workload.judged_up_to is not None and any(
+        workload.judged_up_to < c.size <= workload.headline for c in workload.cells
+    ):
+        caption += ", which is past the judge's limits"
     return Table(caption, [*columns, *(["reach"] if run.settings.full else []), "note"], rows)
+
+
+def clock_notes(problem: ProblemResult) -> Iterator[str]:
+    ranked = [each.ranked for workload in problem.workloads for each in standings(problem, workload) if each.ranked]
+    by_wall = list(dict.fromkeys(cell.entrant for cell in ranked if cell.clock == "wall"))
+    if by_wall and any(cell.clock == "cpu" for cell in ranked):
+        yield (
+            f"Timed by the wall clock, for using threads or waiting: {', '.join(by_wall)}. "
+            "A ratio with one of these uses wall time on both sides."
+        )
+    if was_busy(problem):
+        trusted = (
+            "Do not rely on what is timed by the wall clock here." if by_wall else "These rankings use CPU time alone."
+        )
+        yield f"The machine was too busy for wall times to be trusted. {trusted}"
 
 
 def summary_rows(run: Results) -> Iterator[Row]:

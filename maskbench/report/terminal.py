@@ -3,14 +3,14 @@
 import shutil
 import textwrap
 
-from maskbench.report.rankings import ranking_table
+from maskbench.report.rankings import clock_notes, ranking_table
 from maskbench.results import ProblemResult, Results
 from maskbench.results.verdicts import Checked, Slowest
 from maskbench.text.tables import table_text
 from maskbench.text.wording import duration, input_text, number, printable
 
 _NARROW_TERMINAL = 130
-_NARROW_COLUMNS = 4  # of the ranking; the report has the rest
+_NARROW_COLUMNS = 5  # of the ranking; the report has the rest
 
 
 def _bullet(text: str) -> str:
@@ -37,7 +37,9 @@ def verdict_text(result: Checked, width: int = 0) -> str:
 
 def faults_text(problem: ProblemResult) -> str:
     lines = [verdict_text(entrant.check) for entrant in problem.entrants if entrant.check.is_fault]
-    for cell in (cell for workload in problem.workloads for cell in workload.cells if cell.is_fault):
+    verdicts = {(entrant.name, entrant.check.verdict) for entrant in problem.entrants}
+    cells = (cell for workload in problem.workloads for cell in workload.cells)
+    for cell in (cell for cell in cells if cell.fault and (cell.entrant, cell.status) not in verdicts):
         head = f"{problem.name}  {cell.entrant}  {cell.status} in the race, at {problem.size_name} {cell.size:,}"
         lines.append(printable(f"{head}\n{textwrap.indent(cell.message, '    ')}"))
     return "\n".join(lines)
@@ -55,4 +57,5 @@ def rankings_text(run: Results, problem: ProblemResult, for_terminal: bool = Fal
         ]
         lines += [printable(f"  {row.cells[0]}: {row.cells[-1]}") for row in table.rows if is_narrow and row.cells[-1]]
         blocks.append("\n".join(lines))
-    return "\n".join(filter(None, ("\n\n".join(blocks), faults_text(problem))))
+    notes = [printable(note) for note in clock_notes(problem)]
+    return "\n".join(filter(None, ("\n\n".join(blocks), *notes, faults_text(problem))))

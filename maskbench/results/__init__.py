@@ -1,7 +1,7 @@
 """The formats of results.json and history.json. docs/formats.md describes them.
 
 They use no type from elsewhere, so no change to the harness can change a stored file by accident.
-A released field never changes its meaning. A new field needs a default, or a new version and a migration in `load`.
+A released field never changes its meaning. A new field needs a default, or a new version and a migration.
 """
 
 from pathlib import Path
@@ -11,16 +11,19 @@ import msgspec
 from msgspec import Meta, Struct
 
 from maskbench.results.histories import Change, History, Series
+from maskbench.results.migrations import migrate
 from maskbench.results.races import (
     REACH_SECONDS,
     AnswerMap,
     Cell,
     Claim,
+    Clock,
     EntrantResult,
     Growth,
     Machine,
     ProblemResult,
     Results,
+    Sample,
     Settings,
     Work,
     WorkloadResult,
@@ -29,18 +32,21 @@ from maskbench.text.errors import BadInput
 from maskbench.text.files import read_bytes, write_whole
 
 __all__ = [
+    "HISTORY_VERSION",
     "REACH_SECONDS",
-    "VERSION",
+    "RESULTS_VERSION",
     "AnswerMap",
     "Cell",
     "Change",
     "Claim",
+    "Clock",
     "EntrantResult",
     "Growth",
     "History",
     "Machine",
     "ProblemResult",
     "Results",
+    "Sample",
     "Series",
     "Settings",
     "Work",
@@ -49,7 +55,8 @@ __all__ = [
     "save",
 ]
 
-VERSION = 1
+RESULTS_VERSION = 2
+HISTORY_VERSION = 1
 MOST_RESULTS_BYTES = 64 << 20
 
 
@@ -66,12 +73,18 @@ def load(path: Path) -> Results | History:
     path = path / "results.json" if path.is_dir() else path
     data = read_bytes(path, MOST_RESULTS_BYTES)
     try:
-        version = msgspec.json.decode(data, type=_Envelope).version
-        if version <= VERSION:
-            record: Results | History = msgspec.json.decode(data, type=Results | History)
-            return record
+        envelope = msgspec.convert(stored := msgspec.json.decode(data), _Envelope)
+        is_history = envelope.format == "maskbench-history"
+        newest = HISTORY_VERSION if is_history else RESULTS_VERSION
+        if envelope.version <= newest and is_history:
+            return msgspec.convert(stored, History)
+        if envelope.version <= newest:
+            migrate(stored)
+            return msgspec.convert(stored, Results)
     except msgspec.ValidationError as error:
         raise BadInput(f"{path} is not a maskbench results file: {error}") from None
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise BadInput(f"{path} is cut short or damaged: {error}") from None
-    raise BadInput(f"{path} is in format version {version}, and this maskbench reads up to {VERSION}: upgrade it")
+    raise BadInput(
+        f"{path} is in format version {envelope.version}, and this maskbench reads up to {newest}: upgrade it"
+    )

@@ -1,18 +1,36 @@
 """The format of results.json."""
 
-from statistics import fmean, geometric_mean
+from statistics import fmean, geometric_mean, median
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from maskbench.results.verdicts import Checked
+from maskbench.results.verdicts import Checked, Verdict
 
 REACH_SECONDS = 1.0  # a full run climbs until a call takes longer
 
 Growth = Literal["exponential", "power"]
 Seconds = Annotated[float, Meta(gt=0, lt=1e9)]
 Size = Annotated[int, Meta(gt=0)]
-Status = Literal["ok", "wrong", "timeout", "memory", "crash", "out_of_range", "broken", "not_installed", "unverified"]
+# A cell that is too slow was not tried, since it projects past the time limit.
+Status = Literal[Verdict, "unverified", "too_slow"]
+Clock = Literal["cpu", "wall"]
+Rounds = list[Annotated[list[Seconds], Meta(min_length=1)]]  # by round, then by input
+
+
+class Sample(Struct):
+    """The times from one process."""
+
+    set: int  # samples with one number were taken side by side, round for round
+    wall: Annotated[Rounds, Meta(min_length=1)]
+    cpu: Rounds = []  # version 1 had none
+
+    def times(self, clock: Clock) -> Rounds:
+        return self.cpu if clock == "cpu" else self.wall
+
+    def rounds(self, clock: Clock) -> list[float]:
+        """The mean call of each round."""
+        return [fmean(calls) for calls in self.times(clock)]
 
 
 class Cell(Struct):
@@ -21,31 +39,33 @@ class Cell(Struct):
     entrant: str
     size: Size
     status: Status
-    samples: list[Annotated[list[Seconds], Meta(min_length=1)]] = []  # by round, then by input
+    samples: list[Sample] = []
     memory: int | None = None
     message: str = ""
+    clock: Clock = "wall"  # CPU time, if it used one thread and waited for nothing
+    fault: bool = False
 
-    @property
-    def rounds(self) -> list[float]:
-        return [fmean(sample) for sample in self.samples]
+    def seconds_by(self, clock: Clock) -> float:
+        """The typical call."""
+        if not self.samples[0].cpu:
+            return geometric_mean(self.samples[0].rounds(clock))  # as version 1 showed it
+        return geometric_mean(median(sample.rounds(clock)) for sample in self.samples)
 
     @property
     def seconds(self) -> float:
-        """The mean call."""
-        return geometric_mean(self.rounds)
+        return self.seconds_by(self.clock)
 
     @property
     def slowest(self) -> float:
         """The call on the hardest input."""
-        return max(geometric_mean(times) for times in zip(*self.samples, strict=False))
-
-    @property
-    def is_fault(self) -> bool:
-        return self.status in ("wrong", "crash") and not self.message.startswith("Past the judge's limits")
+        rounds = (calls for sample in self.samples for calls in sample.times(self.clock))
+        return max(geometric_mean(times) for times in zip(*rounds, strict=False))
 
     def __post_init__(self) -> None:
         if self.status == "ok" and not self.samples:
             raise ValueError("a finished cell has no samples")
+        if not all(sample.times(self.clock) for sample in self.samples):
+            raise ValueError("a cell that is ranked by CPU time has samples without it")
 
 
 class WorkloadResult(Struct):
@@ -53,6 +73,7 @@ class WorkloadResult(Struct):
     description: str
     headline: Size
     cells: list[Cell] = []
+    judged_up_to: int | None = None  # the largest size, of those climbed, up to which the judge allows the inputs
 
 
 class Work(Struct):
@@ -112,6 +133,7 @@ class ProblemResult(Struct):
     counted_input: str | None = None
     answer_map: AnswerMap | None = None
     helper_sources: dict[str, str] = {}
+    others_load: float | None = None  # the share of the cores that other processes took during the sets
 
 
 class Machine(Struct):
@@ -125,7 +147,8 @@ class Settings(Struct, frozen=True):
     full: bool
     threads: int
     limit: Seconds  # for one call
-    rounds: int
+    rounds: int  # the most in one process
+    sets: int  # the most sets of fresh processes
 
 
 class Results(Struct, tag_field="format", tag="maskbench-results"):

@@ -1,17 +1,25 @@
 """The harness's side of one entrant's worker."""
 
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from maskbench.catalogue.build import BuildError, refresh_variant
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.variants import is_installed
 from maskbench.contract import Args, OutOfRange, Problem
+from maskbench.contract.resources import thread_count
 from maskbench.worker.calls import answer_from, input_for
 from maskbench.worker.outcome import Outcome, timed_out
 from maskbench.worker.process import START_SECONDS, Process
 from maskbench.worker.requests import Requests
 from maskbench.worker.setup import Setup
+
+_MOST_AT_ONCE = 4
+
+Item = TypeVar("Item")
+Done = TypeVar("Done")
 
 
 class Worker:
@@ -31,6 +39,9 @@ class Worker:
 
     def close(self) -> None:
         self._process.close()
+
+    def pin(self, core: int) -> None:
+        self._process.pin(core)
 
     def load(self) -> Outcome:
         """Start afresh. The outcome's time is that of the import."""
@@ -99,3 +110,23 @@ class Worker:
         if not self._process.is_running and (loaded := self.load()).verdict != "ok":
             return loaded
         return self._process.ask(limit, *request)
+
+
+def several_at_once(function: Callable[[Item], Done], items: Iterable[Item]) -> list[Done]:
+    """For work that is not timed. An interrupt does not wait for it."""
+    pool = ThreadPoolExecutor(min(thread_count(), _MOST_AT_ONCE))
+    try:
+        return list(pool.map(function, items))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def start_afresh(workers: list[Worker], inputs: list[Args]) -> dict[Worker, Outcome]:
+    """Each gets a new process, and answers the first of these inputs, so that it has imported and compiled its code."""
+
+    def start(worker: Worker) -> Outcome:
+        worker.close()
+        held = worker.hold(inputs[:1])
+        return worker.measure_memory(0) if held.verdict == "ok" else held
+
+    return dict(zip(workers, several_at_once(start, workers), strict=True))

@@ -1,5 +1,6 @@
 """Synthetic results with known answers give the right fits, intervals and rulings, both ways."""
 
+import math
 import random
 
 import pytest
@@ -8,16 +9,48 @@ from synthetic import LIMIT, doubling
 
 from maskbench.analysis import statistics
 from maskbench.analysis.claims import rule_on
-from maskbench.analysis.ranking import standings
+from maskbench.analysis.ranking import ratio_of, standings
 from maskbench.report.analyses import cold_table, gain_tables
-from maskbench.report.rankings import ranking_table
-from maskbench.results import Claim, Work
+from maskbench.report.rankings import clock_notes, ranking_table
+from maskbench.results import Cell, Claim, Sample, Work
 
 
 def test_ratio_is_a_t_interval_on_logs():
-    times, base = [2.0, 2.2, 1.9, 2.4], [1.0, 1.05, 1.0, 1.1, 7.0]
+    ratios = [2.0, 2.2 / 1.05, 1.9, 2.4 / 1.1]
     # From scipy.stats.ttest_1samp on the four log ratios.
-    assert statistics.ratio(times, base)[1:] == pytest.approx((1.8566727, 2.2448246))
+    interval = pytest.approx((1.8566727, 2.2448246))
+    assert statistics.ratio_over_rounds(ratios)[1:3] == interval
+    assert statistics.ratio_over_sets([[0.1, each, 50] for each in ratios])[1:3] == interval
+
+
+def cell(name, clock, wall, cpu, sets=range(3)):
+    return Cell(name, 20, "ok", [Sample(number, [[wall]] * 8, [[cpu]] * 8) for number in sets], clock=clock)
+
+
+def test_rounds_in_one_process_give_no_interval():
+    assert ratio_of(cell("a", "cpu", 2, 2, [0, 5]), cell("b", "cpu", 1, 1)) == (2, 0, math.inf, 1)
+
+
+def test_two_clocks_never_meet_in_one_ratio():
+    record = synthetic.problem({"plain": doubling(1), "other": doubling(1), "threads": doubling(1)})
+    cells = [cell("plain", "cpu", 2.0, 0.9), cell("other", "cpu", 2.2, 1.8), cell("threads", "wall", 1.0, 1.9)]
+    record.workloads[0].cells = cells
+    assert [ratio_of(cells[1], each).value for each in cells] == pytest.approx([2, 1, 2.2])
+    rows = ranking_table(synthetic.run(record), record, record.workloads[0]).rows
+    assert [(row.cells[0], *row.cells[2:4]) for row in rows] == [
+        ("threads", "1.00 s", "wall"),
+        ("plain", "900 ms", "CPU"),
+        ("other", "1.80 s", "CPU"),
+    ]
+    assert ["too busy" in note for note in clock_notes(record)] == [False, True]
+    assert not list(clock_notes(synthetic.problem({"a": doubling(1)})))
+
+
+def test_a_time_out_past_the_judges_limits_proves_no_claim():
+    record = synthetic.problem({"a": doubling(100), "b": doubling(0.5)})
+    record.workloads[0].judged_up_to = 12
+    assert rule_on(Claim("", "times_out", "a", "b"), record, LIMIT).word == "fails"
+    assert "past the judge's limits" in ranking_table(synthetic.run(record), record, record.workloads[0]).caption
 
 
 @pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (2, 4.303), (3, 3.182), (8, 2.306), (15, 2.131), (120, 1.980)])
@@ -27,7 +60,7 @@ def test_t_quantiles_match_the_printed_tables(freedom, t):
 
 def test_intervals_cover_the_truth_about_95_times_in_100():
     rng = random.Random(1)
-    ratios = [statistics.ratio([1.3 * rng.lognormvariate(0, 0.1) for _ in range(6)], [1] * 6) for _ in range(1000)]
+    ratios = [statistics.ratio_over_sets([[1.3 * rng.lognormvariate(0, 0.1)] for _ in range(6)]) for _ in range(1000)]
     fits = [
         statistics.fit([(n, 2**n * rng.lognormvariate(0, 0.2)) for n in range(6)], "exponential") for _ in range(1000)
     ]
@@ -35,10 +68,10 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
     assert 930 < sum(each.estimate[1] < 2 < each.estimate[2] for each in fits) < 970
 
 
-@pytest.mark.parametrize(("factor", "call"), [(1.3, "slower"), (1.04, "too close to call"), (0.7, "faster")])
+@pytest.mark.parametrize(("factor", "call"), [(1.3, "slower"), (1.015, "too close to call"), (0.7, "faster")])
 def test_calls(factor, call):
-    assert statistics.ratio([factor] * 12, [1] * 12).call == call
-    assert statistics.ratio([factor], [1]).call == "too close to call"
+    assert statistics.ratio_over_sets([[factor]] * 12).call == call
+    assert statistics.ratio_over_sets([[factor] * 12]).call == "too close to call"
 
 
 def test_fits_find_the_model_and_project():
@@ -58,7 +91,7 @@ def test_fits_find_the_model_and_project():
     [
         ("faster", doubling(0.1), doubling(0.2), "holds"),
         ("faster", doubling(0.2), doubling(0.1), "fails"),
-        ("faster", doubling(0.1), doubling(0.102), "too close to call"),
+        ("faster", doubling(0.1), doubling(0.101), "too close to call"),
         ("faster", doubling(0.1), doubling(1e9), "not measured"),
         ("times_out", doubling(100), doubling(0.5), "holds"),
         ("times_out", doubling(3), doubling(0.5), "holds"),

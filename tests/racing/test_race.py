@@ -6,15 +6,10 @@ import subprocess
 import uuid
 
 import pytest
-from conftest import COMMAND, cli, environment, plant, refusal, running_with, variant_text, wait_until
+from conftest import COMMAND, cli, environment, refusal, running_with, wait_until
 
-from maskbench.catalogue.problems import load_problem
-from maskbench.catalogue.variants import read_variant
-from maskbench.checking.referee import Referee
-from maskbench.racing.ladder import measure
 from maskbench.report.folders import output_folder
-from maskbench.results import Settings, load
-from maskbench.worker.supervisor import Worker
+from maskbench.results import load
 
 QUICK = ("run", "popcount", "--variants", "bit_count,cython_instruction")
 
@@ -32,10 +27,10 @@ def test_a_race_with_users_files(tmp_path):
     assert done.returncode == 1 and "not ranked" in done.stdout, done.stderr
     run = load(out)
     cells = [cell for workload in run.problems[0].workloads for cell in workload.cells]
-    assert run.complete and run.version == 1 and "numpy" in run.libraries
+    assert run.complete and run.version == 2 and "numpy" in run.libraries
     assert {cell.entrant for cell in cells} == {"bit_count", "cython_instruction", "cached.py"}
     assert all(cell.status == "ok" and cell.memory is not None for cell in cells)
-    assert all(len(cell.samples) == 12 for cell in cells if cell.size == 10_000)
+    assert all(len(cell.samples) >= 3 if cell.size == 10_000 else len(cell.samples) == 1 for cell in cells)
     assert str(tmp_path) not in (out / "results.json").read_text()
 
     saved = (out / "results.json").read_bytes()
@@ -68,34 +63,7 @@ def test_a_stopped_race_leaves_results_and_no_workers(tmp_path, number):
     assert "Partial results" in page and "| cython_dense | 1× |" in page
 
 
-def cell_of(tmp_path, body, size=12, limit=20, requires=""):
-    path = plant(tmp_path, variant_text(body).replace("Time:", f"{requires}Time:"))
-    with (
-        Worker(load_problem("can-i-win"), read_variant(path), limit) as worker,
-        Referee(load_problem("can-i-win"), 60) as referee,
-    ):
-        return measure([(size, size + 1)], size, False, [worker], referee, Settings(False, 1, limit, 3))[worker]
-
-
-def test_a_wrong_answer_has_no_time_and_an_unverified_one_is_marked(tmp_path):
-    wrong = cell_of(tmp_path, "def solve(n, total): return True")
-    alone = cell_of(tmp_path, "def solve(n, total): return False", size=62)
-    assert [(cell.status, bool(cell.samples)) for cell in (wrong, alone)] == [("wrong", False), ("unverified", True)]
-
-
-def test_a_timeout_is_kept(tmp_path):
-    assert cell_of(tmp_path, "import time\ndef solve(n, total): time.sleep(99)", limit=0.2).status == "timeout"
-
-
-def test_memory_is_growth_with_native_allocations(tmp_path):
-    cell = cell_of(
-        tmp_path, "import numpy\nfloor = numpy.ones(10**7)\ndef solve(n, t): return not numpy.ones(5 << 20).any()"
-    )
-    assert cell.status == "ok" and 38 << 20 < cell.memory < 46 << 20
-
-
-def test_an_outside_librarys_cache_does_not_survive(tmp_path):
-    body = "import json\ndef solve(n, total):\n  seen, json.seen = hasattr(json, 'seen'), True\n  return seen"
-    cell = cell_of(tmp_path, body, requires="Requires: json\n")
-    assert (cell.status, len(cell.samples)) == ("ok", 3)
-    assert cell_of(tmp_path, body).status == "wrong"
+def test_each_ranking_is_printed_when_its_problem_is_done(tmp_path):
+    command = [*COMMAND, "run", "popcount", "kings", "--variants", "bit_count,row_pairs", "--out", tmp_path]
+    output = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=True).stdout
+    assert output.index("popcount: dense, at") < output.index("kings: checking")

@@ -1,11 +1,9 @@
 """Stored results, and the pages drawn from them."""
 
-import json
 import os
 import shutil
 from xml.etree import ElementTree
 
-import msgspec
 import pytest
 import synthetic
 from conftest import FIXTURES, cli, refusal
@@ -47,10 +45,7 @@ def fixture_report(tmp_path_factory):
     return folder
 
 
-def test_version_1_results_open_whole(fixture_report):
-    for name in ("results-v1.json", "history-v1.json"):
-        stored = json.loads((FIXTURES / name).read_text())
-        assert json.loads(msgspec.json.encode(results.load(FIXTURES / name))) == stored
+def test_version_1_results_are_drawn_whole(fixture_report):
     text = (fixture_report / "README.md").read_text()
     assert all(word in text for word in ("cython_bitsliced", "more than", "Cold start", "Map of answers", "## History"))
     for plot in (fixture_report / "plots").iterdir():
@@ -113,8 +108,9 @@ def test_machines_are_side_by_side_and_never_pooled(tmp_path):
     ("change", "cause"),
     [
         (lambda data: data[: len(data) // 2], "cut short"),
-        (lambda data: data.replace(b'"version":1', b'"version":2', 1), "version 2"),
+        (lambda data: data.replace(b'"version":1', b'"version":3', 1), "version 3"),
         (lambda data: data.replace(b'"samples":[[', b'"samples":[[-', 1), "samples"),
+        (lambda data: data.replace(b'"cells":[', b'"cells":[7,', 1), "cells"),
         (lambda data: b"[1, 2]", "not a maskbench results file"),
         (lambda data: b'{"a":' * 100_000, "damaged"),
     ],

@@ -1,0 +1,32 @@
+"""How much of the machine other processes take while a race is timed."""
+
+import math
+import os
+
+import psutil
+
+from maskbench.contract.resources import usable_cores
+
+
+def own_cpu_seconds() -> float:
+    """Of this process, and of the workers that have ended."""
+    return math.fsum(os.times()[:4])
+
+
+class LoadWatch:
+    def __init__(self) -> None:
+        self._start = self._read()
+
+    @staticmethod
+    def _read() -> tuple[float, float]:
+        """The seconds that have passed on our cores, and those of them that others used."""
+        usable = usable_cores()
+        cores = [times for core, times in enumerate(psutil.cpu_times(percpu=True)) if core in usable]
+        passed = sum(map(sum, cores))
+        idle = sum(times.idle + getattr(times, "iowait", 0) for times in cores)
+        return passed, passed - idle - own_cpu_seconds()
+
+    def others_share(self) -> float | None:
+        """None if too little time has passed to tell."""
+        passed, others = (now - before for now, before in zip(self._read(), self._start, strict=True))
+        return round(max(0, others / passed), 2) if passed > 0.5 else None

@@ -1,0 +1,133 @@
+"""What the race makes of entrants that are close, slow or wrong."""
+
+import pytest
+from conftest import plant, variant_text, write_files
+
+from maskbench import Result
+from maskbench.catalogue.problems import load_path
+from maskbench.catalogue.variants import variants
+from maskbench.languages import open_solutions
+from maskbench.racing.race import found_fault, race, settings_for
+from maskbench.racing.sets import Effort
+
+# The check stops at 3 and the judge at 20, so the race alone meets what is planted above those.
+PROBLEM = """
+from maskbench.contract import Integer, Judge, Parameter, Problem, Workload
+
+PROBLEM = Problem(
+    title="Echo",
+    parameters=(Parameter("n", Integer()),),
+    answer=Integer(),
+    oracle=lambda n: n,
+    small_inputs=lambda: [(1,), (2,), (3,)],
+    workloads={{"plain": Workload("One number.", lambda n: [(n,)], {sizes}, {sizes}, {headline})}},
+    judge=Judge(allows=lambda n: n <= 20),
+)
+"""
+ECHO = "def solve(n): return n"
+SPIN = "import time\ndef spin(seconds):\n  end = time.thread_time() + seconds\n  while time.thread_time() < end: pass\n"
+
+
+@pytest.fixture
+def raced(tmp_path):
+    def run(planted, files=None, sizes=(5, 10), headline=10, limit=10, effort=None, header="Time:"):
+        (tmp_path / "problem.py").write_text(PROBLEM.format(sizes=sizes, headline=headline))
+        for name, body in planted.items():
+            plant(tmp_path, variant_text(body, size=3).replace("Time:", header), name)
+        write_files(tmp_path / "yours", files or {})
+        problem = load_path(tmp_path)
+        with open_solutions(problem, [tmp_path / "yours" / name for name in files or () if "/" not in name]) as yours:
+            settings = settings_for(False, limit)
+            results = race([(problem, variants(problem) + yours)], settings, effort=effort or Effort(0))
+        return results, {(cell.entrant, cell.size): cell for cell in results.problems[0].workloads[0].cells}
+
+    return run
+
+
+def after_calls(tmp_path, count, then):
+    """It counts its calls at size 10 in a file, which outlives its processes."""
+    path = str(tmp_path / "calls")
+    return f"""
+import os, time
+def solve(n):
+    if n == 10:
+        with open({path!r}, "a") as calls: calls.write(".")
+        if os.path.getsize({path!r}) > {count}: {then}
+    time.sleep(0.001)
+    return n
+"""
+
+
+def test_close_entrants_get_more_processes_than_distant_ones(raced, tmp_path):
+    log = f"import os\nwith open({str(tmp_path / 'pids')!r}, 'a') as pids: print(os.getpid(), file=pids)\n"
+    work = SPIN + "def solve(n): return spin({}) or n"
+    results, cells = raced(
+        {"a": log + work.format(0.002), "b": work.format(0.0022), "far": work.format(0.02)}, effort=Effort(90)
+    )
+    assert len(cells["a", 10].samples) == len(cells["b", 10].samples) >= 8
+    assert (len(cells["far", 10].samples), len(cells["a", 5].samples)) == (3, 1)
+    assert len(set((tmp_path / "pids").read_text().split())) > len(cells["a", 10].samples)
+    assert Result(results).versus("b", "a").ruling == "slower" and not found_fault(results)
+
+
+def test_a_sleeper_is_ranked_by_the_wall_clock(raced):
+    results, cells = raced({"sleeps": "import time\ndef solve(n): return time.sleep(0.02) or n", "works": ECHO})
+    assert [cells[name, 10].clock for name in ("sleeps", "works")] == ["wall", "cpu"]
+    assert cells["sleeps", 10].seconds >= 0.02 and "wall clock, for using threads or waiting: sleeps" in str(
+        Result(results)
+    )
+
+
+def test_a_wrong_answer_has_no_time(raced):
+    results, cells = raced({"a": ECHO, "b": ECHO, "wrong": "def solve(n): return min(n, 9)"})
+    assert (cells["wrong", 10].status, cells["wrong", 10].samples, cells["a", 10].status) == ("wrong", [], "ok")
+    assert found_fault(results)
+
+
+def test_the_only_two_that_reach_a_size_disagree(raced):
+    results, cells = raced({"a": ECHO, "b": "def solve(n): return min(n, 9)"})
+    assert [cells[name, 10].status for name in "ab"] == ["wrong", "wrong"] and found_fault(results)
+    assert "a gives 10" in cells["a", 10].message and "b gives 9" in cells["a", 10].message
+
+
+def test_a_lone_answer_is_unverified(raced):
+    results, cells = raced({"a": ECHO})
+    assert cells["a", 10].status == "unverified" and cells["a", 10].samples and not found_fault(results)
+
+
+@pytest.mark.parametrize("count", [1, 20])
+@pytest.mark.parametrize(("then", "status"), [("time.sleep(99)", "timeout"), ("return 0", "wrong"), ("1 / 0", "crash")])
+def test_a_failure_in_a_later_round_or_process(raced, tmp_path, count, then, status):
+    results, cells = raced({"a": ECHO, "b": ECHO}, {"late.py": after_calls(tmp_path, count, then)}, limit=0.3)
+    assert (cells["late.py", 10].status, cells["late.py", 10].samples) == (status, []) and found_fault(results)
+    assert f"late.py  {status} in the race" in str(Result(results))
+
+
+@pytest.mark.parametrize("others", ["a", "ab"])
+@pytest.mark.parametrize(("wrong_from", "status"), [(20, "wrong"), (21, "out_of_range")])
+def test_a_users_file_is_at_fault_only_inside_the_judges_limits(raced, others, wrong_from, status):
+    files = {"narrow.py": f"def solve(n): return n % {wrong_from}"}
+    results, cells = raced(dict.fromkeys(others, ECHO), files, sizes=(5, wrong_from), headline=wrong_from)
+    assert cells["narrow.py", wrong_from].status == status and found_fault(results) == (status == "wrong")
+    assert results.problems[0].workloads[0].judged_up_to == (20 if status == "wrong" else 5)
+
+
+def test_a_hopeless_size_is_tried_only_for_users_files(raced):
+    steep = SPIN + "def solve(n): return spin(n**4 / 1e6) or n"
+    results, cells = raced({"a": ECHO, "steep": steep}, {"steep.py": steep}, (6, 8, 10, 100), 100, limit=0.5)
+    assert [cells[name, 100].status for name in ("steep", "steep.py")] == ["too_slow", "timeout"]
+    assert len(cells["steep", 10].samples) == 3, "it is compared where it finished"
+    assert "not tried" in str(Result(results))
+
+
+def test_memory_is_growth_with_native_allocations(raced):
+    body = "import numpy\nfloor = numpy.ones(10**7)\ndef solve(n): return int(numpy.ones(n << 19).sum()) >> 19"
+    assert 38 << 20 < raced({"a": body})[1]["a", 10].memory < 46 << 20
+
+
+def test_an_optional_packages_cache_does_not_survive(raced):
+    body = (
+        "import json\ndef solve(n):\n  seen, json.seen = getattr(json, 'seen', 0), n\n  return n * (n < 4 or seen != n)"
+    )
+    _, cells = raced({"a": body, "b": ECHO}, header="Requires: json\nTime:")
+    assert cells["a", 10].status == "ok"
