@@ -6,10 +6,7 @@ from maskbench.checking.referee import Referee
 from maskbench.checking.trials import Trial, try_cases
 from maskbench.contract.answers import UNKNOWN, plain
 from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker
-
-_LEAST_SECONDS_TO_TELL = 0.002
-_MEMO_SPEED_UP = 50
+from maskbench.worker.supervisor import Worker, looks_remembered
 
 
 def conformance_cases(referee: Referee) -> list[Case]:
@@ -34,11 +31,7 @@ def check_variant(worker: Worker, cases: list[Case]) -> Trial:
 
 def _keeps_a_memo(worker: Worker, case: Case, first_seconds: float) -> bool:
     """A C variable is hidden from the snapshot, but a memo kept in one makes a repeated call all but free."""
-
-    def is_far_cheaper(first: float) -> bool:
-        return first > _LEAST_SECONDS_TO_TELL and worker.check(case.args).cpu_seconds < first / _MEMO_SPEED_UP
-
-    if not is_far_cheaper(first_seconds):
+    if not looks_remembered(first_seconds, worker.check(case.args).cpu_seconds):
         return False
     worker.load()  # once more in a new process, in case the first call was slow by chance
-    return is_far_cheaper(worker.check(case.args).cpu_seconds)
+    return looks_remembered(worker.check(case.args).cpu_seconds, worker.check(case.args).cpu_seconds)

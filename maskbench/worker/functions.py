@@ -14,11 +14,10 @@ from maskbench.catalogue.variants import import_variant
 from maskbench.contract import Args
 from maskbench.contract.answers import plain
 from maskbench.worker import probes
-from maskbench.worker.forks import in_fork
 from maskbench.worker.fresh import UsersModules
 from maskbench.worker.outcome import Outcome
 from maskbench.worker.setup import Setup
-from maskbench.worker.state import snapshot
+from maskbench.worker.state import changes, snapshot
 
 # LeetCode imports all of these whole and by name. builtins comes late, so that math.pow does not replace pow.
 _SUPPLIED = (
@@ -29,20 +28,16 @@ _SUPPLIED = (
 
 def load_variant(setup: Setup) -> probes.Runner:
     entrant = setup.entrant
-    module = import_variant(entrant)
-    solve = module.solve
+    modules = UsersModules()
+    solve = import_variant(entrant).solve
 
     def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
-        def call() -> Outcome:
-            outcome = inspect(args) if probe is probes.checked and entrant.policy.must_be_pure else probe(solve, args)
-            outcome.answer = plain(outcome.answer)
-            return outcome
-
-        # An outside library may keep caches that nothing here can see or clear.
-        return in_fork(call) if fresh and entrant.header.requires else call()
+        outcome = inspect(args) if probe is probes.checked and entrant.policy.must_be_pure else probe(solve, args)
+        outcome.answer = plain(outcome.answer)
+        return outcome
 
     def inspect(args: Args) -> Outcome:
-        state, given = snapshot(module), pickle.dumps(args)
+        before, given = snapshot(modules.loaded().values()), pickle.dumps(args)
         outcome = probes.checked(solve, args)
         if not setup.answer.holds(outcome.answer):
             outcome.faults["answer_type"] = (
@@ -50,7 +45,7 @@ def load_variant(setup: Setup) -> probes.Runner:
             )
         if pickle.dumps(args) != given:
             outcome.faults["input_changed"] = "it changes its input"
-        if changed := sorted({name for name, _ in state.items() ^ snapshot(module).items()}):
+        if changed := changes(before, snapshot(modules.loaded().values())):
             outcome.faults["state_survives"] = f"state survives the call, in {', '.join(changed)}"
         return outcome
 

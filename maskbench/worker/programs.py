@@ -20,6 +20,7 @@ from maskbench.contract.answers import Unreadable, plain
 from maskbench.text.wording import format_bytes
 from maskbench.worker import probes
 from maskbench.worker.forks import in_fork
+from maskbench.worker.fresh import UsersModules
 from maskbench.worker.functions import compile_source
 from maskbench.worker.outcome import Outcome, Work, clocked, ended_by
 from maskbench.worker.setup import Setup
@@ -65,12 +66,14 @@ def load_python(setup: Setup) -> probes.Runner:
     """Each run is a fork of this process, with the imports done already, so start-up is not charged."""
     entrant = setup.entrant
     code = compile_source(entrant)
+    helpers = UsersModules()
     for node in ast.walk(ast.parse(entrant.source)):
         names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
         for name in [node.module or ""] if isinstance(node, ast.ImportFrom) else names:
             if not entrant.path.with_name(f"{name}.py").exists():
                 with suppress(Exception):  # it fails again in the run, at the user's own line
                     importlib.import_module(name)
+    helpers.forget()  # a table that the user's own module fills is work done
 
     def as_program(probe: probes.Probe, given: IO[bytes], output: int) -> Outcome:
         os.dup2(given.fileno(), 0)

@@ -2,12 +2,15 @@
 
 import gc
 import pickle
+from functools import partial
 from time import perf_counter
 from typing import Any
 
 from maskbench.contract.answers import are_equal
 from maskbench.worker import functions, probes, programs
 from maskbench.worker.counting import counting
+from maskbench.worker.forks import in_fork
+from maskbench.worker.fresh import compile_each_module_once
 from maskbench.worker.outcome import Outcome
 from maskbench.worker.pickling import dumps
 from maskbench.worker.setup import Setup
@@ -29,11 +32,16 @@ class Requests:
 
     def load(self) -> Outcome:
         start = perf_counter()
-        self.run = _LOADERS[self.setup.entrant.form](self.setup)
+        compile_each_module_once()
+        self._run = _LOADERS[self.setup.entrant.form](self.setup)
         outcome = Outcome(seconds=perf_counter() - start)
         gc.collect()
         gc.freeze()  # so that collecting between calls is quick
         return outcome
+
+    def run(self, given: Any, fresh: bool, probe: probes.Probe) -> Outcome:
+        call = partial(self._run, given, fresh, probe)
+        return in_fork(call) if fresh and self.setup.forks_each_call else call()
 
     def answer(self, given: Any) -> Outcome:
         return self.run(given, False, probes.timed)

@@ -12,6 +12,7 @@ class Setup:
     entrant: Entrant
     answer: ValueType
     problem_folder: Path | None
+    forks_each_call: bool  # for an entrant whose libraries keep caches that nothing here can see or clear
 
     @property
     def keeps_objects(self) -> bool:

@@ -1,8 +1,8 @@
-"""Fingerprint what a module keeps between calls."""
+"""Fingerprint what modules keep between calls."""
 
 import zlib
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from itertools import islice
 from types import FunctionType, ModuleType
 from typing import Any
@@ -10,13 +10,29 @@ from typing import Any
 _DEPTH = 4
 _ITEMS = 300  # of each container; its length stands for the rest
 
+Snapshot = dict[str, dict[str, Hashable]]  # by module, then by name
 
-def snapshot(module: ModuleType) -> dict[str, Hashable]:
+
+def snapshot(modules: Iterable[ModuleType]) -> Snapshot:
     return {
-        name: _fingerprint(value, module.__name__, _DEPTH)
-        for name, value in vars(module).items()
-        if not name.startswith("__")
+        module.__name__: {
+            name: _fingerprint(value, module.__name__, _DEPTH)
+            for name, value in vars(module).items()
+            if not name.startswith("__") and not isinstance(value, ModuleType)
+        }
+        for module in modules
     }
+
+
+def changes(before: Snapshot, after: Snapshot) -> list[str]:
+    """The names whose values differ. A module that was first imported in between is left for the next call."""
+    return sorted(
+        {
+            f"{module.rpartition('.')[2]}.{name}"
+            for module in before.keys() & after.keys()
+            for name, _ in before[module].items() ^ after[module].items()
+        }
+    )
 
 
 def _fingerprint(value: Any, home: str, depth: int) -> Hashable:

@@ -17,6 +17,8 @@ from maskbench.worker.requests import Requests
 from maskbench.worker.setup import Setup
 
 _MOST_AT_ONCE = 4
+_LEAST_SECONDS_TO_TELL = 0.002
+_MEMO_SPEED_UP = 50
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
@@ -30,6 +32,9 @@ class Worker:
     ) -> None:
         self.problem, self.entrant, self.limit = problem, entrant, limit
         self._process = Process(entrant.policy.memory, environment)
+        self._forks_each_call = bool(entrant.header.requires)
+        self._held: list[Args] = []
+        self._first_costs: dict[int, float] = {}  # of each held input
 
     def __enter__(self) -> Self:
         return self
@@ -55,7 +60,8 @@ class Worker:
                 refresh_variant(self.entrant.path)
         except BuildError as error:
             return Outcome("broken", message=str(error))
-        outcome = self._process.start(partial(Requests, Setup(self.entrant, self.problem.answer, self.problem.folder)))
+        setup = Setup(self.entrant, self.problem.answer, self.problem.folder, self._forks_each_call)
+        outcome = self._process.start(partial(Requests, setup))
         if outcome.verdict == "ok":
             outcome = self._process.ask(self.entrant.policy.load_seconds or max(self.limit, 2), "load")
         if outcome.verdict != "ok":
@@ -78,6 +84,7 @@ class Worker:
 
     def hold(self, inputs: list[Args]) -> Outcome:
         """Keep these inputs for `measure_memory` and `time`."""
+        self._held, self._first_costs = inputs, {}
         try:
             return self._ask(START_SECONDS, "hold", [input_for(self.problem, self.entrant, args) for args in inputs])
         except OutOfRange as error:
@@ -85,11 +92,21 @@ class Worker:
 
     def measure_memory(self, index: int) -> Outcome:
         """One call, with its memory."""
-        return self._call("measure_memory", index)
+        outcome = self._call("measure_memory", index)
+        self._first_costs.setdefault(index, outcome.cost)
+        return outcome
 
     def time(self, index: int, at_least: float) -> Outcome:
         """The median of as many calls as fill `at_least` seconds."""
-        return self._call("time", index, at_least)
+        outcome = self._call("time", index, at_least)
+        first_cost = self._first_costs.setdefault(index, outcome.cost)
+        could_remember = self.entrant.form in ("function", "callable") and not self._forks_each_call
+        if could_remember and outcome.verdict == "ok" and looks_remembered(first_cost, outcome.cost):
+            self._forks_each_call = True
+            self.close()
+            held = self.hold(self._held)
+            return self.time(index, at_least) if held.verdict == "ok" else held
+        return outcome
 
     def _call(self, *request: Any) -> Outcome:
         outcome = self._ask(self.limit, *request)
@@ -110,6 +127,10 @@ class Worker:
         if not self._process.is_running and (loaded := self.load()).verdict != "ok":
             return loaded
         return self._process.ask(limit, *request)
+
+
+def looks_remembered(first_cost: float, repeat_cost: float) -> bool:
+    return first_cost > _LEAST_SECONDS_TO_TELL and repeat_cost < first_cost / _MEMO_SPEED_UP
 
 
 def several_at_once(function: Callable[[Item], Done], items: Iterable[Item]) -> list[Done]:

@@ -4,7 +4,7 @@ import json
 import textwrap
 
 import pytest
-from conftest import cli, plant, variant_text
+from conftest import cli, plant, variant_text, write_files
 
 from maskbench.catalogue.problems import load_problem
 from maskbench.catalogue.variants import read_variant, variant
@@ -157,3 +157,12 @@ def test_pass_by_copy_never_gets_a_memo_hit():
     assert copied.calls == calls_with_no_memo(frozenset(range(1, 11)), 40)[0]
     assert copied.states == sound.states
     assert sound.expansions == sound.expanded_states and sound.calls < copied.calls / 2
+
+
+@pytest.mark.parametrize(
+    "imports", ["from ..lib.memo import seen\ndef solve(n, t):", "def solve(n, t):\n  from ..lib.memo import seen"]
+)
+def test_state_in_a_helper_module(tmp_path, imports):
+    write_files(tmp_path, {"lib/memo.py": "from functools import cache\n@cache\ndef seen(*args): return False"})
+    result = planted(tmp_path, f"{imports}\n  return seen(n, t) or right(n, t)")
+    assert (result.verdict, result.diagnosis[0].message) == ("wrong", "state survives the call, in memo.seen")

@@ -131,3 +131,24 @@ def test_an_optional_packages_cache_does_not_survive(raced):
     )
     _, cells = raced({"a": body, "b": ECHO}, header="Requires: json\nTime:")
     assert cells["a", 10].status == "ok"
+
+
+CACHED = f"import functools\n{SPIN}@functools.cache\ndef slow(n): return spin(0.01) or n\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from lib.dp import slow\ndef solve(n): return slow(n)",
+        "def solve(n):\n  from lib import dp\n  return dp.slow(n)",
+        "from lib.table import TABLE\nprint(TABLE[int(input())])",
+        f"import json\n{CACHED}def solve(n):\n  memo = vars(json).setdefault('memo', {{}})\n"
+        "  return memo.get(n) or memo.setdefault(n, slow(n))",
+    ],
+    ids=["subfolder", "inside solve", "program", "library"],
+)
+def test_no_cache_survives_between_timed_calls(raced, text):
+    table = f"{SPIN}TABLE = spin(0.01) or range(99)"
+    _, cells = raced({"a": ECHO, "b": ECHO}, {"mine.py": text, "lib/dp.py": CACHED, "lib/table.py": table})
+    assert cells["mine.py", 10].status == "ok"
+    assert min(call for sample in cells["mine.py", 10].samples for calls in sample.cpu for call in calls) >= 0.009
