@@ -18,14 +18,14 @@ class BuildError(BadInput):
     """The message holds the compiler's output."""
 
 
-def _binary(source: Path) -> Path:
+def binary_of(source: Path) -> Path:
     return source.with_suffix(EXTENSION_SUFFIXES[0])
 
 
 def _is_stale(source: Path) -> bool:
     nearby = (*(ROOT / "maskbench/contract/native").iterdir(), *source.parent.iterdir())
     inputs = [source, *(file for file in nearby if file.suffix in _INCLUDED)]
-    return not _binary(source).exists() or _binary(source).stat().st_mtime < max(f.stat().st_mtime for f in inputs)
+    return not binary_of(source).exists() or binary_of(source).stat().st_mtime < max(f.stat().st_mtime for f in inputs)
 
 
 def refresh(problem_folder: Path, source: Path) -> None:
@@ -37,7 +37,7 @@ def refresh(problem_folder: Path, source: Path) -> None:
         if not _is_stale(source):
             return  # another process built it while this one waited
         print(f"building {place_text(source)}", file=sys.stderr)
-        _binary(source).unlink(missing_ok=True)  # a failed build must not leave the old code to be imported
+        binary_of(source).unlink(missing_ok=True)  # a failed build must not leave the old code to be imported
         module = ".".join((package_of(problem_folder), *source.relative_to(problem_folder).with_suffix("").parts))
         command = [sys.executable, "-P", str(Path(__file__).with_name("extensions.py")), str(source), module]
         done = subprocess.run(command, capture_output=True, text=True, errors="replace")

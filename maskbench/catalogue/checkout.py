@@ -4,8 +4,13 @@ from pathlib import Path
 
 from maskbench.text.errors import BadInput
 
+
+def is_checkout(folder: Path) -> bool:
+    return all((folder / name).exists() for name in ("setup.py", "asv.conf.json", "maskbench"))
+
+
 ROOT = Path(__file__).parents[2]
-IN_CHECKOUT = (ROOT / "setup.py").exists() and (ROOT / "asv.conf.json").exists()
+IN_CHECKOUT = is_checkout(ROOT)
 # A wheel carries impls/ inside the package, which leaves that name free for users' own projects.
 BUILT_IN = ROOT / "impls" if IN_CHECKOUT else ROOT / "maskbench/impls"
 

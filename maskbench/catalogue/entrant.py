@@ -23,6 +23,7 @@ class Entrant:
     scratch: Path | None = None  # a folder for whatever a user's file builds or caches
     command: tuple[str, ...] = ()  # runs a compiled file
     pickled: bytes | None = None  # a function that was passed to `compare`
+    checkout: Path | None = None  # another commit's tree, whose own maskbench builds and imports this variant
     fault: str | None = None  # why it cannot be loaded
 
     @property

@@ -26,6 +26,7 @@ VARIANT = Policy(
     memory=None,
     load_seconds=120,  # Numba may compile as it loads
 )
+EARLIER_VARIANT = replace(VARIANT, verifies_others=False, must_be_pure=False)  # which may share the new one's mistakes
 SOLUTION = Policy(
     shown_as_yours=True,
     decides=False,

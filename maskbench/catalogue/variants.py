@@ -1,6 +1,7 @@
 """A problem's variants, read from their files."""
 
 import importlib.util
+import sys
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
@@ -57,9 +58,23 @@ def is_installed(entrant: Entrant) -> bool:
 
 def import_variant(entrant: Entrant) -> ModuleType:
     """A Cython file must be built already."""
+    if entrant.checkout:
+        return _import_from_checkout(entrant.checkout, entrant.path)
     if entrant.header.backend == "numba":
         _drop_foreign_numba_cache(entrant.path)
     return import_from(entrant.path.parent.parent, f"variants.{entrant.path.stem}")
+
+
+def _import_from_checkout(checkout: Path, path: Path) -> ModuleType:
+    """Through `solver`, which every release has, so that it gets that commit's helpers, headers and compiler flags."""
+    ours = {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] == "maskbench"}
+    sys.path.insert(0, str(checkout))
+    try:
+        importlib.import_module("maskbench").solver(problem := path.parent.parent.name, path.stem)
+    finally:
+        sys.path.remove(str(checkout))
+        sys.modules.update(ours)
+    return next(each for name, each in sys.modules.items() if name.endswith(f"impls.{problem}.variants.{path.stem}"))
 
 
 def _drop_foreign_numba_cache(path: Path) -> None:

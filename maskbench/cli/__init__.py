@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from maskbench import __version__
-from maskbench.cli import answers, checking, racing, variants
+from maskbench.cli import answers, changes, checking, racing, variants
 from maskbench.cli.terminal import say
 from maskbench.contract import WrongPiece
 
@@ -21,7 +21,8 @@ app.command(context_settings={"ignore_unknown_options": True})(answers.table)
 app.command()(checking.check)
 app.command()(racing.run)
 app.command()(racing.report)
-app.command()(racing.history)
+app.command()(changes.gate)
+app.command()(changes.history)
 app.command()(variants.new)
 app.command()(variants.init)
 

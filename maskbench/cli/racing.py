@@ -1,4 +1,4 @@
-"""maskbench run, maskbench report and maskbench history."""
+"""maskbench run and maskbench report."""
 
 import json
 import shlex
@@ -16,10 +16,9 @@ from maskbench.catalogue.problems import is_a_problem, locate, problem_names
 from maskbench.catalogue.variants import variants as all_variants
 from maskbench.cli.terminal import Force, Threads, progress, say, use_threads
 from maskbench.contract import Problem
-from maskbench.report.folders import REPORT_FILES, output_folder, runs_folder
+from maskbench.report.folders import REPORT_FILES, output_folder
 from maskbench.text.errors import BadInput
 from maskbench.text.names import match_name
-from maskbench.text.wording import printable
 
 if TYPE_CHECKING:
     from maskbench.racing.race import Field
@@ -143,26 +142,3 @@ def _print_rows(runs: list["Results"], as_csv: bool) -> None:
     numbered = ({**row, "run": number} for number, run in enumerate(runs, 1) for row in flat_rows(run))
     rows = [{column: row[column] for column in columns} for row in numbered]
     print(csv_text(columns, rows) if as_csv else json.dumps(rows) + "\n", end="")
-
-
-def history(
-    commits: Annotated[str | None, typer.Argument(metavar="[RANGE]", help="A git range. Default: HEAD alone.")] = None,
-) -> None:
-    """Time commits with asv, and plot each variant's history. Needs a checkout."""
-    from maskbench import history as past
-    from maskbench.report import write_report
-    from maskbench.report.histories import change_text
-    from maskbench.results import Results, load, save
-
-    record, measured_all = past.track(commits, say)
-    latest = sorted(runs_folder().glob("*/results.json"), key=lambda path: path.stat().st_mtime)[-1:]
-    with output_folder(None, ()) as folder:
-        save(folder / "history.json", record)
-        runs = [each for each in map(load, latest) if isinstance(each, Results)]
-        say(f"Report: {write_report(runs, record, folder)}")
-    confirmed = [(series, change) for series in record.series for change in series.changes if change.confirmed]
-    for series, change in confirmed:
-        print(printable(f"{series.problem} {series.variant} ({series.workload}): {change_text(change)}"))
-    if not confirmed:
-        print(f"No confirmed change of {past.THRESHOLD} times or more.")
-    raise typer.Exit(not measured_all)

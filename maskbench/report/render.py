@@ -11,14 +11,8 @@ from pygments.lexers import get_lexer_by_name
 
 from maskbench.report.canvas import themed, to_svg
 from maskbench.report.document import Plot, Section, Source
+from maskbench.text.tables import markdown_text
 from maskbench.text.wording import printable
-
-
-def markdown_text(text: str) -> str:
-    """One line that Markdown shows as it is. An _ inside a word is no emphasis, and stays readable."""
-    text = " ".join(printable(text).split())
-    text = re.sub(r"[\\`*\[\]|~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)]", r"\\\g<0>", text)
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 def _fenced(source: Source) -> str:

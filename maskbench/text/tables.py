@@ -1,7 +1,8 @@
-"""Tables as text: for a terminal, and as CSV."""
+"""Tables as text: for a terminal, as CSV and as Markdown."""
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -46,3 +47,16 @@ def _inert(value: Any) -> Any:
         return value
     text = printable(value)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith("\t") else text
+
+
+def markdown_text(text: str) -> str:
+    """One line that Markdown shows as it is. An _ inside a word is no emphasis, and stays readable."""
+    text = " ".join(printable(text).split())
+    text = re.sub(r"[\\`*\[\]|~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]", r"\\\g<0>", text)
+    text = re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", text)
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def markdown_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [" | ".join(map(markdown_text, cells)) for cells in (columns, *rows)]
+    return "\n".join(f"| {line} |" for line in (lines[0], " | ".join(["---"] * len(columns)), *lines[1:]))

@@ -52,7 +52,7 @@ def with_memory(function: Callable[..., Any], args: Args) -> Outcome:
 
 
 def failure(error: BaseException) -> Outcome:
-    if isinstance(error, OutOfRange):
+    if isinstance(error, OutOfRange) or type(error).__name__ == "OutOfRange":  # or that of another commit
         return Outcome("out_of_range", message=str(error))
     if isinstance(error, MemoryError):
         return Outcome("memory", message="it ran out of memory")

@@ -56,7 +56,7 @@ class Worker:
         if not is_installed(self.entrant):
             return Outcome("not_installed", message=f"it needs {self.entrant.header.requires}")
         try:
-            if self.entrant.form == "variant":
+            if self.entrant.form == "variant" and not self.entrant.checkout:
                 refresh_variant(self.entrant.path)
         except BuildError as error:
             return Outcome("broken", message=str(error))

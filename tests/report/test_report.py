@@ -13,7 +13,7 @@ from synthetic import doubling
 
 from maskbench import results
 from maskbench.report import write_report
-from maskbench.report.render import markdown_text
+from maskbench.text.tables import markdown_text
 
 HOSTILE = "</script><img src=x onerror=alert(1)>|$a$ *b* [c](d) ``` _e_ \x1b[31m'\"&amp;"
 
@@ -87,7 +87,9 @@ def test_users_text_stays_text(browser, tmp_path):
     assert all(ElementTree.parse(plot) for plot in (tmp_path / "plots").iterdir())
 
 
-@pytest.mark.parametrize("text", [HOSTILE.replace("\x1b", ""), "__init__.py", "- a", "1. b", "# c", "~~d~~", "a\\|b"])
+@pytest.mark.parametrize(
+    "text", [HOSTILE.replace("\x1b", ""), "__init__.py", "- a", "1. b", "12) c", "# c", "~~d~~", "a\\|b"]
+)
 def test_markdown_escaping_round_trips(text):
     _, inline, _ = MarkdownIt().enable("strikethrough").parse(markdown_text(text))
     assert [(token.type, token.content) for token in inline.children] == [("text", text)]
