@@ -7,9 +7,11 @@ from typing import Annotated
 import typer
 
 from maskbench.catalogue.checkout import ROOT, is_checkout
+from maskbench.catalogue.problems import problem_names
 from maskbench.cli.terminal import say
 from maskbench.report.folders import output_folder, runs_folder
 from maskbench.text.errors import BadInput
+from maskbench.text.names import match_name
 from maskbench.text.wording import printable
 
 _RUN_FROM_HERE = "import os, sys; sys.path.insert(0, os.getcwd()); from maskbench.cli import main; main()"
@@ -38,6 +40,9 @@ def gate(
 
 def history(
     commits: Annotated[str | None, typer.Argument(metavar="[RANGE]", help="A git range. Default: HEAD alone.")] = None,
+    problems: Annotated[
+        list[str] | None, typer.Option("--problem", metavar="NAME", help="Time only this one. Can be repeated.")
+    ] = None,
 ) -> None:
     """Time commits with asv, and plot each variant's history. Needs a checkout."""
     from maskbench import history as past
@@ -45,7 +50,8 @@ def history(
     from maskbench.report.histories import change_text
     from maskbench.results import Results, load, save
 
-    record, measured_all = past.track(commits, say)
+    names = [match_name(each, problem_names(), "problem") for each in problems or problem_names()]
+    record, measured_all = past.track(commits, names, say)
     latest = sorted(runs_folder().glob("*/results.json"), key=lambda path: path.stat().st_mtime)[-1:]
     with output_folder(None, ()) as folder:
         save(folder / "history.json", record)

@@ -11,9 +11,11 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from asv.machine import Machine, MachineCollection
+from asv.util import UserError
+
 from maskbench import results
 from maskbench.catalogue.checkout import ROOT, require_checkout
-from maskbench.catalogue.problems import problem_names
 from maskbench.racing.provenance import git, is_dirty
 from maskbench.results import Change, History, Series
 from maskbench.text.errors import BadInput
@@ -21,18 +23,21 @@ from maskbench.text.errors import BadInput
 THRESHOLD = 1.5
 MOST_COMMITS = 200
 _RERUN_ROUNDS = 4
+_ONCE_IN_THE_MATRIX = (
+    "-graphillion2.1"  # version 1.0's environments have this in their names, and are otherwise the same
+)
 _CONFIG = ROOT / "asv.conf.json"
 _REMEMBERED = ROOT / ".asv/history.json"  # so that no change is rerun twice
 
 Key = tuple[str, str, str]  # machine, environment, benchmark
 
 
-def _asv(*args: str) -> bool:
+def asv(*args: str) -> bool:
     command = [sys.executable, "-m", "asv", *args]
     return subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode == 0
 
 
-def _commits(asked: str | None) -> list[str]:
+def commits_in(asked: str | None) -> list[str]:
     """Oldest first. A single revision means that commit alone."""
     spec = asked or "HEAD"
     alone = [] if re.search(r"\.\.|\^[!-]", spec) else ["--no-walk"]
@@ -47,26 +52,34 @@ def _commits(asked: str | None) -> list[str]:
     return commits
 
 
-def track(asked: str | None, say: Callable[[str], None]) -> tuple[History, bool]:
+def record_machine() -> None:
+    """Only if asv has none to use, since `asv machine --yes` would replace a name that the user chose."""
+    try:
+        MachineCollection.load(Machine.get_unique_machine_name())
+    except UserError:
+        if not asv("machine", "--yes"):
+            raise BadInput("asv could not record this machine") from None
+
+
+def track(asked: str | None, problems: list[str], say: Callable[[str], None]) -> tuple[History, bool]:
     """The history of everything measured so far, and whether every benchmark asked for gave a number."""
     require_checkout("history")
-    commits = _commits(asked)
+    commits = commits_in(asked)
     if is_dirty():
         say("asv measures commits, so the uncommitted changes in this checkout are not timed.")
-    if not _asv("machine", "--yes"):
-        raise BadInput("asv could not record this machine")
+    record_machine()
     measured_all = True
     with tempfile.NamedTemporaryFile("w", suffix=".txt") as hashes:
         hashes.write("\n".join(commits))
         hashes.flush()
         # asv saves only after a commit, so each problem gets an invocation of its own.
-        for problem in problem_names():
+        for problem in dict.fromkeys(problems):
             selection = f"^{problem.replace('-', '_')}\\."
-            measured_all &= _asv("run", f"HASHFILE:{hashes.name}", "--bench", selection, "--skip-existing-successful")
+            measured_all &= asv("run", f"HASHFILE:{hashes.name}", "--bench", selection, "--skip-existing-successful")
     config = json.loads(_CONFIG.read_text())
     history = read_history(ROOT / config["results_dir"])
-    _confirm_changes(history, config, say)
-    if _asv("publish"):
+    _confirm_changes(history, say)
+    if asv("publish"):
         say(f"asv's site is in {config['html_dir']}: serve it with `asv preview`.")
     return history, measured_all
 
@@ -83,7 +96,11 @@ def _timings(folder: Path) -> Iterator[tuple[Key, str, float]]:
             seconds = (cell.get("result") or [None])[0]
             comparable = ".time_" in name and cell.get("version") == current.get(name, {}).get("version")
             if comparable and seconds and math.isfinite(seconds):
-                yield (path.parent.name, stored["env_name"], name), stored["commit_hash"], seconds
+                yield (
+                    (path.parent.name, stored["env_name"].replace(_ONCE_IN_THE_MATRIX, ""), name),
+                    stored["commit_hash"],
+                    seconds,
+                )
 
 
 def read_history(folder: Path) -> History:
@@ -117,7 +134,7 @@ def is_confirmed(ratio: float, rerun_ratio: float | None) -> bool:
     )
 
 
-def _confirm_changes(history: History, config: dict[str, object], say: Callable[[str], None]) -> None:
+def _confirm_changes(history: History, say: Callable[[str], None]) -> None:
     earlier = results.load(_REMEMBERED) if _REMEMBERED.exists() else None
     reruns = {
         (_key(series), change.before, change.after): change.rerun_ratio
@@ -132,7 +149,7 @@ def _confirm_changes(history: History, config: dict[str, object], say: Callable[
     for (before, after), suspects in steps.items():
         if names := {_key(s)[2] for s, _ in suspects if not reruns.get((_key(s), before, after))}:
             say(f"Rerunning {len(names)} benchmarks at {before[:8]} and {after[:8]}, interleaved.")
-            reruns |= {(key, before, after): ratio for key, ratio in _rerun(config, before, after, names).items()}
+            reruns |= {(key, before, after): ratio for key, ratio in _rerun(before, after, names).items()}
         for series, ratio in suspects:
             again = reruns.get((_key(series), before, after))
             series.changes.append(Change(before, after, ratio, again, is_confirmed(ratio, again)))
@@ -140,15 +157,19 @@ def _confirm_changes(history: History, config: dict[str, object], say: Callable[
     results.save(_REMEMBERED, history)
 
 
-def _rerun(config: dict[str, object], before: str, after: str, names: set[str]) -> dict[Key, float]:
-    """Into a results folder of its own, so that the stored history stays as it was measured."""
+def config_for_trial(folder: Path) -> str:
+    """asv's settings, with the results kept in this folder, so that the stored history stays as it was measured."""
+    config = json.loads(_CONFIG.read_text())
+    paths = {key: str(ROOT / config[key]) for key in ("repo", "benchmark_dir", "env_dir")}
+    (trial := folder / "asv.conf.json").write_text(json.dumps({**config, **paths, "results_dir": f"{folder}/results"}))
+    return str(trial)
+
+
+def _rerun(before: str, after: str, names: set[str]) -> dict[Key, float]:
     with tempfile.TemporaryDirectory() as scratch:
-        paths = {key: str(ROOT / str(config[key])) for key in ("repo", "benchmark_dir", "env_dir")}
-        trial = Path(scratch, "asv.conf.json")
-        trial.write_text(json.dumps({**config, **paths, "results_dir": f"{scratch}/results"}))
         selection = f"^({'|'.join(map(re.escape, names))})$"
         rounds = ("--interleave-rounds", "--attribute", f"rounds={_RERUN_ROUNDS}")
-        _asv("continuous", "--config", str(trial), *rounds, "--bench", selection, before, after)
+        asv("continuous", "--config", config_for_trial(Path(scratch)), *rounds, "--bench", selection, before, after)
         times = {(key, commit): seconds for key, commit, seconds in _timings(Path(scratch, "results"))}
     return {
         key: new / times[key, before]

@@ -1,14 +1,18 @@
-"""The asv benchmarks, and what history makes of asv's files. experiments/history.py runs asv itself."""
+"""The asv benchmarks, and what history makes of asv's files. .ci/asv runs asv itself."""
 
 import json
 import runpy
 
+import numpy as np
 import pytest
+from conftest import refusal
+from typer.testing import CliRunner
 
-from maskbench import history
+from maskbench import history, solver
 from maskbench.catalogue.checkout import ROOT
 from maskbench.catalogue.problems import load_problem, problem_names
-from maskbench.catalogue.variants import variants
+from maskbench.catalogue.variants import variant, variants
+from maskbench.cli import app
 
 SUITE = {name: each for name, each in runpy.run_path(ROOT / "benchmarks/suite.py").items() if hasattr(each, "time_all")}
 
@@ -26,7 +30,15 @@ def test_benchmark_gives_a_number(name):
         benchmark.setup()
     except NotImplementedError:
         pytest.skip("its optional package is not installed")
-    assert benchmark.track_memory() >= 0
+    solve, answers = benchmark.solve, []
+    benchmark.solve = lambda *args: answers.append((solve(*args), np.ones(40 << 20, np.uint8).sum())[0])
+    assert benchmark.track_memory() > 35 << 20, "the 40 MiB taken beside each call is seen"
+    problem_name, variant_name, method = benchmark.time_all.benchmark_name.split(".")
+    problem = load_problem(problem_name)
+    workload = problem.workloads[method.removeprefix("time_")]
+    comfortable = variant(problem, variant_name).header.comfortable_size
+    size = max((size for size in workload.full_sizes if size < comfortable), default=workload.full_sizes[0])
+    assert answers == [solver(problem_name)(*args) for args in workload.inputs(size)]
 
 
 def test_only_a_rerun_confirms_a_change(tmp_path, monkeypatch):
@@ -45,12 +57,12 @@ def test_only_a_rerun_confirms_a_change(tmp_path, monkeypatch):
         rows = {
             name: [[v[index]], [], "old" if "inputs" in name and not index else "now"] for name, v in stored.items()
         }
-        record = {"commit_hash": commit, "env_name": "env", "results": rows}
+        record = {"commit_hash": commit, "env_name": "env" if index else "env-graphillion2.1", "results": rows}
         record["result_columns"] = ["result", "params", "version", "started_at"]
         (tmp_path / f"box/{2 - index}.json").write_text(json.dumps(record))
     reruns = []
 
-    def rerun(config, before, after, names):
+    def rerun(before, after, names):
         reruns.append((before, after, names))
         return {("box", "env", "toy.slowed.time_w"): 2.9, ("box", "env", "toy.noisy.time_w"): 1.02}
 
@@ -59,8 +71,37 @@ def test_only_a_rerun_confirms_a_change(tmp_path, monkeypatch):
     monkeypatch.setattr(history, "_REMEMBERED", tmp_path / "remembered.json")
     for _ in range(2):
         read = history.read_history(tmp_path)
-        history._confirm_changes(read, {}, print)
+        history._confirm_changes(read, print)
         assert [s.variant for s in read.series for change in s.changes if change.confirmed] == ["slowed"]
     assert reruns == [(commits[1], commits[2], {"toy.slowed.time_w", "toy.noisy.time_w"})]
     seconds = {series.variant: list(series.seconds.values()) for series in read.series}
     assert (seconds["added"], seconds["slowed"], seconds["new_inputs"]) == ([5, 5], [2, 2, 6], [9])
+
+
+@pytest.mark.parametrize("known", [[], ["my-laptop"]])
+def test_a_machine_name_that_the_user_chose_is_kept(tmp_path, monkeypatch, known):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    stored = {"version": 1, **{name: {"machine": name, "cpu": "mine"} for name in known}}
+    (path := tmp_path / ".asv-machine.json").write_text(json.dumps(stored))
+    history.record_machine()
+    after = json.loads(path.read_text())
+    assert after == stored if known else len(after) == 2
+
+
+def test_history_of_one_problem(tmp_path, monkeypatch):
+    calls = []
+    monkeypatch.setattr(history, "asv", lambda *args: calls.append(args) or True)
+    monkeypatch.setattr(history, "commits_in", lambda asked: ["a" * 40])
+    monkeypatch.setattr(history, "_REMEMBERED", tmp_path / "remembered.json")
+    monkeypatch.chdir(tmp_path)
+    assert CliRunner().invoke(app, ["history", "--problem", "Can_I_Win"]).exit_code == 0
+    assert [args[3] for args in calls if args[0] == "run"] == ["^can_i_win\\."]
+    assert "did you mean kings" in refusal("history", "--problem", "king")
+
+
+def test_no_optional_package_is_needed_to_build_the_environment():
+    config = json.loads((ROOT / "asv.conf.json").read_text())
+    optional = {each.header.requires for name in problem_names() for each in variants(load_problem(name))} - {None}
+    tolerated = [command for command in config["install_command"] if "return-code=any" in command]
+    assert optional.isdisjoint(config["matrix"]["req"])
+    assert all(any(f" {name}==" in command for command in tolerated) for name in optional)
