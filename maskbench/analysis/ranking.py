@@ -4,6 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from statistics import median
 
 from maskbench.analysis import statistics
 from maskbench.analysis.statistics import Fit, Point, Ratio
@@ -70,12 +71,14 @@ def ratio_of(cell: Cell, other: Cell) -> Ratio:
     """By one clock, and over the rounds that they ran side by side."""
     clock = shared_clock(cell, other)
     theirs = {sample.set: sample.rounds(clock) for sample in other.samples}
-    pairs = [
-        zip(sample.rounds(clock), theirs[sample.set], strict=False) for sample in cell.samples if sample.set in theirs
-    ]
-    return ratio_from(
-        cell, [[a / b for a, b in each] for each in pairs] or [[cell.seconds_by(clock) / other.seconds_by(clock)]]
-    )
+    ratios = [_paired(sample.rounds(clock), theirs[sample.set]) for sample in cell.samples if sample.set in theirs]
+    return ratio_from(cell, ratios or [[cell.seconds_by(clock) / other.seconds_by(clock)]])
+
+
+def _paired(times: list[float], others: list[float]) -> list[float]:
+    if min(len(times), len(others)) == 1:  # a slow entrant's one round lasts as long as all of a quick one's
+        return [median(times) / median(others)]
+    return [a / b for a, b in zip(times, others, strict=False)]
 
 
 def standings(problem: ProblemResult, workload: WorkloadResult) -> list[Standing]:

@@ -1,6 +1,7 @@
 """Take the entrants up one workload's sizes, verifying their answers and timing them once at each."""
 
 from collections.abc import Callable, Container, Iterator
+from functools import partial
 
 from maskbench.analysis import statistics
 from maskbench.checking.cases import Case
@@ -12,10 +13,11 @@ from maskbench.racing.contest import LONG_CALL_SECONDS, Contest, shuffled
 from maskbench.results import REACH_SECONDS, Cell, Settings
 from maskbench.text.wording import duration, input_text
 from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker, start_afresh
+from maskbench.worker.supervisor import Worker, several_at_once, start_afresh
 
 _CLIMB_SECONDS = 0.1  # past the headline size, a default run drops whoever takes longer
 _ROUNDS_SECONDS = 0.1  # for each entrant, at the headline size or in a full run; elsewhere it has one round
+_SLOW_SECONDS = 0.03
 _LEAST_SECONDS_TO_PROJECT = 0.001
 _SURELY_PAST_THE_LIMIT = 1.5
 
@@ -32,6 +34,7 @@ def climb(
     problem = referee.problem
     start_afresh(workers, workload.inputs(workload.sizes[0]))  # or the last workload's heap would hide this one's
     times: dict[Worker, list[statistics.Point]] = {worker: [] for worker in workers}
+    slow: list[Worker] = []
     for size in workload.full_sizes if settings.full else workload.sizes:
         announce(size)
         if not workers:
@@ -43,11 +46,13 @@ def climb(
             projected = 0 if worker in always_tried else _projected(times[worker], size)
             if projected > _SURELY_PAST_THE_LIMIT * settings.limit:
                 cell.status, cell.message = "too_slow", f"it projects to over {duration(projected)}"
-        first_set(contest, referee, settings)
+        is_rough = size != workload.headline and not settings.full
+        _time_once(contest, referee, settings, [worker for worker in slow if is_rough])
         yield contest
         budget = REACH_SECONDS if settings.full else _CLIMB_SECONDS
         timed = {worker: cell.slowest for worker, cell in contest.cells.items() if cell.samples}
         workers = [worker for worker in timed if size < workload.headline or timed[worker] <= budget]
+        slow = [each for each in workers if timed[each] > _SLOW_SECONDS and contest.cells[each].clock == "cpu"]
         for worker in workers:
             times[worker].append((size, timed[worker]))
 
@@ -58,9 +63,14 @@ def _projected(points: list[statistics.Point], size: int) -> float:
     return fit.project(points[-1], size) if fit and points[-1][1] > _LEAST_SECONDS_TO_PROJECT else 0
 
 
-def first_set(contest: Contest, referee: Referee, settings: Settings) -> None:
-    trying = [worker for worker, cell in contest.cells.items() if cell.status == "unverified"]
-    first = {worker: calls for worker in shuffled(trying) if (calls := _first_calls(contest, worker, referee))}
+def _time_once(contest: Contest, referee: Referee, settings: Settings, side_by_side: list[Worker]) -> None:
+    """Those that may run side by side are timed by CPU time, at a size that is only plotted."""
+    trying = shuffled([worker for worker, cell in contest.cells.items() if cell.status == "unverified"])
+    together = [worker for worker in trying if worker in side_by_side]
+    first_calls = partial(_first_calls, contest, referee)
+    first = dict(zip(together, several_at_once(first_calls, together), strict=True))
+    first |= {worker: first_calls(worker) for worker in trying if worker not in first}
+    first = {worker: calls for worker, calls in first.items() if calls}
     if not first or not _settle_answers(contest, first, referee):
         return
     seconds = _ROUNDS_SECONDS if settings.full or contest.size == contest.headline else 0
@@ -79,7 +89,7 @@ def first_set(contest: Contest, referee: Referee, settings: Settings) -> None:
             cell.status = "ok"
 
 
-def _first_calls(contest: Contest, worker: Worker, referee: Referee) -> list[Outcome]:
+def _first_calls(contest: Contest, referee: Referee, worker: Worker) -> list[Outcome]:
     """These take its memory and its answers, and warm it up. Empty if it fails."""
     calls: list[Outcome] = []
     outcome = worker.hold(contest.inputs)

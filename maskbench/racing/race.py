@@ -25,7 +25,7 @@ from maskbench.worker.supervisor import Worker, several_at_once
 _MOST_COUNTED_CALLS = 2_000_000
 _COLD_STARTS = 3
 _LONG_EFFORT_SECONDS = 90
-_SHORT_EFFORT_SECONDS = 6  # for each problem of a default run over several
+_SHORT_EFFORT_SECONDS = 4  # for each problem of a default run over several
 
 Stored = TypeVar("Stored")
 Field = tuple[Problem, list[Entrant]]  # who races on a problem

@@ -18,7 +18,7 @@ Ladder = list[Contest]
 
 _FEWEST_SETS = 3
 _FEWEST_SETS_IF_SLOW = 2
-_SLOW_ROUND_SECONDS = 1.0
+_SLOW_ROUND_SECONDS = 8.0
 _FEWEST_SETS_IF_CLOSE = 8
 _SECONDS_IN_A_SET = 0.05  # for each entrant and size
 _SECONDS_IN_A_SET_IF_CLOSE = 0.4

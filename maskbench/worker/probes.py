@@ -39,6 +39,14 @@ def timed(function: Callable[..., Any], args: Args) -> Outcome:
     return outcome
 
 
+def timed_lightly(function: Callable[..., Any], args: Args) -> Outcome:
+    """For a call so short that asking the system for CPU time would slow it, and that is seldom interrupted."""
+    start = perf_counter()
+    answer = function(*args)
+    seconds = perf_counter() - start
+    return Outcome(answer=answer, seconds=seconds, cpu_seconds=seconds)
+
+
 def checked(function: Callable[..., Any], args: Args) -> Outcome:
     """A runner knows by this probe that it should look for broken rules as well."""
     return timed(function, args)

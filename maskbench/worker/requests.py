@@ -15,6 +15,7 @@ from maskbench.worker.outcome import Outcome
 from maskbench.worker.pickling import dumps
 from maskbench.worker.setup import Setup
 
+_SHORT_SECONDS = 200e-6
 _LOADERS = {
     "variant": functions.load_variant,
     "function": functions.load_solution,
@@ -61,10 +62,11 @@ class Requests:
 
     def time(self, index: int, at_least: float) -> Outcome:
         outcomes: list[Outcome] = []
-        end = perf_counter() + at_least
+        end, probe = perf_counter() + at_least, probes.timed
         while not outcomes or perf_counter() < end:
             gc.collect()
-            outcomes.append(outcome := self.run(pickle.loads(self.held[index]), True, probes.timed))
+            outcomes.append(outcome := self.run(pickle.loads(self.held[index]), True, probe))
             if outcome.verdict != "ok" or not are_equal(outcome.answer, outcomes[0].answer):
                 return outcome  # another answer may be right too, which is for the harness to say
+            probe = probes.timed_lightly if outcome.is_one_thread and outcome.seconds < _SHORT_SECONDS else probes.timed
         return sorted(outcomes, key=lambda outcome: outcome.cost)[len(outcomes) // 2]
