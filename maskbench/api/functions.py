@@ -3,6 +3,7 @@
 import inspect
 import pickle
 import textwrap
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from maskbench.api.memos import filled_memos
 from maskbench.api.result import Result
 from maskbench.catalogue.blame import definition_of
 from maskbench.catalogue.entrant import Entrant
@@ -57,6 +59,11 @@ def compare(
 
     A function that fails is listed in the result with its input. A mistake in the other arguments raises ValueError.
     """
+    functions = _by_name(functions)
+    for name, function in functions.items():
+        for memo in filled_memos(function):
+            message = f"{name} keeps answers in {memo}, which is already filled, so its times will be too short"
+            warnings.warn(f"{message}: clear {memo} first", stacklevel=2)
     with _field(functions, generate, sizes, reference, accepts, timeout) as (problem, entrants):
         settings = settings_for(full=False, limit=timeout)
         return Result(race([(problem, entrants)], settings))

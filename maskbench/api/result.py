@@ -45,6 +45,8 @@ class Result:
 
         Raises ValueError if either has no ranked time.
         """
+        if not (isinstance(a, str) and isinstance(b, str)):
+            raise BadInput("versus takes the entrants' names, as strings")
         for record in self._run.problems:
             for ladder in record.workloads:
                 field = {each.entrant.name: each for each in standings(record, ladder)}

@@ -131,7 +131,12 @@ def _as_arguments(parameters: tuple[Parameter, ...], made: Any) -> Args:
     values = (made,) if len(parameters) == 1 and not is_wrapped else made
     if not isinstance(values, tuple | list) or len(values) != len(parameters):
         raise BadInput(f"reference takes {len(parameters)} arguments ({', '.join(p.name for p in parameters)})")
-    return tuple(as_lists(p.type.validate(p.name, value)) for p, value in zip(parameters, values, strict=True))
+    try:
+        return tuple(as_lists(p.type.validate(p.name, value)) for p, value in zip(parameters, values, strict=True))
+    except BadInput:
+        if len(parameters) == 1 and isinstance(made, tuple) and len(made) > 1:
+            raise BadInput(f"that is {len(made)} arguments, and reference takes 1 ({parameters[0].name})") from None
+        raise
 
 
 def _examples(listed: Any, parameters: tuple[Parameter, ...], answer: ValueType, place: str) -> list[tuple[Args, Any]]:

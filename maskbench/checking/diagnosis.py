@@ -19,6 +19,7 @@ from maskbench.worker.supervisor import Worker
 _PROBE_SECONDS = 2.0  # for one call
 _PHASE_SECONDS = 6.0  # for all the calls of one diagnosis
 _MOST_COUNTED_CALLS = 150_000
+_CASES_THAT_SHOW_THE_FORM = 25  # a program that passes more than these reads its input rightly
 _REPEATS_THAT_COUNT = 1.2  # a sound memo expands each state exactly once
 
 
@@ -67,7 +68,8 @@ def of_solution(worker: Worker, case: Case, verdict: Verdict, cases: list[Case])
     worker.close()
     edge = problem.edge_name(*case.args) if problem.edge_name else None
     findings = [Finding("edge_case", f"It fails on an edge case: {edge}.")] if edge else []
-    if entrant.is_program and problem.judge.as_stdin is with_lengths and case.stdin is None:
+    is_early = len(cases) <= _CASES_THAT_SHOW_THE_FORM
+    if entrant.is_program and problem.judge.as_stdin is with_lengths and case.stdin is None and is_early:
         given = value_text(with_lengths(*case.args), 80)
         findings.append(
             Finding("input_form", f"The program was given {given}. For another form, add as_stdin to the problem.")

@@ -36,6 +36,9 @@ def judge_solution(worker: Worker, cases: list[Case], referee: Referee, every_ca
     trial = try_cases(worker, referee.with_answers(cases), quick_seconds)
     if trial.failure and trial.result.verdict in ("wrong", "crash") and not every_case:
         trial = shrink_failure(worker, trial, referee) if trial.failure[0].recipe else _narrow(worker, trial, referee)
+    if trial.tried and not trial.failure and not trial.has_returned_a_value:
+        trial.result.verdict, trial.unsettled = "broken", {}
+        trial.result.message = "it always returns None, and only what is returned is compared"
     if trial.failure:
         trial.result.diagnosis += diagnosis.of_solution(worker, trial.failure[0], trial.result.verdict, trial.tried)
     return trial

@@ -89,7 +89,8 @@ class ReferenceRunner:
         self._accepts_tried += 1
         if self.problem.accepts and self._accepts_tried <= 100 and not self.problem.accepts(case.args, answer, answer):
             shown = input_text(as_json_value(case.args), 60)
-            raise self._mistake(f"on {shown}, accepts refuses the answer of reference itself")
+            cause = f"on {shown}, accepts does not return True for the answer of reference itself"
+            raise ProblemError(cause, place_text(self.problem.path) if self.problem.path else "")
         return answer
 
     def _mistake(self, cause: str, outcome: Outcome | None = None) -> ProblemError:

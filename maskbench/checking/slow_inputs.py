@@ -21,6 +21,7 @@ from maskbench.worker.supervisor import Worker
 _TYPICAL_INPUTS = 51
 _TYPICAL_SHARE = 0.25  # of the time, at most
 _KEPT = 8
+_RETIMINGS = 2
 _NEW_SHARE = 0.3  # of the tries are new inputs, so that the search is not stuck on one hill
 
 
@@ -41,7 +42,7 @@ def search_for_slowest(worker: Worker, referee: Referee, trial: Trial, seconds: 
     for seed in count():
         is_typical = len(typical) < _TYPICAL_INPUTS and time.monotonic() < start + _TYPICAL_SHARE * seconds
         recipe = Recipe(size, seed) if is_typical or not kept else _next_recipe(size, seed, kept, rng)
-        if timed := _time(worker, recipe, kept[-1].seconds if kept and not is_typical else None):
+        if timed := _time(worker, recipe, kept[-1].seconds if kept and not is_typical else 0):
             tries += 1
             typical += [timed.seconds] if is_typical or not kept else []
             kept = sorted([*kept, timed], key=lambda each: -each.seconds)[:_KEPT]
@@ -64,7 +65,7 @@ def search_for_slowest(worker: Worker, referee: Referee, trial: Trial, seconds: 
         )
 
 
-def _time(worker: Worker, recipe: Recipe, to_beat: float | None) -> _Timed | None:
+def _time(worker: Worker, recipe: Recipe, to_beat: float) -> _Timed | None:
     problem = worker.problem
     assert problem.draw
     with suppress(ProblemError):  # choices that chance would never make
@@ -72,9 +73,9 @@ def _time(worker: Worker, recipe: Recipe, to_beat: float | None) -> _Timed | Non
         if not (problem.judge.allows(*drawn.args) and worker.entrant.is_meant_for(problem, drawn.args)):
             return None
         outcome = worker.check(drawn.args, fresh=True)
-        if outcome.verdict == "ok" and to_beat is not None and to_beat < _seconds(outcome, worker) < 0.05:
-            again = worker.check(drawn.args, fresh=True)  # a short call may have been slow by chance
-            outcome = min(outcome, again, key=lambda each: _seconds(each, worker))
+        for _ in range(_RETIMINGS):  # a short call may have been slow by chance
+            if outcome.verdict == "ok" and to_beat < _seconds(outcome, worker) < 0.05:
+                outcome = min(outcome, worker.check(drawn.args, fresh=True), key=lambda each: _seconds(each, worker))
         case = Case(drawn.args, fresh=True, recipe=recipe._replace(choices=drawn.choices))
         return _Timed(_seconds(outcome, worker), case, drawn, outcome)
     return None

@@ -20,6 +20,7 @@ class Trial:
     result: Checked
     failure: tuple[Case, Outcome] | None = None
     tried: list[Case] = field(default_factory=list)
+    has_returned_a_value: bool = False  # other than None
     slowest: tuple[Case, Outcome] | None = None
     unsettled: dict[int, tuple[Case, Any]] = field(default_factory=dict)  # answers that await the others', by place
 
@@ -54,6 +55,7 @@ def try_cases(worker: Worker, cases: Iterable[Case], quick_seconds: float = math
             continue
         result.cases += 1
         trial.tried.append(case)
+        trial.has_returned_a_value |= outcome.answer is not None
         is_known = case.expected is not UNKNOWN
         if outcome.verdict != "ok" or outcome.faults or (is_known and not answers_rightly(problem, case, outcome)):
             trial.fail(case, outcome)

@@ -1,6 +1,7 @@
 """Run other people's problems in a supervised process, behind a Problem that the stages use like any other."""
 
 import pickle
+import reprlib
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -63,8 +64,11 @@ class _Server:
             return Outcome(answer=error)
 
     def call(self, handle: _Handle, args: tuple[Any, ...]) -> Outcome:
+        doing = _SHOWN_AS.get(handle.name, handle.name)
+        if handle.name == "accepts":  # which may not have foreseen some solution's answer
+            doing = f"given the answer {reprlib.repr(args[1])} to {reprlib.repr(args[0])}, accepts"
         try:
-            with blaming_the_problem(_SHOWN_AS.get(handle.name, handle.name), self.place):
+            with blaming_the_problem(doing, self.place):
                 try:
                     result = self.functions[handle.index](*args)
                 except ValueError as error:

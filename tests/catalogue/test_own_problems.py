@@ -98,7 +98,7 @@ def test_past_the_reference_entrants_must_agree(tmp_path):
         ("return sum(items)", "return str(items)", 2, "not int"),
         ("return sum(items)", "while True: pass", 3, "does not finish"),
         ("SIZES =", "EXAMPLES = [(([1],), 2)]\nSIZES =", 3, "disagrees with EXAMPLES"),
-        ("SIZES =", "def accepts(args, got, expected): return False\nSIZES =", 3, "accepts refuses"),
+        ("SIZES =", "def accepts(args, got, expected): return False\nSIZES =", None, "accepts does not return True"),
         ("SIZES =", "raise SystemExit\nSIZES =", 1, "SystemExit"),
         ("SIZES =", "SIZE =", None, "lacks SIZES"),
     ],
