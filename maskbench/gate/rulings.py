@@ -16,7 +16,7 @@ class Ruling(NamedTuple):
     variant: str
     job: str
     words: str
-    figures: tuple[str, str, str] = ("-", "-", "-")
+    figures: tuple[str, str, str] = ("", "", "")
     failure: str = ""  # why it fails the gate
 
 
@@ -58,7 +58,7 @@ def _compared(variant: str, job: str, new: Standing, old: Standing, factor: floa
     elif new.stop and (new.stop.fault or before):
         yield Ruling(variant, job, new.stop.status, failure=f"{new.stop.status} at {job}: {new.stop.message}")
     elif after:
-        yield Ruling(variant, job, "answers now", ("-", duration(after.seconds), "-"))
+        yield Ruling(variant, job, "answers now", ("", duration(after.seconds), ""))
 
 
 def as_markdown(rulings: list[Ruling], commit: str, factor: float, was_busy: bool) -> str:
