@@ -15,7 +15,7 @@ from maskbench.contract.values import ValueType
 from maskbench.languages.methods import choose_method, nothing_to_call
 from maskbench.text.errors import BadInput
 
-_HERE = Path(__file__).parent
+_HERE = Path(__file__).with_name("drivers")
 _COMPILE_SECONDS = 60
 _NOT_CODE = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
 _DEFINITION = re.compile(r"[\w>&*]\s+(\w+)\s*\([^(){};]*\)\s*(?:const|noexcept|\s)*(?:->[^{;]*)?\{")

@@ -106,7 +106,7 @@ def load_python(setup: Setup) -> probes.Runner:
 
 
 class _Compiled:
-    """A process that is linked with languages/probe.cpp, which reports each call on a pipe of its own."""
+    """A process that is linked with languages/drivers/probe.cpp, which reports each call on a pipe of its own."""
 
     def __init__(self, entrant: Entrant, stdin: IO[bytes] | int, stdout: int) -> None:
         reading, writing = os.pipe()
