@@ -1,7 +1,6 @@
 """Rebuild the Cython files that were edited or are new, each on its own so that a broken one takes no other with it."""
 
 import fcntl
-import subprocess
 import sys
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from maskbench.catalogue.blame import place_text
 from maskbench.catalogue.checkout import BUILT_IN, IN_CHECKOUT, ROOT
 from maskbench.catalogue.packages import package_of
+from maskbench.catalogue.tools import run_tool
 from maskbench.text.errors import BadInput
 
 _INCLUDED = (".hpp", ".h", ".pxd", ".pxi")
@@ -40,9 +40,9 @@ def refresh(problem_folder: Path, source: Path) -> None:
         binary_of(source).unlink(missing_ok=True)  # a failed build must not leave the old code to be imported
         module = ".".join((package_of(problem_folder), *source.relative_to(problem_folder).with_suffix("").parts))
         command = [sys.executable, "-P", str(Path(__file__).with_name("extensions.py")), str(source), module]
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
-        if done.returncode:
-            output = done.stderr.split("Traceback (most")[0].strip() or done.stderr.strip().splitlines()[-1]
+        has_built, printed = run_tool(command)
+        if not has_built:
+            output = printed.split("Traceback (most")[0].strip() or printed.strip().rpartition("\n")[2]
             raise BuildError(f"{place_text(source)} will not build:\n{output[-3000:]}")
 
 

@@ -32,6 +32,7 @@ class Outcome:
     memory: int | None = None
     message: str = ""
     place: str = ""  # the file and line at which it failed, where that is known
+    errors: str = ""  # the end of what was written to standard error meanwhile
     faults: dict[str, str] = field(default_factory=dict)  # broken rules of purity, by code
     work: Work | None = None
 

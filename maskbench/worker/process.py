@@ -16,19 +16,18 @@ from typing import Any
 import psutil
 
 from maskbench.catalogue.blame import innermost_place, is_users_file
+from maskbench.catalogue.tools import start_watchdog
 from maskbench.contract.resources import available_memory
 from maskbench.text.wording import format_bytes
 from maskbench.worker.outcome import Outcome, ended_by, timed_out
 from maskbench.worker.pickling import dumps
-from maskbench.worker.usage import Meter, descendants, usage_of
+from maskbench.worker.usage import Meter, descendants, unshared_memory, usage_of
 
 START_SECONDS = 120
 _LEAST_MEMORY = 1 << 30
 _SLACK_SECONDS = 0.2  # for copying the input, which is not part of the call
 _POLL_SECONDS = 0.1
 _BOOT = "import sys; sys.path[:] = sys.argv[2:]; from maskbench.worker.child import serve; serve(int(sys.argv[1]))"
-# Its input closes when the harness ends, even by SIGKILL.
-_WATCHDOG = 'read _; kill -s KILL -- "-$0"'
 _DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d+) in .*', re.MULTILINE)
 # Libraries' own thread pools would make an entrant use more threads than the report shows.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -71,13 +70,7 @@ class Process:
                 env={**os.environ, **_ENVIRONMENT, **self._environment},
             )
         self._connection = Connection(ours.detach())
-        self._watchdog = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHDOG, str(process.pid)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        self._watchdog = start_watchdog(process.pid)
         self._process = process
         return self.ask(START_SECONDS, make_server, self._data_limit)
 
@@ -116,7 +109,11 @@ class Process:
         while True:
             ready = select.select(watched, [], [], _POLL_SECONDS)[0]
             if self._connection in ready:
-                return pickle.loads(self._connection.recv_bytes()), True
+                outcome: Outcome = pickle.loads(self._connection.recv_bytes())
+                if self._process.stderr in ready:
+                    self._read_errors()
+                outcome.errors = self._errors.decode(errors="replace")
+                return outcome, True
             if ready and not self._read_errors():
                 watched.pop()
             if time.monotonic() < next_look:
@@ -125,7 +122,7 @@ class Process:
             if self._process.poll() is not None:
                 raise EOFError  # a child of the dead worker is keeping the connection open
             meter.add(usage := usage_of(self._process.pid))
-            if usage.resident > self._cap:
+            if usage.resident > self._cap and unshared_memory(self._process.pid) > self._cap:
                 return Outcome("memory", message=f"it took more than {format_bytes(self._cap)}"), False
             if meter.working > limit + _SLACK_SECONDS:
                 return timed_out(limit, self._current_place()), False

@@ -32,6 +32,16 @@ def usage_of(pid: int) -> Usage:
     return Usage(time.monotonic(), cpu_seconds, resident, is_runnable)
 
 
+def unshared_memory(pid: int) -> int:
+    """Counts once a page that several of the processes share. It is slower to find than what is resident."""
+    total = 0
+    for each in (psutil.Process(pid), *descendants(pid)):
+        with suppress(psutil.Error):
+            memory = each.memory_full_info()
+            total += getattr(memory, "pss", memory.uss)
+    return total
+
+
 class Meter:
     """Splits the time since the first reading into work and sleep. Waiting for a core counts as neither."""
 
