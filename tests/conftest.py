@@ -96,5 +96,11 @@ def checkout(tmp_path):
     return copy
 
 
+def need(*tools):
+    """CI installs every toolchain, so there a missing one fails."""
+    if (missing := [tool for tool in tools if not shutil.which(tool)]) and not os.environ.get("CI"):
+        pytest.skip(f"needs {missing[0]}")
+
+
 def environment(**changes):
     return {**os.environ, **changes}

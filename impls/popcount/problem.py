@@ -15,7 +15,7 @@ HAMMING_WEIGHT = Method(
     (Parameter("n", Integer(0, WORD_MAX)),),
     calls=lambda words: [(word,) for word in words],
     combine=sum,
-    allows=lambda words: max(words, default=0) < 2**31,
+    allows=lambda words: all(1 <= word < 2**31 for word in words),
 )
 
 

@@ -8,7 +8,8 @@ from maskbench.catalogue.header import Header
 from maskbench.catalogue.policy import VARIANT, Policy
 from maskbench.contract import Args, Method, Problem
 
-Form = Literal["variant", "function", "callable", "program", "compiled function", "compiled program"]
+Form = Literal["variant", "function", "callable", "program"]
+Layout = Literal["as the problem writes it", "a value on each line", "all on one line"]
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,16 @@ class Entrant:
     form: Form = "variant"
     entry: str = "solve"  # or Solution.method
     scratch: Path | None = None  # a folder for whatever a user's file builds or caches
-    command: tuple[str, ...] = ()  # runs a compiled file
+    layout: Layout = "as the problem writes it"  # of a program's input
+    alternatives: tuple["Entrant", ...] = ()  # other ways to read a user's file, not yet built
+    compiler: tuple[str, ...] = ()  # with the flags that the file needed
+    toolchain: str = ""  # its name and version
+    command: tuple[str, ...] = ()  # runs whatever is not Python in the worker itself
+    has_jit: bool = False  # it stays running, and forgets the file's state when asked
     pickled: bytes | None = None  # a function that was passed to `compare`
     checkout: Path | None = None  # another commit's tree, whose own maskbench builds and imports this variant
     fault: str | None = None  # why it cannot be loaded
+    is_supported: bool = True  # or else the fault is that a language or a toolchain is missing
 
     @property
     def identity(self) -> tuple[Path, str]:
@@ -34,7 +41,7 @@ class Entrant:
     @property
     def in_python(self) -> bool:
         """Whether its calls can be watched by Python's profiler."""
-        return self.header.backend == "python" and not self.header.requires
+        return self.header.backend == "python" and not self.header.requires and not self.command
 
     @property
     def takes_arrays(self) -> bool:
@@ -42,7 +49,7 @@ class Entrant:
 
     @property
     def is_program(self) -> bool:
-        return self.form in ("program", "compiled program")
+        return self.form == "program"
 
     def other_method(self, problem: Problem) -> Method | None:
         """The judge's method that it has, if that does not take the problem's own arguments."""

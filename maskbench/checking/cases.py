@@ -22,3 +22,8 @@ class Case(NamedTuple):
 
 def in_order(problem: Problem, cases: Iterable[Case]) -> list[Case]:
     return sorted(cases, key=lambda case: problem.order(*case.args))
+
+
+def spread(cases: list[Case], most: int) -> list[Case]:
+    """Evenly from first to last."""
+    return cases if len(cases) <= most else [cases[index * (len(cases) - 1) // (most - 1)] for index in range(most)]

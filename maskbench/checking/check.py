@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.tools import several_at_once
 from maskbench.checking import diagnosis
 from maskbench.checking.agreement import settle_trials
 from maskbench.checking.cases import Case
 from maskbench.checking.conformance import check_variant, conformance_cases
+from maskbench.checking.forms import best_reading, reading_text
 from maskbench.checking.judging import judge_cases, judge_solution, shrink_failure
 from maskbench.checking.referee import Referee
 from maskbench.checking.slow_inputs import search_for_slowest
@@ -15,7 +17,7 @@ from maskbench.checking.trials import Trial, try_cases
 from maskbench.contract import Problem
 from maskbench.contract.answers import UNKNOWN
 from maskbench.results.verdicts import Checked
-from maskbench.worker.supervisor import Worker, several_at_once
+from maskbench.worker.supervisor import Worker
 
 DEFAULT_LIMIT = 10.0
 _LEAST_REFEREE_SECONDS = 2.0
@@ -26,16 +28,18 @@ class Options:
     limit: float = DEFAULT_LIMIT  # for one call
     known: list[Case] | None = None  # in place of the problem's own cases
     search_seconds: float = 0
+    goes_on: bool = False  # after a file's first failure, to count the cases that it passes
     on_done: Callable[[str], None] = lambda name: None
 
 
 def check(problem: Problem, entrants: Sequence[Entrant], options: Options) -> list[Checked]:
     least = _LEAST_REFEREE_SECONDS if problem.reference else DEFAULT_LIMIT
     with Referee(problem, max(options.limit, least)) as referee:
-        return check_with(referee, entrants, options)
+        return [trial.result for trial in check_with(referee, entrants, options)]
 
 
-def check_with(referee: Referee, entrants: Sequence[Entrant], options: Options) -> list[Checked]:
+def check_with(referee: Referee, entrants: Sequence[Entrant], options: Options) -> list[Trial]:
+    """A trial's entrant is the reading of a user's file that was chosen."""
     if referee.reference:
         referee.reference.confirm_examples()
     references = [each for each in entrants if each.policy.decides]
@@ -49,14 +53,24 @@ def check_with(referee: Referee, entrants: Sequence[Entrant], options: Options) 
                 referee.distrust(trial.entrant)
         settle_trials(referee, tried, options.limit)
         trials.update(zip(group, tried, strict=True))
-    for entrant, trial in trials.items():
+    for entrant, trial in ((trial.entrant, trial) for trial in trials.values()):
         if options.search_seconds and trial.result.verdict == "ok" and not entrant.policy.decides:
             with Worker(referee.problem, entrant, options.limit) as worker:
                 search_for_slowest(worker, referee, trial, options.search_seconds)
         if trial.failure and trial.result.verdict == "wrong":
             case, outcome = trial.failure
             trial.result.diagnosis += diagnosis.of_answer(case.expected, outcome.answer)
-    return [trials[each].result for each in entrants]
+        _sum_up(trial)
+    return [trials[each] for each in entrants]
+
+
+def _sum_up(trial: Trial) -> None:
+    result, entrant = trial.result, trial.entrant
+    result.diagnosis += trial.findings
+    result.passed = max(0, result.cases - trial.failures) if result.verdict != "broken" else 0
+    result.seconds = float(f"{trial.slowest[1].cost:.3g}") if trial.slowest else None
+    if entrant.scratch and entrant.form in ("function", "program") and not entrant.fault:
+        result.form, result.read_as = entrant.form, reading_text(entrant)
 
 
 def _try_reference(referee: Referee, references: list[Entrant], options: Options) -> list[Trial]:
@@ -94,10 +108,12 @@ def _check_variants(referee: Referee, variants: list[Entrant], options: Options)
 
 
 def _judge_solutions(referee: Referee, solutions: list[Entrant], options: Options) -> list[Trial]:
-    """One at a time, since their verdicts and diagnoses rest on timings."""
-    cases, trials = options.known or judge_cases(referee), []
-    for entrant in solutions:
-        with Worker(referee.problem, entrant, options.limit) as worker:
-            trials.append(judge_solution(worker, cases, referee, every_case=bool(options.known)))
+    cases = options.known or judge_cases(referee)
+
+    def judge_one(entrant: Entrant) -> Trial:
+        with Worker(referee.problem, best_reading(referee, entrant, cases), options.limit) as worker:
+            trial = judge_solution(worker, cases, referee, bool(options.known), options.goes_on)
         options.on_done(entrant.name)
-    return trials
+        return trial
+
+    return several_at_once(judge_one, solutions)

@@ -1,31 +1,30 @@
 """Say why an entrant failed, where the evidence shows it."""
 
+import re
 import struct
 from typing import Any, NamedTuple
 
 from maskbench.analysis import statistics
 from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.variants import variant
-from maskbench.checking.cases import Case
-from maskbench.checking.trials import answers_rightly, try_cases
-from maskbench.contract import Args, Problem
+from maskbench.checking.cases import Case, spread
+from maskbench.checking.trials import Trial, answers_rightly, try_cases
+from maskbench.contract import Problem
 from maskbench.contract.answers import UNKNOWN, Unreadable, are_equal, as_json_value
 from maskbench.contract.problem import with_lengths
-from maskbench.languages import cpp
-from maskbench.results.verdicts import Finding, Verdict
-from maskbench.text.wording import answer_text, duration, input_text, number, value_text
+from maskbench.languages import outline_of
+from maskbench.results.verdicts import Finding
+from maskbench.text.wording import answer_text, duration, value_text
 from maskbench.worker.supervisor import Worker
 
+_SPELLINGS = {True: ("yes", "1"), False: ("no", "0")}
 _PROBE_SECONDS = 2.0  # for one call
 _PHASE_SECONDS = 6.0  # for all the calls of one diagnosis
-_MOST_COUNTED_CALLS = 150_000
+_MOST_PROGRAM_RUNS = 100
 _CASES_THAT_SHOW_THE_FORM = 25  # a program that passes more than these reads its input rightly
-_REPEATS_THAT_COUNT = 1.2  # a sound memo expands each state exactly once
 
 
 class _Timing(NamedTuple):
     size: int
-    args: Args
     seconds: float
 
 
@@ -33,9 +32,11 @@ def of_answer(expected: Any, got: Any) -> list[Finding]:
     """What the wrong answer itself gives away."""
     if expected is UNKNOWN or are_equal(got, expected):
         return []
-    printed = got.text.lower().split() if isinstance(got, Unreadable) else []
-    if len(printed) > 1 and printed[-1] == answer_text(as_json_value(expected)):
-        return [Finding("extra_output", "The answer is right, but more is printed before it. Debug on standard error.")]
+    printed = re.split(r"[\s:=?>]+", got.text.lower()) if isinstance(got, Unreadable) else []
+    spellings = (answer_text(as_json_value(expected)), *(_SPELLINGS[expected] if type(expected) is bool else ()))
+    if len(printed) > 1 and printed[-1] in spellings:
+        advice = "Leave out prompts and labels, and debug on standard error."
+        return [Finding("extra_output", f"The answer is right, but more is printed before it. {advice}")]
     if type(expected) is not int or type(got) not in (int, float):
         return []
     for bits in (64, 32):
@@ -51,39 +52,45 @@ def of_answer(expected: Any, got: Any) -> list[Finding]:
     return []
 
 
-def of_solution(worker: Worker, case: Case, verdict: Verdict, cases: list[Case]) -> list[Finding]:
-    """What further runs of a user's file show, after it failed this one of the cases."""
-    problem, entrant, limit = worker.problem, worker.entrant, worker.limit
-    if (
-        verdict in ("wrong", "crash")
-        and not case.fresh
-        and case.expected is not UNKNOWN
-        and _is_right_alone(worker, case)
-    ):
+def of_solution(worker: Worker, trial: Trial, cases: list[Case]) -> list[Finding]:
+    """What further runs of a user's file show, after it failed one of these cases."""
+    assert trial.failure
+    problem, entrant, (case, outcome), verdict = worker.problem, worker.entrant, trial.failure, trial.result.verdict
+    if entrant.is_program and (line := outline_of(entrant).redirects_at):
+        message = f"Line {line} swaps standard input or output for a file, which a judge does not look at. Remove it"
+        return [
+            Finding("redirected", f"{message}{'' if entrant.in_python else ', or put it under #ifndef ONLINE_JUDGE'}.")
+        ]
+    could_have_leaked = verdict in ("wrong", "crash") and not case.fresh and not entrant.is_program
+    if could_have_leaked and case.expected is not UNKNOWN and _is_right_alone(worker, case):
         # A fault that comes and goes at random would not strike the same case again.
         message = "This case is right alone and wrong after an earlier one: state leaks between calls. "
         advice = "Look for a memo in a global, a class attribute, a static or a default argument."
-        again = try_cases(worker, cases).failure
+        again = try_cases(worker, [each for each, _ in trial.tried]).failure
         return [Finding("state_leak", message + advice)] if again and again[0] is case else []
-    worker.close()
-    edge = problem.edge_name(*case.args) if problem.edge_name else None
-    findings = [Finding("edge_case", f"It fails on an edge case: {edge}.")] if edge else []
-    is_early = len(cases) <= _CASES_THAT_SHOW_THE_FORM
+    findings = []
+    is_early = len(trial.tried) <= _CASES_THAT_SHOW_THE_FORM and not of_answer(case.expected, outcome.answer)
     if entrant.is_program and problem.judge.as_stdin is with_lengths and case.stdin is None and is_early:
         given = value_text(with_lengths(*case.args), 80)
-        findings.append(
-            Finding("input_form", f"The program was given {given}. For another form, add as_stdin to the problem.")
-        )
-    if verdict != "timeout":
-        return findings
-    if not problem.workloads:
-        return findings
-    timings = _climb(problem, entrant, min(limit, _PROBE_SECONDS))
-    repeats = _repeats_in_python if entrant.in_python else _repeats_in_cpp
-    repeated = repeats(problem, entrant, [each.args for each in timings])
-    # The edge is to blame only if ordinary inputs of that size are quick.
-    quick_otherwise = timings and timings[-1].size >= case.size(problem)
-    return (findings if quick_otherwise and not repeated else []) + repeated + _growth(problem, timings)
+        advice = "If it expects another form, add as_stdin to the problem."
+        findings.append(Finding("input_form", f"The program was given {given}. {advice}"))
+    timings = _climb(problem, entrant, min(worker.limit, _PROBE_SECONDS)) if verdict == "timeout" else []
+    is_too_large = verdict == "timeout" and not (timings and timings[-1].size >= case.size(problem))
+    edge = problem.edge_name(*case.args) if problem.edge_name and not is_too_large else None
+    if edge and _passes_ordinary_inputs(worker, cases):
+        findings.append(Finding("edge_case", f"It fails on an edge case: {edge}."))
+    return findings + _growth(problem, timings)
+
+
+def _passes_ordinary_inputs(worker: Worker, cases: list[Case]) -> bool:
+    edge_name = worker.problem.edge_name
+    assert edge_name
+    known = [case for case in cases if not case.fresh and case.expected is not UNKNOWN]
+    ordinary = [case for case in known if not edge_name(*case.args)]
+    trial = try_cases(
+        worker, spread(ordinary, _MOST_PROGRAM_RUNS) if worker.entrant.is_program else ordinary, _PROBE_SECONDS
+    )
+    return trial.result.verdict == "ok" and trial.result.cases > 0
 
 
 def _is_right_alone(worker: Worker, case: Case) -> bool:
@@ -92,7 +99,9 @@ def _is_right_alone(worker: Worker, case: Case) -> bool:
 
 
 def _climb(problem: Problem, entrant: Entrant, limit: float) -> list[_Timing]:
-    """The slowest input of each size, and its time, as far up to the ranked size as is quick."""
+    """The slowest call at each size, as far up to the ranked size as is quick."""
+    if not problem.workloads:
+        return []
     workload = problem.first_workload
     timings: list[_Timing] = []
     spent = 0.0
@@ -102,12 +111,11 @@ def _climb(problem: Problem, entrant: Entrant, limit: float) -> list[_Timing]:
                 break
             outcomes = []
             for args in workload.inputs(size):
-                outcomes.append((args, worker.check(args, fresh=True)))
-                if outcomes[-1][1].verdict != "ok":
+                outcomes.append(worker.check(args, fresh=True))
+                if outcomes[-1].verdict != "ok":
                     return timings
-            args, slowest = max(outcomes, key=lambda pair: pair[1].cost)
-            timings.append(_Timing(size, args, slowest.cost))
-            spent += sum(outcome.cost for _, outcome in outcomes)
+            timings.append(_Timing(size, max(outcome.cost for outcome in outcomes)))
+            spent += sum(outcome.cost for outcome in outcomes)
     return timings
 
 
@@ -124,52 +132,3 @@ def _growth(problem: Problem, timings: list[_Timing]) -> list[Finding]:
             f" At {largest}, the ranked size, that projects to about {duration(fit.project(points[-1], largest))}."
         )
     return [Finding("growth", message)]
-
-
-def _repeats_in_python(problem: Problem, entrant: Entrant, inputs: list[Args]) -> list[Finding]:
-    if not problem.judge.sound_memo:
-        return []
-    found, spent = None, 0.0
-    with Worker(problem, entrant, _PHASE_SECONDS) as worker:
-        for args in inputs:
-            outcome = worker.count(args, _MOST_COUNTED_CALLS)
-            if outcome.work is None or not outcome.work.finished:
-                break
-            found, spent = (args, outcome.work), spent + outcome.cost
-            if spent > _PHASE_SECONDS:
-                break
-    if found is None or found[1].expansions <= _REPEATS_THAT_COUNT * found[1].expanded_states:
-        return []
-    args, work = found
-    with Worker(problem, variant(problem, problem.judge.sound_memo), _PHASE_SECONDS) as worker:
-        sound = worker.count(args, _MOST_COUNTED_CALLS).work
-    if sound is None or (work.expansions <= sound.expansions and 4 * work.states < sound.states):
-        return []  # little work on very few states: it keeps its position where the profiler cannot see
-    return _repeated_states(
-        f"At {input_text(args, 40)} it makes {work.calls:,} calls on {work.states:,} distinct states, and searches "
-        f"a state {number(work.expansions / work.expanded_states)} times on average. A sound memo searches each "
-        f"once, in {sound.calls:,} calls on {sound.states:,} states."
-    )
-
-
-def _repeats_in_cpp(problem: Problem, entrant: Entrant, inputs: list[Args]) -> list[Finding]:
-    if not problem.judge.most_calls or not inputs:
-        return []
-    try:
-        counted = cpp.compiled(problem, entrant, count_calls=True)
-    except SyntaxError:
-        return []  # this compiler cannot count
-    with Worker(problem, counted, _PHASE_SECONDS / 2) as worker:
-        for args in reversed(inputs[-2:]):
-            work, most = worker.check(args, fresh=True).work, problem.judge.most_calls(*args)
-            if work and work.calls > most:
-                return _repeated_states(
-                    f"At {input_text(args, 40)} it makes {work.calls:,} recursive calls. Trying every move from "
-                    f"every state once would take at most {most:,}. Is the memo passed without an &?"
-                )
-    return []
-
-
-def _repeated_states(evidence: str) -> list[Finding]:
-    cause = "The same states are solved again and again: the memo is missing, copied or half-used."
-    return [Finding("repeated_states", f"{cause} {evidence}")]

@@ -3,18 +3,22 @@
 import math
 import time
 
-from maskbench.checking import diagnosis
+from maskbench.checking import diagnosis, sanitizers
 from maskbench.checking.cases import Case, in_order
 from maskbench.checking.generated import generated_cases
 from maskbench.checking.referee import Referee
+from maskbench.checking.repeats import repeated_states
 from maskbench.checking.shrinking import shrink
 from maskbench.checking.trials import Trial, answers_rightly, try_cases
 from maskbench.contract.answers import UNKNOWN, plain
+from maskbench.languages.python import is_python_2
+from maskbench.results.verdicts import Finding
 from maskbench.worker.outcome import Outcome
 from maskbench.worker.supervisor import Worker
 
 _NARROWING_SECONDS = 10
 _LEAST_QUICK_SECONDS = 25
+_LIMITS_AFTER_FAILING = 2  # how long --all goes on
 _QUICK_LIMITS = 2.5  # a slow solution moves on to the hardest cases after this many time limits
 
 
@@ -30,21 +34,45 @@ def judge_cases(referee: Referee) -> list[Case]:
     return sorted([*generated, *examples, *hardest], key=lambda case: case.fresh)
 
 
-def judge_solution(worker: Worker, cases: list[Case], referee: Referee, every_case: bool) -> Trial:
-    """With `every_case`, the cases are the user's own: none is left out for time, and no other is tried."""
-    quick_seconds = math.inf if every_case else max(_LEAST_QUICK_SECONDS, _QUICK_LIMITS * worker.limit)
-    trial = try_cases(worker, referee.with_answers(cases), quick_seconds)
-    if trial.failure and trial.result.verdict in ("wrong", "crash") and not every_case:
-        trial = shrink_failure(worker, trial, referee) if trial.failure[0].recipe else _narrow(worker, trial, referee)
-    if trial.tried and not trial.failure and not trial.has_returned_a_value:
-        trial.result.verdict, trial.unsettled = "broken", {}
-        trial.result.message = "it always returns None, and only what is returned is compared"
-    if trial.failure:
-        trial.result.diagnosis += diagnosis.of_solution(worker, trial.failure[0], trial.result.verdict, trial.tried)
+def judge_solution(worker: Worker, cases: list[Case], referee: Referee, are_users: bool, goes_on: bool) -> Trial:
+    """If the cases are the user's own, none is left out for time, and no other is tried."""
+    quick_seconds = math.inf if are_users else max(_LEAST_QUICK_SECONDS, _QUICK_LIMITS * worker.limit)
+    trial = try_cases(
+        worker, referee.with_answers(cases), quick_seconds, goes_on * _LIMITS_AFTER_FAILING * worker.limit
+    )
+    result = trial.result
+    if worker.entrant.in_python and is_python_2(worker.entrant.source, result.message or ""):
+        advice = "Port it to Python 3, or run a whole program with --command python2."
+        result.verdict, result.diagnosis = "unsupported", [Finding("python_2", f"This is Python 2. {advice}")]
+    elif trial.tried and not trial.failure and all(outcome.answer is None for _, outcome in trial.tried):
+        result.verdict, trial.unsettled = "broken", {}
+        result.message = "it always returns None, and only what is returned is compared"
+    if result.verdict in ("broken", "unsupported"):
+        return trial
+    if result.verdict in ("wrong", "crash") and trial.failure and not are_users:
+        (shrink_failure if trial.failure[0].recipe else _narrow)(worker, trial, referee)
+    worker.close()
+    _diagnose(worker, trial, cases)
     return trial
 
 
-def shrink_failure(worker: Worker, trial: Trial, referee: Referee) -> Trial:
+def _diagnose(worker: Worker, trial: Trial, cases: list[Case]) -> None:
+    problem, entrant = worker.problem, worker.entrant
+    counted = entrant if entrant.in_python else None
+    if entrant.header.backend in sanitizers.BUILDS:
+        if counted := sanitizers.checking_build(problem, entrant):
+            sanitizers.look_for_hidden_faults(problem, trial, counted)
+        else:
+            note = "This compiler cannot build it with sanitizers, so hidden faults were not looked for."
+            trial.result.message = "\n".join(filter(None, (trial.result.message, note)))
+    if counted and trial.result.verdict in ("ok", "timeout", "memory"):
+        trial.findings += repeated_states(problem, counted, timed_out=trial.result.verdict != "ok")
+    # Where memory is misused, what a file does from one run to the next shows nothing.
+    if trial.failure and not any(each.code in (*sanitizers.MEMORY_ERRORS, "uninitialised") for each in trial.findings):
+        trial.findings += diagnosis.of_solution(worker, trial, cases)
+
+
+def shrink_failure(worker: Worker, trial: Trial, referee: Referee) -> None:
     assert trial.failure
     verdict = trial.failure[1].verdict
 
@@ -56,10 +84,9 @@ def shrink_failure(worker: Worker, trial: Trial, referee: Referee) -> Trial:
 
     if smaller := shrink(worker.problem, trial.failure[0], fails_likewise):
         trial.fail(*smaller[1])
-    return trial
 
 
-def _narrow(worker: Worker, trial: Trial, referee: Referee) -> Trial:
+def _narrow(worker: Worker, trial: Trial, referee: Referee) -> None:
     """The cases are a sample of what the judge allows, so look for a smaller failure among the rest."""
     assert trial.failure
     problem = worker.problem
@@ -71,5 +98,5 @@ def _narrow(worker: Worker, trial: Trial, referee: Referee) -> Trial:
         if time.monotonic() < deadline and problem.order(*args) < failed and args not in tried
     )
     smaller = try_cases(worker, referee.with_answers(earlier))
-    smaller.result.cases = trial.result.cases = smaller.result.cases + trial.result.cases
-    return smaller if smaller.result.verdict in ("wrong", "crash") else trial
+    if smaller.failure and smaller.result.verdict in ("wrong", "crash"):
+        trial.fail(*smaller.failure)

@@ -1,5 +1,6 @@
 """Decide the right answer: by the reference, by the variants, or because every entrant gives it."""
 
+import threading
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Self
 
@@ -35,6 +36,7 @@ class Referee:
         )
         self._gave_up_at: dict[str, int] = {}
         self._known: dict[Recipe, Any] = {}
+        self._lock = threading.Lock()  # several files are judged at once
 
     def __enter__(self) -> Self:
         return self
@@ -50,14 +52,15 @@ class Referee:
     def with_answers(self, cases: Iterable[Case]) -> Iterator[Case]:
         """Each is worked out only when it is reached."""
         for case in cases:
-            if case.expected is not UNKNOWN:
-                yield case
-            elif case.recipe is None or case.recipe.choices:
-                yield case._replace(expected=self._trusted_answer(case))
-            else:
-                if case.recipe not in self._known:
-                    self._known[case.recipe] = self._trusted_answer(case)
-                yield case._replace(expected=self._known[case.recipe])
+            yield case if case.expected is not UNKNOWN else case._replace(expected=self._answer_to(case))
+
+    def _answer_to(self, case: Case) -> Any:
+        with self._lock:
+            if case.recipe is None or case.recipe.choices:
+                return self._trusted_answer(case)
+            if case.recipe not in self._known:
+                self._known[case.recipe] = self._trusted_answer(case)
+            return self._known[case.recipe]
 
     def _trusted_answer(self, case: Case) -> Any:
         """The answer that `maskbench solve` would give, or UNKNOWN."""

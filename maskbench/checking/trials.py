@@ -1,6 +1,7 @@
 """The one loop of every check: hold an entrant to cases in turn, and stop at the first that fails."""
 
 import math
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,13 +20,18 @@ class Trial:
     entrant: Entrant
     result: Checked
     failure: tuple[Case, Outcome] | None = None
-    tried: list[Case] = field(default_factory=list)
-    has_returned_a_value: bool = False  # other than None
-    slowest: tuple[Case, Outcome] | None = None
+    failures: int = 0
+    tried: list[tuple[Case, Outcome]] = field(default_factory=list)  # up to the first failure
+    findings: list[Finding] = field(default_factory=list)  # these stand whichever failure is shown
     unsettled: dict[int, tuple[Case, Any]] = field(default_factory=dict)  # answers that await the others', by place
 
+    @property
+    def slowest(self) -> tuple[Case, Outcome] | None:
+        finished = (pair for pair in self.tried if pair[1].verdict == "ok")
+        return max(finished, key=lambda pair: pair[1].cost, default=None)
+
     def fail(self, case: Case, outcome: Outcome) -> None:
-        self.failure, result = (case, outcome), self.result
+        self.failure, self.failures, result = (case, outcome), max(1, self.failures), self.result
         result.verdict = "wrong" if outcome.verdict == "ok" else outcome.verdict
         result.input = [as_json_value(value) for value in case.args]
         result.expected, result.got = as_json_value(case.expected), as_json_value(outcome.answer)
@@ -33,37 +39,43 @@ class Trial:
         result.diagnosis = [Finding(code, message) for code, message in outcome.faults.items()]
 
 
-def try_cases(worker: Worker, cases: Iterable[Case], quick_seconds: float = math.inf) -> Trial:
-    """In a new process. After `quick_seconds` of calls, only the cases that start from fresh state are still tried."""
+def try_cases(
+    worker: Worker, cases: Iterable[Case], quick_seconds: float = math.inf, seconds_after_failing: float = 0
+) -> Trial:
+    """In a new process. After `quick_seconds` of calls, only the cases that start from fresh state are still tried.
+
+    If it may go on after failing, the cases that it then has no time for count as failed.
+    """
     problem, entrant = worker.problem, worker.entrant
     trial = Trial(entrant, result := Checked(problem.name, entrant.name))
     loaded = worker.load()
     if loaded.verdict != "ok":
         result.verdict, result.message = loaded.verdict, loaded.message
         return trial
-    spent, has_given_up = 0.0, False
+    spent, has_given_up, deadline = 0.0, False, math.inf
     for index, case in enumerate(cases):
-        is_late = not case.fresh and spent > quick_seconds
+        is_late = not case.fresh and spent > quick_seconds and not seconds_after_failing
         if is_late or not _takes(problem, entrant, case, has_given_up):
             result.skipped += 1
             continue
-        outcome = worker.check(case.args, case.fresh, case.stdin)
+        outcome = worker.check(case.args, case.fresh, case.stdin) if time.monotonic() < deadline else Outcome("timeout")
         spent += outcome.cost
         if _is_excused(problem, entrant, case, outcome):
             has_given_up = True
             result.skipped += 1
             continue
         result.cases += 1
-        trial.tried.append(case)
-        trial.has_returned_a_value |= outcome.answer is not None
+        trial.tried += [] if trial.failure else [(case, outcome)]
         is_known = case.expected is not UNKNOWN
         if outcome.verdict != "ok" or outcome.faults or (is_known and not answers_rightly(problem, case, outcome)):
-            trial.fail(case, outcome)
-            break
-        if not is_known:
+            trial.failures += 1
+            if not trial.failure:
+                trial.fail(case, outcome)
+                deadline = time.monotonic() + seconds_after_failing
+            if not seconds_after_failing:
+                break
+        elif not is_known:
             trial.unsettled[index] = case, outcome.answer
-        if trial.slowest is None or outcome.cpu_seconds > trial.slowest[1].cpu_seconds:
-            trial.slowest = case, outcome
     return trial
 
 

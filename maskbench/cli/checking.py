@@ -1,6 +1,7 @@
 """maskbench check."""
 
 import json
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from maskbench.catalogue.problems import is_a_problem, problem_names
-from maskbench.catalogue.variants import variants
+from maskbench.cli.entrants import Command, Form, FormOption, Variants, fields_of
 from maskbench.cli.terminal import Json, OptionalProblem, progress, say
 from maskbench.contract import Problem
 from maskbench.text.errors import BadInput
@@ -23,7 +24,7 @@ def check(
     asked: OptionalProblem = None,
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE...]", help="Your Python or C++, which runs with your rights: no sandbox."),
+        typer.Argument(metavar="[FILE|FOLDER...]", help="Your solutions, which run with your rights: no sandbox."),
     ] = None,
     cases: Annotated[
         Path | None, typer.Option(metavar="CSV|FOLDER", help="Use these known answers. Programs then need no PROBLEM.")
@@ -35,49 +36,72 @@ def check(
     save: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Write failing and slowest inputs here, for --cases.")
     ] = None,
+    variants: Variants = None,
+    form: FormOption = None,
+    command: Command = None,
+    goes_on: Annotated[bool, typer.Option("--all", help="Go on after a failure, to count the cases passed.")] = False,
     as_json: Json = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print one row for each, as CSV.")] = False,
 ) -> None:
     """Check a problem's variants, or your own solutions."""
-    import msgspec
-
     from maskbench.checking import check as checking
     from maskbench.checking.case_files import programs_problem, read_cases
     from maskbench.languages import open_solutions
-    from maskbench.report.terminal import verdict_text
     from maskbench.worker.problem_code import LIMIT, open_problem
 
     for flag, seconds in (("--timeout", timeout), ("--search", search)):
         if seconds is not None and not 0 < seconds <= MOST_SECONDS:
             raise BadInput(f"{flag} must be above 0 and at most {MOST_SECONDS:,} seconds")
-    if cases and not asked:
-        raise BadInput("--cases needs a PROBLEM, or a program to check")
+    if not asked and (command is not None) != bool(cases):
+        raise BadInput(
+            "--cases needs a PROBLEM, or a program to check" if cases else "--command needs a PROBLEM, or --cases"
+        )
+    if as_json and as_csv:
+        raise BadInput("give one of --json and --csv")
     if save:
         save.mkdir(parents=True, exist_ok=True)  # now, so that a bad path costs no work
-    has_no_problem = cases is not None and asked is not None and not is_a_problem(asked)
     results = []
-    for name in [asked] if asked else problem_names():
-        with ExitStack() as stack:
-            if cases and has_no_problem:
-                problem, files = programs_problem(cases), [Path(name), *(files or [])]
-            else:
-                problem = stack.enter_context(open_problem(name, max(timeout, LIMIT)))
+    with ExitStack() as stack:
+        if cases and not (asked and is_a_problem(asked)):
+            problems, form = [programs_problem(cases)], Form.PROGRAM
+            files = [*([Path(asked)] if asked else []), *(files or [])]
+        else:
+            names = [asked] if asked else problem_names()
+            problems = [stack.enter_context(open_problem(name, max(timeout, LIMIT))) for name in names]
+        has_yours = bool(files) or command is not None
+        for problem, entrants in fields_of(problems, variants or ("none" if has_yours else None)):
             if search and not problem.draw:
                 raise BadInput("--search needs a problem that has a generator")
             known = read_cases(problem, cases) if cases else None
-            entrants = (
-                stack.enter_context(open_solutions(problem, files, has_no_problem)) if files else variants(problem)
-            )
+            if has_yours:
+                entrants += stack.enter_context(open_solutions(problem, files or [], form, command, say))
+            if not entrants:
+                raise BadInput("there is nothing to check: name your files after the problem")
             with progress(len(entrants), f"checking {problem.name}") as step:
-                checked = checking.check(problem, entrants, checking.Options(timeout, known, search or 0, step))
-        for result in checked:
-            if not as_json:
-                print(verdict_text(result, max(len(each.name) for each in checked)), flush=True)
+                checked = checking.check(
+                    problem, entrants, checking.Options(timeout, known, search or 0, goes_on, step)
+                )
             if save:
-                _save(problem, result, save)
-        results += checked
+                for result in checked:
+                    _save(problem, result, save)
+            results += checked
+    _print(results, as_json, as_csv)
+    raise typer.Exit(any(result.is_fault for result in results))
+
+
+def _print(results: list["Checked"], as_json: bool, as_csv: bool) -> None:
+    import msgspec
+
+    from maskbench.report.terminal import VERDICT_COLUMNS, has_details, summary_text, verdict_row, verdict_text
+    from maskbench.text.tables import csv_text
+
     if as_json:
         print(json.dumps(msgspec.to_builtins(results)))
-    raise typer.Exit(any(result.is_fault for result in results))
+    elif as_csv:
+        print(csv_text(VERDICT_COLUMNS, map(verdict_row, results)), end="")
+    else:
+        details = [verdict_text(each) for each in results if has_details(each) or len(results) == 1]
+        print("\n\n".join([*details, summary_text(results, sys.stdout.isatty())]))
 
 
 def _save(problem: Problem, result: "Checked", folder: Path) -> None:

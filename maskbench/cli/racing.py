@@ -3,9 +3,7 @@
 import json
 import shlex
 import sys
-from collections import Counter
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,35 +11,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from maskbench.catalogue.problems import is_a_problem, locate, problem_names
-from maskbench.catalogue.variants import variants as all_variants
+from maskbench.cli.entrants import Command, FormOption, Variants, fields_of
 from maskbench.cli.terminal import Force, Threads, progress, say, use_threads
-from maskbench.contract import Problem
 from maskbench.report.folders import REPORT_FILES, output_folder
 from maskbench.text.errors import BadInput
-from maskbench.text.names import match_name
 
 if TYPE_CHECKING:
-    from maskbench.racing.race import Field
     from maskbench.results import ProblemResult, Results
 
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Default: a new folder under reports/runs/.")]
-
-
-def _fields(problems: list[Problem], asked: str | None) -> list["Field"]:
-    """Who races on each problem. A variant named twice races twice, which shows the machine's noise."""
-    everyone = [(problem, all_variants(problem)) for problem in problems]
-    if asked is None:
-        return everyone
-    known = {each.name: None for _, entrants in everyone for each in entrants}
-    chosen = [match_name(word.strip(), known, "variant") for word in asked.split(",")]
-    fields: list[Field] = [(problem, []) for problem, _ in everyone]
-    times: Counter[str] = Counter()
-    for name in chosen:
-        times[name] += 1
-        label = name if times[name] == 1 else f"{name}#{times[name]}"
-        for (_, entrants), (_, field) in zip(everyone, fields, strict=True):
-            field += [replace(each, name=label) for each in entrants if each.name == name]
-    return [(problem, field) for problem, field in fields if field]
 
 
 def _problems_and_files(words: list[str]) -> tuple[list[str], list[Path]]:
@@ -60,10 +38,14 @@ def _print_rankings(results: "Results", problem: "ProblemResult") -> None:
 def run(
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PROBLEM...] [FILE...]", help="Default: all built-in problems. Files are as --with."),
+        typer.Argument(
+            metavar="[PROBLEM...] [FILE|FOLDER...]", help="Default: all built-in problems. Files are as --with."
+        ),
     ] = None,
-    variants: Annotated[str | None, typer.Option(metavar="A,B", help="Only these variants.")] = None,
+    variants: Variants = None,
     files: Annotated[list[Path] | None, typer.Option("--with", metavar="FILE", help="Enter your own solution.")] = None,
+    form: FormOption = None,
+    command: Command = None,
     full: Annotated[bool, typer.Option("--full", help="Longer ladders, reach and cold start.")] = False,
     threads: Threads = None,
     out: Out = None,
@@ -79,14 +61,17 @@ def run(
     use_threads(threads)
     names, listed = _problems_and_files(words or [])
     files = list(dict.fromkeys([*listed, *(files or [])]))
-    if files and (not words or len(names) != 1):
+    has_yours = bool(files) or command is not None
+    if has_yours and (not words or len(names) != 1):
         raise BadInput("your solutions need exactly one PROBLEM")
     # A solution that passes the check should not then time out in the race.
-    settings = race.settings_for(full, DEFAULT_LIMIT if files else None)
+    settings = race.settings_for(full, DEFAULT_LIMIT if has_yours else None)
     with ExitStack() as stack:
-        fields = _fields([stack.enter_context(open_problem(name)) for name in names], variants)
-        for problem, field in fields if files else []:
-            field += stack.enter_context(open_solutions(problem, files))
+        fields = fields_of([stack.enter_context(open_problem(name)) for name in names], variants)
+        for problem, field in fields if has_yours else []:
+            field += stack.enter_context(open_solutions(problem, files, form, command, say))
+        if not any(field for _, field in fields):
+            raise BadInput("there is nothing to race: name your files after the problem")
         folder = stack.enter_context(output_folder(out, () if force else ("results.json", *REPORT_FILES)))
         if not words:
             fields.sort(key=lambda field: len(field[1]))  # so that the first ranking comes soon

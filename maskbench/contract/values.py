@@ -118,7 +118,7 @@ class Boolean(ValueType):
         return type(value) is bool
 
     def from_text(self, name: str, token: str) -> bool:
-        words = {"true": True, "1": True, "false": False, "0": False}
+        words = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
         return self.validate(name, words.get(token.strip().strip('"').lower(), token))
 
     def order(self, value: bool) -> Any:

@@ -1,45 +1,114 @@
-"""Turn a user's file into an entrant, working out which form it has."""
+"""Turn users' files into entrants: tell their language and form, and build them."""
 
-import re
+import os
+import shlex
 import tempfile
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.header import Header
 from maskbench.catalogue.policy import SOLUTION
+from maskbench.catalogue.tools import several_at_once
 from maskbench.contract import Problem
-from maskbench.languages import cpp, python
+from maskbench.languages import c, command, cpp, go, java, javascript, python
+from maskbench.languages.files import solution_files
+from maskbench.languages.language import Language, Outline, Unsupported, WillNotBuild
+from maskbench.languages.readings import nothing_to_call, readings, submitted_part
+from maskbench.text.errors import BadInput
 from maskbench.text.files import MOST_SOURCE_BYTES, read_text
 
-_CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".c", ".h", ".hpp")
-_LOOKS_LIKE_CPP = re.compile(r"^\s*(#\s*include\s*<|public\s*:|int\s+main\s*\()", re.MULTILINE)
+LANGUAGES: dict[str, Language] = {
+    each.LANGUAGE.name: each.LANGUAGE for each in (python, cpp, java, go, javascript, c, command)
+}
+_OTHER_LANGUAGES = {
+    **{".rs": "Rust", ".kt": "Kotlin", ".cs": "C#", ".ts": "TypeScript", ".rb": "Ruby", ".swift": "Swift"},
+    **{".scala": "Scala", ".php": "PHP", ".hs": "Haskell", ".pas": "Pascal", ".dart": "Dart", ".jl": "Julia"},
+    **{".ml": "OCaml", ".lua": "Lua", ".pl": "Perl", ".zig": "Zig", ".nim": "Nim", ".ex": "Elixir", ".r": "R"},
+    **{".rkt": "Racket", ".erl": "Erlang", ".fs": "F#", ".clj": "Clojure", ".f90": "Fortran", ".pyx": "Cython"},
+}
+_BY_SUFFIX = {suffix: language for language in LANGUAGES.values() for suffix in language.suffixes}
 
 
 @contextmanager
-def open_solutions(problem: Problem, paths: Sequence[Path], as_programs: bool = False) -> Iterator[list[Entrant]]:
-    """Whatever is compiled lasts as long as the context."""
-    names = Counter(path.name for path in paths)
-    sources = [read_text(path, MOST_SOURCE_BYTES) for path in paths]
+def open_solutions(
+    problem: Problem,
+    paths: Sequence[Path],
+    form: str | None = None,
+    run_with: str | None = None,
+    note: Callable[[str], None] = lambda text: None,
+) -> Iterator[list[Entrant]]:
+    """Each is built as it was most likely meant, and has the other readings as its alternatives.
+
+    `run_with` is a command that runs each file, or that stands alone. Whatever is built lasts as long as the context.
+    """
+    files = solution_files(paths, None if run_with else {*_BY_SUFFIX, *_OTHER_LANGUAGES}, note)
     with tempfile.TemporaryDirectory(prefix="maskbench-") as scratch:
-        entrants = []
-        for index, (path, source) in enumerate(zip(paths, sources, strict=True)):
-            suffix = path.suffix.lower()
-            is_cpp = suffix in _CPP_SUFFIXES or (suffix != ".py" and _LOOKS_LIKE_CPP.search(source) is not None)
-            header = Header("Your solution.", backend="c++" if is_cpp else "python")
-            name = path.name if names[path.name] == 1 else str(path)
-            folder = Path(scratch, str(index))
-            folder.mkdir()
-            entrant = Entrant(name, path, source, header, SOLUTION, "function", scratch=folder)
-            try:
-                if is_cpp:
-                    entrant = cpp.compiled(problem, cpp.recognise(problem, entrant, as_programs))
-                else:
-                    entrant = python.recognise(problem, entrant, as_programs)
-            except SyntaxError as error:
-                entrant = replace(entrant, fault=error.msg)
-            entrants.append(entrant)
-        yield entrants
+        header = Header("Your solution.", backend="other")
+        blank = Entrant(run_with or "", Path(os.devnull), "", header, SOLUTION, "program", scratch=Path(scratch))
+        entrants = [replace(blank, name=name, path=path) for name, path in files.items()]
+        if run_with is not None:
+            ways = [_commanded(problem, each, run_with) for each in entrants or [blank]]
+        else:
+            is_alone = len(paths) == 1 and not paths[0].is_dir()
+            ways = [_ways_to_read(problem, each, form, is_alone) for each in entrants]
+        yield several_at_once(partial(build, problem), [replace(w[0], alternatives=tuple(w[1:])) for w in ways])
+
+
+def build(problem: Problem, entrant: Entrant) -> Entrant:
+    """In a folder of its own. One that will not build gets a fault."""
+    if entrant.fault:
+        return entrant
+    entrant = replace(entrant, scratch=Path(tempfile.mkdtemp(dir=entrant.scratch)))
+    try:
+        return LANGUAGES[entrant.header.backend].build(problem, entrant)
+    except WillNotBuild as error:
+        return replace(entrant, fault=str(error), is_supported=not isinstance(error, Unsupported))
+
+
+def outline_of(entrant: Entrant) -> Outline:
+    language = LANGUAGES.get(entrant.header.backend)
+    return language.outline(entrant.source) if language else Outline()
+
+
+def _commanded(problem: Problem, entrant: Entrant, run_with: str) -> list[Entrant]:
+    try:
+        words = shlex.split(run_with)
+    except ValueError as error:
+        raise BadInput(f"--command cannot be split into words: {error}") from None
+    entrant = replace(entrant, command=command.with_file(words, entrant.path))
+    return list(readings(problem, entrant, Outline(), "program"))
+
+
+def _ways_to_read(problem: Problem, entrant: Entrant, form: str | None, is_alone: bool) -> list[Entrant]:
+    if other := _OTHER_LANGUAGES.get(entrant.path.suffix.lower()):
+        fault = f"maskbench cannot build {other}. Install {other}, and run a whole program with --command."
+        return [replace(entrant, fault=fault, is_supported=False)]
+    try:
+        if not (is_alone or entrant.path.is_file()):
+            raise BadInput("it is not a regular file")
+        source = read_text(entrant.path, MOST_SOURCE_BYTES)
+    except (BadInput, OSError) as error:
+        if is_alone:
+            raise
+        return [replace(entrant, fault=f"it cannot be read: {getattr(error, 'strerror', error)}")]
+    language = _language_of(entrant.path, submitted_part(source))
+    entrant = replace(entrant, source=source, header=entrant.header._replace(backend=language.name))
+    parts = dict.fromkeys((submitted_part(source), source))
+    outlines = [(replace(entrant, source=part), language.outline(part)) for part in parts]
+    if ways := [way for each, outline in outlines for way in readings(problem, each, outline, form)]:
+        return ways
+    if outlines[0][1].mistakes:  # the compiler can say what they are
+        return [replace(outlines[0][0], entry="")]
+    return [replace(entrant, fault=nothing_to_call(problem))]
+
+
+def _language_of(path: Path, source: str) -> Language:
+    """By its suffix, or else the one that parses it best. A .c file may hold C++."""
+    named = _BY_SUFFIX.get(path.suffix.lower())
+    if named is c.LANGUAGE and c.is_really_cpp(source):
+        return cpp.LANGUAGE
+    return named or min(dict.fromkeys(_BY_SUFFIX.values()), key=lambda each: each.outline(source).mistakes)

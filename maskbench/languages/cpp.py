@@ -1,42 +1,30 @@
-"""Recognise and compile a C++ `class Solution`, `solve` function or whole program."""
+"""C++: a `class Solution`, a function or a whole program."""
 
-import os
 import re
-import shlex
-import signal
-import subprocess
-from contextlib import suppress
+import shutil
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from maskbench.catalogue.entrant import Entrant
 from maskbench.contract import Boolean, Integer, ListOf, Problem
 from maskbench.contract.values import ValueType
-from maskbench.languages.methods import choose_method, nothing_to_call
-from maskbench.text.errors import BadInput
+from maskbench.languages import c_family
+from maskbench.languages.c_family import Purpose
+from maskbench.languages.language import DRIVERS, Function, Language, Unsupported, WillNotBuild, compile_with
 
-_HERE = Path(__file__).with_name("drivers")
-_COMPILE_SECONDS = 60
-_NOT_CODE = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
-_DEFINITION = re.compile(r"[\w>&*]\s+(\w+)\s*\([^(){};]*\)\s*(?:const|noexcept|\s)*(?:->[^{;]*)?\{")
-_KEYWORDS = ("if", "for", "while", "switch", "catch", "constexpr", "main", "Solution")
-
-
-def recognise(problem: Problem, entrant: Entrant, as_program: bool) -> Entrant:
-    code = _NOT_CODE.sub(" ", entrant.source)
-    has_main = re.search(r"\bmain\s*\(", code) is not None
-    reads_input = re.search(r"\b(cin|scanf|getchar\w*|fread|fgets|stdin|read)\b(?!\s*\.\s*tie)", code) is not None
-    defined = [name for name in _DEFINITION.findall(code) if name not in _KEYWORDS]
-    has_class = re.search(r"\b(class|struct)\s+Solution\b", code) is not None
-    never_called = [name for name in defined if len(re.findall(rf"\b{name}\b", code)) == 1]
-    method = choose_method(problem, defined, never_called if has_class else [])
-    if as_program or (has_main and (reads_input or not method)):
-        return replace(entrant, form="compiled program")
-    if not method and not has_class:
-        raise nothing_to_call(problem)
-    # Where no method stands out, the file may not parse, and the compiler will say why.
-    method = method or problem.judge.method
-    return replace(entrant, form="compiled function", entry=f"Solution.{method}" if has_class else method)
+# LeetCode compiles as C++23, which older compilers call 2b. Other judges offer the older standards too.
+_STANDARDS = {"function": ("2b", "20"), "program": ("2b", "17", "14", "11")}
+# What a file may need that GCC 12 lacks, and the first versions of GCC and Clang that have it.
+_NEWER_FEATURES = (
+    (r"\(\s*this\s+\w", "an explicit object parameter", 14, 18),
+    (r"<print>|\bprintln\(|std::print\(|ranges::to\b", "std::print or ranges::to", 14, None),
+    (
+        r"<format>|\bformat\(\"|views::(zip|enumerate|slide|chunk|pairwise)|ranges::(fold|contains|iota)",
+        "newer library functions",
+        13,
+        None,
+    ),
+)
 
 
 def _spell(kind: ValueType, in_list: bool = False) -> str:
@@ -50,61 +38,94 @@ def _spell(kind: ValueType, in_list: bool = False) -> str:
     return {"uint64": "std::uint64_t", "int64": "long long", "uint32": "long long"}.get(kind.dtype(), "std::int32_t")
 
 
-def _unit(problem: Problem, entrant: Entrant) -> str:
-    """The user's text under its own name and line numbers, with whatever the judge would put round it."""
-    name = "".join(f"\\{byte:03o}" for byte in os.fsencode(entrant.path))
-    own = f'#line 1 "{name}"\n{entrant.source}\n'
-    if entrant.is_program:
-        return own
+def driven(problem: Problem, entrant: Entrant, function: Function, users_text: str) -> str:
+    """The user's text, with what LeetCode puts above it and a main that calls the function."""
     parameters = (entrant.other_method(problem) or problem).parameters
-    owner, _, function = entrant.entry.rpartition(".")
+    owner, name = function.owner, function.name
+    if any("*" in each for each in function.types):
+        users_text += _adapter(function, [parameter.type for parameter in parameters])
+        owner, name = "", "maskbench_adapter"
     settings = {
         "TYPES": ", ".join(_spell(parameter.type) for parameter in parameters),
         "DECLARED": ", ".join(f"class A{index}" for index in range(len(parameters))),
         "LISTED": ", ".join(f"A{index}" for index in range(len(parameters))),
         "CLASS": owner or "maskbench_driver::NoClass",
-        "CALL": f"maskbench_instance.{function}" if owner else function,
-        "ADDRESS": f"&std::remove_pointer_t<decltype(maskbench_instance)>::{function}" if owner else function,
+        "CALL": f"maskbench_instance.{name}" if owner else name,
+        "ADDRESS": f"&std::remove_pointer_t<decltype(maskbench_instance)>::{name}" if owner else name,
     }
     return "".join(
         [
             *(f"#define MASKBENCH_{key} {value}\n" for key, value in settings.items()),
-            f'#include "{_HERE / "prelude.hpp"}"\n#include "{_HERE / "driver.hpp"}"\n',
-            f'#define main users_main\n{own}#line 1 "the judge\'s call"\n',
-            (_HERE / "driver.cpp").read_text(),
+            f'#include <bits/stdc++.h>\n#include "{DRIVERS / "driver.hpp"}"\nusing namespace std;\n',
+            f"#define main users_main\n{users_text}",
+            (DRIVERS / "driver.cpp").read_text(),
         ]
     )
 
 
-def compiled(problem: Problem, entrant: Entrant, count_calls: bool = False) -> Entrant:
-    """Raises SyntaxError, with the compiler's output in its msg."""
-    assert entrant.scratch
-    executable = entrant.scratch / ("counted" if count_calls else "plain")
-    unit = executable.with_suffix(".cpp")
-    unit.write_text(_unit(problem, entrant), "utf-8")
-    compiler = shlex.split(os.environ.get("CXX", "c++"))
-    # Only GCC has the second flag, which leaves the standard library uncounted.
-    counting = ["-finstrument-functions", "-finstrument-functions-exclude-file-list=/include/,probe.cpp,driver.hpp"]
-    flags = ["-std=c++20", "-O2", "-w", "-pthread", "-DONLINE_JUDGE", "-iquote", str(entrant.path.resolve().parent)]
-    command = [*compiler, *flags, *(counting if count_calls else []), str(unit), str(_HERE / "probe.cpp")]
-    try:
-        process = subprocess.Popen(
-            [*command, "-o", str(executable)],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
+def _adapter(function: Function, kinds: list[ValueType]) -> str:
+    """Calls a function in LeetCode's C form, where a pointer is followed by its length and by its rows' lengths."""
+    *left, result = function.types
+    taken, passed = [], []
+    for index, kind in enumerate(kinds):
+        if not left:
+            raise WillNotBuild(f"{function.name} takes too few parameters")
+        base, stars = left[0].rstrip("*"), left.pop(0).count("*")
+        is_text = base == "char" and stars and not isinstance(getattr(kind, "leaf", kind), Integer | Boolean)
+        taken.append(f"{'std::vector<' * stars}{base}{'>' * stars}& a{index}")
+        passed.append(f"maskbench_driver::Pointer(a{index})" if stars else f"a{index}")
+        depth = kind.depth if isinstance(kind, ListOf) else 0
+        spare = (
+            len(left)
+            - (len(kinds) - index - 1)
+            - (result.count("*") - (result.rstrip("*") == "char" and "*" in result))
         )
-    except FileNotFoundError:
-        raise BadInput(f"{entrant.name} needs a C++20 compiler, and {compiler[0]} was not found: set CXX") from None
-    with process:
+        sizes = [f"a{index}.size()", f"maskbench_driver::lengths(a{index}).data()"][
+            : min(spare, stars if not is_text or depth else 1)
+        ]
+        sizes = sizes[: 1 + (len(left) > 1 and "*" in left[1])]
+        passed, left = passed + sizes, left[len(sizes) :]
+    outputs = ["&answer.length", "&answer.row_lengths"][: len(left)]
+    call = f"{f'{function.owner}().' if function.owner else ''}{function.name}({', '.join(passed + outputs)})"
+    return (
+        f"#undef int\nauto maskbench_adapter({', '.join(taken)}) {{\n"
+        f"    maskbench_driver::Returned answer;\n    return answer.take({call});\n}}\n"
+    )
+
+
+def _compilers(entrant: Entrant) -> Iterator[tuple[str, ...]]:
+    """To try in turn. Raises Unsupported if, at the end, the file needs a newer one than there is."""
+    usual = c_family.find_compiler("CXX", "c++")
+    yield from ((*usual, f"-std=c++{standard}") for standard in _STANDARDS[entrant.form])
+    family, _, version = c_family.compiler_text(usual[0]).partition(" ")
+    for pattern, feature, gcc, clang in _NEWER_FEATURES:
+        needed = gcc if family == "GCC" else clang
+        if re.search(pattern, entrant.source) and needed and int(version.partition(".")[0] or 0) < needed:
+            names = [f"g++-{n}" for n in range(gcc, 30)] + [f"clang++-{n}" for n in range(clang or 30, 30)]
+            if not (newer := next(filter(None, map(shutil.which, names)), None)):
+                wanted = f"GCC {gcc}" + (f" or Clang {clang}" if clang else "")
+                raise Unsupported(f"it uses {feature}, which {family} {version} lacks: install {wanted}, or set CXX")
+            yield newer, "-std=c++2b"
+
+
+def build(problem: Problem, entrant: Entrant, purpose: Purpose = "timing", counts_calls: bool = False) -> Entrant:
+    assert entrant.scratch
+    unit, program = entrant.scratch / f"{purpose}.cpp", entrant.scratch / purpose
+    source = c_family.users_text(entrant, counts_calls)
+    if not entrant.is_program:
+        source = driven(problem, entrant, c_family.outline(entrant.source).function(problem, entrant), source)
+    unit.write_text(source, "utf-8")
+    errors = []
+    for compiler in [entrant.compiler] if entrant.compiler else _compilers(entrant):
         try:
-            output = process.communicate(timeout=_COMPILE_SECONDS)[0].decode(errors="replace")
-        except subprocess.TimeoutExpired:
-            raise SyntaxError(f"it did not compile within {_COMPILE_SECONDS} s") from None
-        finally:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-    if process.returncode:
-        raise SyntaxError("\n".join(line[:300] for line in output.splitlines()[:20]))
-    return replace(entrant, command=(str(executable),))
+            flags = c_family.flags_for(entrant, purpose)
+            compile_with(entrant, [*compiler, *flags, unit, DRIVERS / "probe.cpp", "-o", program])
+        except WillNotBuild as error:
+            errors.append(error)
+        else:
+            toolchain = entrant.toolchain or c_family.compiler_text(compiler[0])
+            return replace(entrant, command=(str(program),), compiler=compiler, toolchain=toolchain)
+    raise errors[0]
+
+
+LANGUAGE = Language("c++", (".cpp", ".cc", ".cxx", ".c++"), c_family.outline, build)

@@ -1,4 +1,4 @@
-"""Tell a Python module with `solve` from a `class Solution` and from a whole program."""
+"""Python, which runs in the worker itself."""
 
 import ast
 import re
@@ -8,17 +8,32 @@ from dataclasses import replace
 
 from maskbench.catalogue.entrant import Entrant
 from maskbench.contract import Problem
-from maskbench.languages.methods import choose_method, known_methods, nothing_to_call
+from maskbench.languages.language import Function, Language, Outline, WillNotBuild
 
-_READS_INPUT = re.compile(r"\binput\(|\bfileinput\b|\bstdin\b|\b(open|read|fstat)\(0\b")
+_READS_INPUT = re.compile(r"\b(raw_)?input\b|\bfileinput\b|\bstdin\b|\b(open|read|fstat|fdopen|FileIO)\(0\b")
+_REDIRECTS = re.compile(r"sys\.std(in|out) = open\(['\"](?!/dev/)")
+_PYTHON_2_ERRORS = re.compile(
+    r"Missing parentheses in call to|name '(xrange|raw_input|unichr|basestring)' is not defined"
+    r"|has no attribute '(has_key|iteritems|itervalues|iterkeys|maxint)'|No module named '(Queue|cStringIO|StringIO)'"
+)
 
 
-def _takes(function: ast.FunctionDef, count: int) -> bool:
-    most = len(function.args.posonlyargs) + len(function.args.args)
-    return most - len(function.args.defaults) <= count and (count <= most or function.args.vararg is not None)
+def is_python_2(source: str, error: str) -> bool:
+    """LeetCode's template for Python 2 derives from object, and there / rounds down."""
+    divides = "class Solution(object)" in source and re.search(r"\w\s*/=?\s*\w", source) is not None
+    return _PYTHON_2_ERRORS.search(error) is not None or (divides and re.search("TypeError.*float", error) is not None)
 
 
-def _returns_value(function: ast.FunctionDef) -> bool:
+def _parse(source: str, name: str = "") -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.unparse(tree := ast.parse(source, name))  # what is too deep for this is refused here
+    except (SyntaxError, RecursionError, MemoryError) as error:
+        raise WillNotBuild("".join(traceback.format_exception_only(error)).rstrip()) from None
+    return tree
+
+
+def _returns_a_value(function: ast.FunctionDef) -> bool:
     waiting: list[ast.AST] = list(function.body)
     while waiting:
         node = waiting.pop()
@@ -28,54 +43,48 @@ def _returns_value(function: ast.FunctionDef) -> bool:
     return False
 
 
-def _entry(problem: Problem, tree: ast.Module) -> tuple[str, ast.FunctionDef | None] | None:
-    arity = len(problem.parameters)
-    for node in reversed(tree.body):  # the last definition is the one that counts
-        if isinstance(node, ast.ClassDef) and node.name == "Solution":
-            methods = {item.name: item for item in node.body if isinstance(item, ast.FunctionDef)}
-            called = {item.attr for item in ast.walk(node) if isinstance(item, ast.Attribute)}
-            free = [name for name in methods if name not in called and name[0] != "_"]
-            if name := choose_method(problem, list(methods), free):
-                return f"Solution.{name}", methods[name]
-    for node in reversed(tree.body):
-        if isinstance(node, ast.FunctionDef) and node.name in known_methods(problem) and _takes(node, arity):
-            return node.name, node
-        assigned = isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "solve"
-        if assigned or (isinstance(node, ast.ImportFrom) and "solve" in [a.asname or a.name for a in node.names]):
-            return "solve", None
-    return None
+def _names_in(node: ast.AST) -> set[str]:
+    return {getattr(each, "id", None) or getattr(each, "attr", "") for each in ast.walk(node)}
 
 
-def _reads_on_import(tree: ast.Module) -> bool:
-    """Whether the top level reads input, itself or through functions that it names, outside any __main__ guard."""
-    defined = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-    waiting: list[ast.AST] = [
-        node
-        for node in tree.body
-        if node not in defined.values()
-        and not (isinstance(node, ast.If) and "__name__" in ast.unparse(node.test))
-        and any(isinstance(part, ast.Call | ast.For | ast.comprehension) for part in ast.walk(node))
-    ]
-    while waiting:
-        node = waiting.pop()
-        if _READS_INPUT.search(ast.unparse(node)):
-            return True
-        waiting += [defined.pop(n.id) for n in ast.walk(node) if isinstance(n, ast.Name) and n.id in defined]
-    return False
-
-
-def recognise(problem: Problem, entrant: Entrant, as_program: bool) -> Entrant:
-    """Raises SyntaxError, with the whole story in its msg."""
+def _outline(source: str) -> Outline:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(entrant.source, str(entrant.path))
-        reads_input = _READS_INPUT.search(ast.unparse(tree)) is not None
-    except (SyntaxError, RecursionError, MemoryError) as error:
-        raise SyntaxError("".join(traceback.format_exception_only(error)).rstrip()) from None
-    entry, definition = _entry(problem, tree) or (None, None)
-    prints_instead = definition is not None and not _returns_value(definition)
-    if as_program or (reads_input and (entry is None or prints_instead or _reads_on_import(tree))):
-        return replace(entrant, form="program")
-    if entry is None:
-        raise nothing_to_call(problem)
-    return replace(entrant, entry=entry)
+        tree = _parse(source)
+    except WillNotBuild:
+        return Outline(mistakes=1)
+    defined = [("", node) for node in tree.body if isinstance(node, ast.FunctionDef)]
+    for owner in (node for node in tree.body if isinstance(node, ast.ClassDef) and node.name == "Solution"):
+        defined += [(owner.name, node) for node in owner.body if isinstance(node, ast.FunctionDef)]
+    drivers = [node for _, node in defined if node.name == "main" or node.name.startswith("test")]
+    used = {name for _, node in defined if node not in drivers for name in _names_in(node) - {node.name}}
+    outline = Outline(main="" if _READS_INPUT.search(ast.unparse(tree)) else None)
+    for owner_name, node in defined:
+        has_self = bool(owner_name) and "staticmethod" not in map(ast.unparse, node.decorator_list)
+        most = len(node.args.posonlyargs) + len(node.args.args) - has_self
+        arities = range(most - len(node.args.defaults), 100 if node.args.vararg else most + 1)
+        is_helper = node.name in used or node.name.startswith("_")
+        outline.functions.append(Function(node.name, arities, owner_name, _returns_a_value(node), is_helper))
+    for statement in tree.body:
+        if isinstance(statement, ast.Assign) and isinstance(target := statement.targets[0], ast.Name):
+            if target.id == "solve" or (isinstance(statement.value, ast.Lambda) and target.id != "input"):
+                outline.functions.append(Function(target.id, range(100), is_helper=target.id in used - {"solve"}))
+        elif isinstance(statement, ast.ImportFrom) and "solve" in [a.asname or a.name for a in statement.names]:
+            outline.functions.append(Function("solve", range(100)))
+        if _REDIRECTS.match(ast.unparse(statement)):
+            outline.redirects_at = outline.redirects_at or statement.lineno
+    return outline
+
+
+def _build(problem: Problem, entrant: Entrant) -> Entrant:
+    """A function's file loses the lines at its end that try it by hand, as it would before it was submitted."""
+    tree = _parse(entrant.source, str(entrant.path))
+    definitions = [node for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+    for statement in tree.body[tree.body.index(definitions[-1]) + 1 :] if definitions else []:
+        code = ast.unparse(statement)
+        is_a_try = code.startswith(("print(", "assert ", "main(")) or ("(" in code and _READS_INPUT.search(code))
+        if is_a_try and not entrant.is_program and "__name__" not in code and statement.col_offset == 0:
+            return replace(entrant, source="\n".join(entrant.source.split("\n")[: statement.lineno - 1]) + "\n")
+    return entrant
+
+
+LANGUAGE = Language("python", (".py", ".py3"), _outline, _build)

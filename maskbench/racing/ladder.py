@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Iterator
 from functools import partial
 
 from maskbench.analysis import statistics
+from maskbench.catalogue.tools import several_at_once
 from maskbench.checking.cases import Case
 from maskbench.checking.referee import Referee
 from maskbench.contract import Workload
@@ -13,7 +14,7 @@ from maskbench.racing.contest import LONG_CALL_SECONDS, Contest, shuffled
 from maskbench.results import REACH_SECONDS, Cell, Settings
 from maskbench.text.wording import duration, input_text
 from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker, several_at_once, start_afresh
+from maskbench.worker.supervisor import Worker, start_afresh
 
 _CLIMB_SECONDS = 0.1  # past the headline size, a default run drops whoever takes longer
 _ROUNDS_SECONDS = 0.1  # for each entrant, at the headline size or in a full run; elsewhere it has one round

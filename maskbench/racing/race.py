@@ -9,6 +9,7 @@ from typing import TypeVar
 import msgspec
 
 from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.tools import several_at_once
 from maskbench.checking.check import DEFAULT_LIMIT, Options, check_with
 from maskbench.checking.referee import Referee
 from maskbench.contract import Problem
@@ -20,7 +21,7 @@ from maskbench.racing.sets import Effort, Ladder, time_in_sets
 from maskbench.results import AnswerMap, Claim, EntrantResult, ProblemResult, Results, Settings, Work, WorkloadResult
 from maskbench.results.verdicts import Checked
 from maskbench.text.wording import input_text
-from maskbench.worker.supervisor import Worker, several_at_once
+from maskbench.worker.supervisor import Worker
 
 _MOST_COUNTED_CALLS = 2_000_000
 _COLD_STARTS = 3
@@ -52,6 +53,8 @@ def race(
     effort = effort or Effort(_LONG_EFFORT_SECONDS if settings.full or len(fields) == 1 else _SHORT_EFFORT_SECONDS)
     optional = {each.header.requires for _, entrants in fields for each in entrants if each.header.requires}
     run = new_results(settings, optional)
+    toolchains = {each.toolchain for _, entrants in fields for each in entrants if each.toolchain}
+    run.libraries |= dict(each.partition(" ")[::2] for each in sorted(toolchains))
     save(run)
     for problem, entrants in fields:
         run.problems.append(
@@ -72,8 +75,9 @@ def _race_problem(
     """Fills in the record, and yields whenever there is more to save."""
     problem = referee.problem
     step(f"{record.name}: checking")
-    checked = check_with(referee, entrants, Options(max(DEFAULT_LIMIT, settings.limit)))
-    record.entrants = [_describe(*pair, settings) for pair in zip(entrants, checked, strict=True)]
+    trials = check_with(referee, entrants, Options(max(DEFAULT_LIMIT, settings.limit)))
+    entrants = [trial.entrant for trial in trials]
+    record.entrants = [_describe(trial.entrant, trial.result, settings) for trial in trials]
     record.claims = _stored(list(problem.claims()), list[Claim])
     helpers = sorted(problem.folder.glob("_[a-z]*")) if problem.folder else []
     record.helper_sources = {file.name: file.read_text("utf-8") for file in helpers if file.suffix in (".hpp", ".pyx")}

@@ -114,8 +114,10 @@ def _time_one_set(plans: dict[Contest, dict[Worker, int]], ladders: list[Ladder]
             worker.pin(core)
     for contest, planned in plans.items():
         rounds = {worker: count for worker, count in planned.items() if contest.cells[worker].samples}
-        for worker in rounds:
-            worker.hold(contest.inputs)
+        for worker in list(rounds):
+            if (held := worker.hold(contest.inputs)).verdict != "ok":
+                contest.accept(worker, 0, held)
+                del rounds[worker]
         contest.time_rounds(rounds, number, {w for w in rounds if contest.cells[w].seconds < LONG_CALL_SECONDS})
     for worker in workers:
         worker.close()

@@ -86,7 +86,7 @@ def claims_table(problem: ProblemResult, limit: float) -> Table:
 def faults_table(problem: ProblemResult) -> Table:
     rows = []
     for entrant in problem.entrants:
-        if (check := entrant.check).verdict != "ok":
+        if (check := entrant.check).verdict != "ok" or check.diagnosis:
             details = [check.evidence(), check.message, *(finding.message for finding in check.diagnosis)]
             rows.append(Row([entrant.name, check.verdict, "\n".join(filter(None, details))], marked=not entrant.own))
     for cell in (cell for workload in problem.workloads for cell in workload.cells):

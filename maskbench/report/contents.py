@@ -10,7 +10,12 @@ from maskbench.report.histories import history_section
 from maskbench.results import REACH_SECONDS, History, ProblemResult, Results
 from maskbench.text.wording import format_bytes
 
-_LANGUAGES = {"cython": "cython", "c++": "cpp"}
+_LANGUAGES = {
+    "cython": "cython",
+    "c++": "cpp",
+    "other": "text",
+    **{name: name for name in ("c", "java", "javascript", "go")},
+}
 
 
 def sections(runs: list[Results], history: History | None) -> list[Section]:

@@ -2,6 +2,8 @@
 
 import shutil
 import textwrap
+from collections import Counter
+from typing import Any
 
 from maskbench.report.rankings import clock_notes, ranking_table
 from maskbench.results import ProblemResult, Results
@@ -9,6 +11,18 @@ from maskbench.results.verdicts import Checked, Slowest
 from maskbench.text.tables import table_text
 from maskbench.text.wording import duration, input_text, number, printable
 
+VERDICT_COLUMNS = (
+    "name",
+    "verdict",
+    "passed",
+    "cases",
+    "seconds",
+    "diagnosis",
+    "skipped",
+    "problem",
+    "form",
+    "evidence",
+)
 _NARROW_TERMINAL = 130
 _NARROW_COLUMNS = 5  # of the ranking; the report has the rest
 
@@ -20,7 +34,8 @@ def _bullet(text: str) -> str:
 def verdict_text(result: Checked, width: int = 0) -> str:
     counts = f"({result.cases:,} {'case' if result.cases == 1 else 'cases'}, {result.skipped:,} skipped)"
     head = f"{result.problem}  {result.name:{width}}  {result.verdict} {result.evidence()}".rstrip()
-    lines = [f"{head}  {counts}", textwrap.indent(result.message or "", "    ")]
+    lines = [f"{head}  {counts}" if result.cases or result.skipped else head]
+    lines += [f"    read as {result.read_as}" if result.read_as else "", textwrap.indent(result.message or "", "    ")]
     lines += [_bullet(finding.message) for finding in result.diagnosis]
     if isinstance(slowest := result.slowest, Slowest):
         bound = "more than " if result.verdict == "timeout" else ""
@@ -35,8 +50,41 @@ def verdict_text(result: Checked, width: int = 0) -> str:
     return printable("\n".join(filter(None, lines)))
 
 
+def has_details(result: Checked) -> bool:
+    return result.verdict != "ok" or bool(result.message or result.diagnosis or result.slowest)
+
+
+def verdict_row(result: Checked) -> dict[str, Any]:
+    """For a table or a gradebook."""
+    row = {key: getattr(result, key) for key in VERDICT_COLUMNS if key != "evidence"}
+    evidence = result.evidence() or (result.message or "").strip().partition("\n")[0]
+    return {**row, "diagnosis": " ".join(finding.code for finding in result.diagnosis), "evidence": evidence}
+
+
+def summary_text(results: list[Checked], for_terminal: bool) -> str:
+    """A table of the verdicts, and their count."""
+    has_files, problems = any(each.form for each in results), {each.problem for each in results}
+    rows = [
+        [
+            f"{each.problem} {each.name}" if len(problems) > 1 else each.name,
+            each.verdict,
+            f"{each.passed:,} of {each.cases:,}" if each.cases else "-",
+            duration(each.seconds) if each.seconds else "-",
+            *([verdict_row(each)["diagnosis"], each.read_as or "-"] if has_files else []),
+        ]
+        for each in results
+    ]
+    columns = ("name", "verdict", "passed", "slowest call", *(("diagnosis", "read as") if has_files else ()))
+    counts = ", ".join(
+        f"{count} {verdict}" for verdict, count in Counter(each.verdict for each in results).most_common()
+    )
+    return f"{table_text(columns, rows, (), for_terminal)}\n{len(results)} checked: {counts}"
+
+
 def faults_text(problem: ProblemResult) -> str:
-    lines = [verdict_text(entrant.check) for entrant in problem.entrants if entrant.check.is_fault]
+    lines = [
+        verdict_text(entrant.check) for entrant in problem.entrants if entrant.check.is_fault or entrant.check.diagnosis
+    ]
     verdicts = {(entrant.name, entrant.check.verdict) for entrant in problem.entrants}
     cells = (cell for workload in problem.workloads for cell in workload.cells)
     for cell in (cell for cell in cells if cell.fault and (cell.entrant, cell.status) not in verdicts):

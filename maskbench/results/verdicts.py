@@ -6,7 +6,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from maskbench.text.wording import input_text, mismatch_text, value_text
 
-Verdict = Literal["ok", "wrong", "timeout", "memory", "crash", "out_of_range", "broken", "not_installed"]
+Verdict = Literal["ok", "wrong", "timeout", "memory", "crash", "out_of_range", "broken", "not_installed", "unsupported"]
 
 
 class Finding(Struct):
@@ -37,6 +37,10 @@ class Checked(Struct):
     skipped: int = 0
     message: str | None = None  # the compiler's output, the traceback or the limit exceeded
     slowest: Slowest | UnsetType = UNSET
+    passed: int | None = None  # of the cases; version 1 did not count them
+    seconds: float | None = None  # of the slowest call that it finished
+    form: Literal["function", "program"] | None = None  # of a user's file
+    read_as: str | None = None  # the same in words
 
     @property
     def is_fault(self) -> bool:

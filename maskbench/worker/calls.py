@@ -6,7 +6,7 @@ This happens on the harness's side, so that a worker runs none of the problem's 
 import json
 from typing import Any
 
-from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.entrant import Entrant, Layout
 from maskbench.contract import Args, Problem
 from maskbench.contract.answers import Unreadable, parse_output
 
@@ -16,10 +16,16 @@ def input_for(problem: Problem, entrant: Entrant, args: Args) -> Any:
     if entrant.form == "variant":
         return problem.as_arrays(*args) if entrant.takes_arrays else args
     if entrant.is_program:
-        return problem.judge.as_stdin(*args)
+        return laid_out(problem.judge.as_stdin(*args), entrant.layout)
     method = entrant.other_method(problem)
     calls = method.calls(*args) if method else [args]
     return json.dumps(calls, separators=(",", ":"), ensure_ascii=False) if entrant.command else calls
+
+
+def laid_out(text: str, layout: Layout) -> str:
+    if layout == "as the problem writes it":
+        return text
+    return ("\n" if layout == "a value on each line" else " ").join(text.split()) + "\n"
 
 
 def answer_from(problem: Problem, entrant: Entrant, reply: Any) -> Any:

@@ -22,7 +22,7 @@ from maskbench.worker.state import changes, snapshot
 # LeetCode imports all of these whole and by name. builtins comes late, so that math.pow does not replace pow.
 _SUPPLIED = (
     *("string", "re", "datetime", "collections", "heapq", "bisect", "copy", "math", "random", "statistics"),
-    *("itertools", "functools", "operator", "io", "sys", "json", "builtins", "typing"),
+    *("itertools", "functools", "operator", "io", "sys", "json", "builtins", "typing", "sortedcontainers"),
 )
 
 
@@ -93,17 +93,24 @@ def load_solution(setup: Setup) -> probes.Runner:
         return call(module, calls)
 
     helpers = UsersModules()
-    lasting = blank_module()
+    lasting: ModuleType | None = blank_module()
     exec(code, vars(lasting))
 
     def run(calls: list[Args], fresh: bool, probe: probes.Probe) -> Outcome:
+        nonlocal lasting
+        if fresh and lasting:
+            vars(lasting).clear()  # or its memory would count against the file a second time
+            lasting = None
         if fresh:
             helpers.forget()
-        module = blank_module() if fresh else lasting
-        outcome = probe(call_afresh if fresh else call, (module, calls))
-        outcome.answer = plain(outcome.answer)
-        if fresh:
-            vars(module).clear()  # typing's own caches can keep a module's functions, and so their memos, alive
+        module = lasting or blank_module()
+        try:
+            outcome = probe(call if lasting else call_afresh, (module, calls))
+            outcome.answer = plain(outcome.answer)
+        finally:
+            if fresh:
+                vars(module).clear()  # typing's own caches can keep a module's functions, and so their memos, alive
+        lasting = None if fresh else module
         return outcome
 
     return run

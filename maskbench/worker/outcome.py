@@ -1,13 +1,15 @@
 """What comes back from a worker."""
 
+import re
 import signal
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-Verdict = Literal["ok", "wrong", "timeout", "memory", "crash", "out_of_range", "broken", "not_installed"]
+Verdict = Literal["ok", "wrong", "timeout", "memory", "crash", "out_of_range", "broken", "not_installed", "unsupported"]
 
 _CLOCK_READING_SECONDS = 20e-6
 _OWN_SHARE = 0.9
+_OUT_OF_MEMORY = re.compile("std::bad_alloc|OutOfMemoryError|out of memory")
 
 
 @dataclass
@@ -56,9 +58,18 @@ def timed_out(limit: float, place: str = "") -> Outcome:
 
 def ended_by(status: int, errors: str) -> Outcome:
     """The outcome of a process that ended with this status and this standard error."""
-    if "std::bad_alloc" in errors or status == -signal.SIGKILL:  # the system kills so when memory runs out
+    if _OUT_OF_MEMORY.search(errors) or status == -signal.SIGKILL:  # the system kills so when memory runs out
         return Outcome("memory", message="it ran out of memory")
     cause = f"was ended by {signal.Signals(-status).name}" if status < 0 else f"exited with status {status}"
     if status == -signal.SIGSEGV:
         cause += " (a bad memory access, or recursion too deep for the stack)"
     return Outcome("crash", message=f"it {cause}\n{errors}".strip())
+
+
+def with_standard_error(outcome: Outcome) -> Outcome:
+    """A crash, with what its own process wrote about it."""
+    start = max(outcome.errors.rfind(words) for words in ("panic: ", "fatal error: ", "FATAL ERROR: ", "panicked at"))
+    words = outcome.errors[start:][:600] if start >= 0 else outcome.errors[-600:]
+    if _OUT_OF_MEMORY.search(words):
+        return ended_by(0, words)
+    return replace(outcome, message="\n".join([outcome.message, *words.strip().splitlines()[:8]]))

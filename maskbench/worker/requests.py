@@ -3,11 +3,12 @@
 import gc
 import pickle
 from functools import partial
+from itertools import cycle
 from time import perf_counter
 from typing import Any
 
 from maskbench.contract.answers import are_equal
-from maskbench.worker import functions, probes, programs
+from maskbench.worker import external, functions, probes, programs
 from maskbench.worker.counting import counting
 from maskbench.worker.forks import in_fork
 from maskbench.worker.fresh import compile_each_module_once
@@ -16,13 +17,12 @@ from maskbench.worker.pickling import dumps
 from maskbench.worker.setup import Setup
 
 _SHORT_SECONDS = 200e-6
+_WARMING_SECONDS = 0.4
 _LOADERS = {
     "variant": functions.load_variant,
     "function": functions.load_solution,
     "callable": functions.load_callable,
     "program": programs.load_python,
-    "compiled function": programs.load_compiled_function,
-    "compiled program": programs.load_compiled_program,
 }
 
 
@@ -34,7 +34,8 @@ class Requests:
     def load(self) -> Outcome:
         start = perf_counter()
         compile_each_module_once()
-        self._run = _LOADERS[self.setup.entrant.form](self.setup)
+        entrant = self.setup.entrant
+        self._run = (external.load_external if entrant.command else _LOADERS[entrant.form])(self.setup)
         outcome = Outcome(seconds=perf_counter() - start)
         gc.collect()
         gc.freeze()  # so that collecting between calls is quick
@@ -56,6 +57,15 @@ class Requests:
     def hold(self, inputs: list[Any]) -> Outcome:
         self.held = [dumps(given) for given in inputs]
         return Outcome()
+
+    def warm_up(self) -> Outcome:
+        """Long enough for a JIT to compile what the held inputs use."""
+        end = perf_counter() + _WARMING_SECONDS
+        for given in cycle(self.held):
+            outcome = self.run(pickle.loads(given), True, probes.timed)
+            if outcome.verdict != "ok" or perf_counter() > end:
+                break
+        return outcome
 
     def measure_memory(self, index: int) -> Outcome:
         return self.run(pickle.loads(self.held[index]), True, probes.with_memory)

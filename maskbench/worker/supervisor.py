@@ -1,27 +1,21 @@
 """The harness's side of one entrant's worker."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from maskbench.catalogue.build import BuildError, refresh_variant
 from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.tools import several_at_once
 from maskbench.catalogue.variants import is_installed
 from maskbench.contract import Args, OutOfRange, Problem
-from maskbench.contract.resources import thread_count
-from maskbench.worker.calls import answer_from, input_for
-from maskbench.worker.outcome import Outcome, timed_out
+from maskbench.worker.calls import answer_from, input_for, laid_out
+from maskbench.worker.outcome import Outcome, timed_out, with_standard_error
 from maskbench.worker.process import START_SECONDS, Process
 from maskbench.worker.requests import Requests
 from maskbench.worker.setup import Setup
 
-_MOST_AT_ONCE = 4
 _LEAST_SECONDS_TO_TELL = 0.002
 _MEMO_SPEED_UP = 50
-
-Item = TypeVar("Item")
-Done = TypeVar("Done")
 
 
 class Worker:
@@ -52,7 +46,7 @@ class Worker:
         """Start afresh. The outcome's time is that of the import."""
         self.close()
         if self.entrant.fault:
-            return Outcome("broken", message=self.entrant.fault)
+            return Outcome("broken" if self.entrant.is_supported else "unsupported", message=self.entrant.fault)
         if not is_installed(self.entrant):
             return Outcome("not_installed", message=f"it needs {self.entrant.header.requires}")
         try:
@@ -76,7 +70,7 @@ class Worker:
     def check(self, args: Args, fresh: bool = False, stdin: str | None = None) -> Outcome:
         """One call. Of an entrant that must be pure, it also looks for the faults that no answer shows."""
         if stdin is not None and self.entrant.is_program:
-            return self._call("check", stdin, fresh)
+            return self._call("check", laid_out(stdin, self.entrant.layout), fresh)
         return self._call_on(args, "check", fresh)
 
     def count(self, args: Args, most_calls: int) -> Outcome:
@@ -86,9 +80,10 @@ class Worker:
         """Keep these inputs for `measure_memory` and `time`."""
         self._held, self._first_costs = inputs, {}
         try:
-            return self._ask(START_SECONDS, "hold", [input_for(self.problem, self.entrant, args) for args in inputs])
+            held = self._ask(START_SECONDS, "hold", [input_for(self.problem, self.entrant, args) for args in inputs])
         except OutOfRange as error:
             return Outcome("out_of_range", message=str(error))
+        return self._call("warm_up") if held.verdict == "ok" and self.entrant.has_jit else held
 
     def measure_memory(self, index: int) -> Outcome:
         """One call, with its memory."""
@@ -100,7 +95,9 @@ class Worker:
         """The median of as many calls as fill `at_least` seconds."""
         outcome = self._call("time", index, at_least)
         first_cost = self._first_costs.setdefault(index, outcome.cost)
-        could_remember = self.entrant.form in ("function", "callable") and not self._forks_each_call
+        could_remember = (
+            self.entrant.form in ("function", "callable") and self.entrant.in_python and not self._forks_each_call
+        )
         if could_remember and outcome.verdict == "ok" and looks_remembered(first_cost, outcome.cost):
             self._forks_each_call = True
             self.close()
@@ -112,6 +109,8 @@ class Worker:
         outcome = self._ask(self.limit, *request)
         if min(outcome.seconds, outcome.cpu_seconds) > self.limit:
             return timed_out(self.limit)
+        if outcome.verdict == "crash" and self.entrant.command:
+            return with_standard_error(outcome)
         if outcome.verdict == "ok" and outcome.answer is not None and request[0] != "count":
             outcome.answer = answer_from(self.problem, self.entrant, outcome.answer)
         return outcome
@@ -131,15 +130,6 @@ class Worker:
 
 def looks_remembered(first_cost: float, repeat_cost: float) -> bool:
     return first_cost > _LEAST_SECONDS_TO_TELL and repeat_cost < first_cost / _MEMO_SPEED_UP
-
-
-def several_at_once(function: Callable[[Item], Done], items: Iterable[Item]) -> list[Done]:
-    """For work that is not timed. An interrupt does not wait for it."""
-    pool = ThreadPoolExecutor(min(thread_count(), _MOST_AT_ONCE))
-    try:
-        return list(pool.map(function, items))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def start_afresh(workers: list[Worker], inputs: list[Args]) -> dict[Worker, Outcome]:

@@ -1,5 +1,5 @@
-// Calls a user's function on requests from standard input. A request is one line of JSON: a list of calls, each a
-// list of arguments. This comes above the user's text, where its macros cannot reach.
+// Calls a user's function on each request, as README.md describes. This comes above the user's text, where its
+// macros cannot reach.
 extern "C" void maskbench_pause(), maskbench_resume(), maskbench_report(const char* answers);
 extern "C" [[noreturn]] void maskbench_refuse(const char* reason);
 
@@ -136,6 +136,55 @@ void write(std::string& json, const T& value) {
     }
 }
 
+// A list as C takes it. Characters get the terminator that makes them a string.
+template <class T>
+struct Pointer {
+    std::vector<T>& items;
+    Pointer(std::vector<T>& items) : items(items) {
+        if constexpr (std::is_same_v<T, char>) {
+            items.push_back('\0');
+            items.shrink_to_fit();
+            items.pop_back();
+        }
+    }
+    operator T*() { return items.data(); }
+};
+
+template <class T>
+struct Pointer<std::vector<T>> {
+    std::vector<T*> rows;
+    Pointer(std::vector<std::vector<T>>& grid) : rows(grid.size()) {
+        for (size_t row = 0; row < grid.size(); row++) rows[row] = Pointer<T>(grid[row]);
+    }
+    operator T**() { return rows.data(); }
+    operator const T**() { return const_cast<const T**>(rows.data()); }
+};
+
+template <class T>
+std::vector<int> lengths(const std::vector<T>& rows) {
+    std::vector<int> found;
+    for (const T& row : rows) found.push_back(row.size());
+    return found;
+}
+
+// What a function in C's form returns, with the lengths that it gives beside it.
+struct Returned {
+    int length = 0;
+    int* row_lengths = nullptr;
+
+    template <class T> T take(T value) { return value; }
+    template <class T> std::vector<T> take(T* items) { return {items, items + length}; }
+    std::string take(char* text) { return text; }
+    std::string take(const char* text) { return text; }
+    std::vector<std::string> take(char** texts) { return {texts, texts + length}; }
+    template <class T>
+    std::vector<std::vector<T>> take(T** rows) {
+        std::vector<std::vector<T>> found;
+        for (int row = 0; row < length; row++) found.emplace_back(rows[row], rows[row] + row_lengths[row]);
+        return found;
+    }
+};
+
 // The compiler picks the one overload with the problem's number of parameters, and so tells the file's own types.
 struct NoClass {};
 template <class Tag, class Result, MASKBENCH_DECLARED>
@@ -160,7 +209,7 @@ auto blank_arguments(Signature signature) {
     }
 }
 
-// Answers requests until standard input closes, each on a new instance.
+// Answers requests until there are no more, each on a new instance.
 template <class Class, class Signature, class Call>
 int serve(Signature signature, Call call) {
     using Arguments = decltype(blank_arguments<Class>(signature));
@@ -169,9 +218,10 @@ int serve(Signature signature, Call call) {
     };
     maskbench_pause();
     char* request = nullptr;
-    for (size_t room = 0; getline(&request, &room, stdin) > 0;) {
+    FILE* const requests = fdopen(std::atoi(std::getenv("MASKBENCH_REQUESTS")), "r");
+    for (size_t room = 0; getline(&request, &room, requests) > 0;) {
         std::vector<Arguments> calls;
-        Reader{request}.read(calls);
+        Reader{std::strchr(request, '[')}.read(calls);
         std::vector<std::invoke_result_t<decltype(answer), Class&, Arguments&>> answers;
         answers.reserve(calls.size());
         maskbench_resume();

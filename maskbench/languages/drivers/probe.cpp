@@ -1,6 +1,4 @@
-// Linked into every compiled solution. It measures from inside, so that starting the process is not charged,
-// and writes "done WALL CPU OWN_CPU SLEEPS QUEUED BYTES CALLS ANSWERS", "thrown WHAT" or "refused WHY" to
-// the descriptor in MASKBENCH_REPORT.
+// Linked into every C and C++ solution, to measure and count from inside. README.md has the format of its replies.
 #include <sys/resource.h>
 
 #include <cstdio>
@@ -8,11 +6,13 @@
 #include <ctime>
 #include <exception>
 
+#include "visits.h"
+
 namespace {
 
 int channel;
 struct { double wall, cpu, own_cpu, sleeps, queued; } spent;
-long floor_bytes, recursive_calls;
+long floor_bytes;
 
 double now(clockid_t clock) {
     timespec time;
@@ -47,14 +47,21 @@ long peak_bytes() {
     return usage.ru_maxrss;  // macOS, which counts in bytes
 }
 
-// How many calls of each function are under way. Used only when built with -finstrument-functions.
-long& depth_of(void* function) {
-    static struct { void* function; long depth; } slots[4096];
-    size_t slot = reinterpret_cast<size_t>(function) / 16 % 4096;
-    for (int tries = 0; slots[slot].function && slots[slot].function != function && tries < 4096; tries++)
-        slot = (slot + 1) % 4096;
-    slots[slot].function = function;
-    return slots[slot].depth;
+// The rest of this namespace is used only by the counting build, and only if MASKBENCH_MOST_CALLS is set.
+constexpr int most_functions = 256, state_slots = 1 << 20;
+
+struct State { maskbench_state key; bool is_used, is_expanded; };
+struct Call { State* state; bool has_recursed; Call* outer; };
+struct Counts { long calls, states, expansions, expanded_states; Call* current; } counts[most_functions];
+State* states;
+long calls_left = -1;
+
+State* slot_for(maskbench_state key) {
+    if (!states) states = static_cast<State*>(std::calloc(state_slots, sizeof(State)));
+    size_t slot = key % state_slots;
+    while (states[slot].is_used && states[slot].key != key) slot = (slot + 1) % state_slots;
+    states[slot].key = key;
+    return &states[slot];
 }
 
 }  // namespace
@@ -78,10 +85,14 @@ void maskbench_pause() {
 }
 
 void maskbench_report(const char* answer) {
-    dprintf(channel, "done %.9f %.9f %.9f %.0f %.9f %ld %ld %s\n", spent.wall, spent.cpu, spent.own_cpu, spent.sleeps,
-            spent.queued, peak_bytes() - floor_bytes, recursive_calls, answer);
+    Counts search = {};  // the recursive function that was called most
+    for (const Counts& each : counts) {
+        if (each.expansions && each.calls > search.calls) search = each;
+    }
+    dprintf(channel, "done %.9f %.9f %.9f %.0f %.9f %ld %ld,%ld,%ld,%ld %s\n", spent.wall, spent.cpu, spent.own_cpu,
+            spent.sleeps, spent.queued, peak_bytes() - floor_bytes, search.calls, search.states, search.expansions,
+            search.expanded_states, answer);
     spent = {};
-    recursive_calls = 0;
 }
 
 void maskbench_refuse(const char* reason) {
@@ -89,13 +100,40 @@ void maskbench_refuse(const char* reason) {
     std::_Exit(0);
 }
 
-void __cyg_profile_func_enter(void* function, void*) { recursive_calls += depth_of(function)++ > 0; }
-void __cyg_profile_func_exit(void* function, void*) { depth_of(function)--; }
+maskbench_state maskbench_mix(maskbench_state state, maskbench_state value) {
+    state = (state + value + 1) * 0x9e3779b97f4a7c15;
+    return state ^ state >> 29;
+}
+
+int maskbench_enter(int function, maskbench_state arguments) {
+    if (calls_left < 0 || function >= most_functions) return -1;
+    if (calls_left-- == 0) maskbench_refuse("it makes too many calls to count");
+    Counts& count = counts[function];
+    State* state = slot_for(maskbench_mix(arguments, function));
+    count.calls++;
+    count.states += !state->is_used;
+    state->is_used = true;
+    if (count.current && !count.current->has_recursed) {
+        count.expansions++;
+        count.expanded_states += !count.current->state->is_expanded;
+        count.current->has_recursed = count.current->state->is_expanded = true;
+    }
+    count.current = new Call{state, false, count.current};
+    return function;
+}
+
+void maskbench_leave(int* function) {
+    if (*function < 0) return;
+    const Call* call = counts[*function].current;
+    counts[*function].current = call->outer;
+    delete call;
+}
 }
 
 // Before the user's own static initialisers, which are work done.
 __attribute__((constructor(101))) static void start() {
     channel = std::atoi(std::getenv("MASKBENCH_REPORT"));
+    if (const char* most = std::getenv("MASKBENCH_MOST_CALLS")) calls_left = std::atol(most);
     std::set_terminate([] {
         try {
             if (const auto thrown = std::current_exception()) std::rethrow_exception(thrown);

@@ -1,0 +1,64 @@
+"""Find out, by counting its calls, whether a search solves the same states again and again."""
+
+from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.variants import variant
+from maskbench.checking import sanitizers
+from maskbench.contract import Args, Problem
+from maskbench.results.verdicts import Finding
+from maskbench.text.wording import input_text, number
+from maskbench.worker.outcome import Work
+from maskbench.worker.supervisor import Worker
+
+_REPEATS_THAT_COUNT = 1.2  # a sound memo expands each state exactly once
+_CALL_SECONDS = 6.0
+_MOST_CALLS = 150_000
+_MOST_PYTHON_CALLS_IF_IN_TIME = 15_000  # the profiler is slow, and most files that finish have nothing to show
+_SECONDS = 3.0
+_SECONDS_IF_IN_TIME = 0.15
+
+
+def repeated_states(problem: Problem, counted: Entrant, timed_out: bool) -> list[Finding]:
+    """`counted` is Python, or the build of C or C++ that counts."""
+    if not problem.judge.sound_memo or not (found := _count_up_the_sizes(problem, counted, timed_out)):
+        return []
+    args, work = found
+    if work.expansions <= _REPEATS_THAT_COUNT * work.expanded_states:
+        return []
+    with Worker(problem, variant(problem, problem.judge.sound_memo), _CALL_SECONDS) as worker:
+        sound = worker.count(args, _MOST_CALLS).work
+    if sound is None or not sound.finished:
+        return []
+    # Far fewer states than a sound memo meets means that part of its position is kept where counting cannot see.
+    are_states_seen = 2 * work.states >= sound.states and work.expansions > _REPEATS_THAT_COUNT * sound.expansions
+    most = problem.judge.most_calls(*args) if problem.judge.most_calls else work.calls
+    if are_states_seen:
+        evidence = (
+            f"{work.calls:,} calls on {work.states:,} distinct states, and searches a state "
+            f"{number(work.expansions / work.expanded_states)} times on average. A sound memo searches each once, in "
+            f"{sound.calls:,} calls on {sound.states:,} states."
+        )
+    elif work.calls > most:
+        evidence = f"{work.calls:,} calls. Trying every move from every state once would take at most {most:,}."
+    else:
+        return []
+    cause = "The same states are solved again and again: the memo is missing, copied or half-used."
+    hint = " Is it passed without an &?" if counted.header.backend == "c++" and timed_out else ""
+    return [Finding("repeated_states", f"{cause}{hint} At {input_text(args, 40)} it makes {evidence}")]
+
+
+def _count_up_the_sizes(problem: Problem, counted: Entrant, timed_out: bool) -> tuple[Args, Work] | None:
+    """The input on which it made most calls, of those that could be counted."""
+    most = _MOST_PYTHON_CALLS_IF_IN_TIME if counted.in_python and not timed_out else _MOST_CALLS
+    environment = {} if counted.in_python else {**sanitizers.environment(), "MASKBENCH_MOST_CALLS": str(most)}
+    workload, spent = problem.first_workload, 0.0
+    found: list[tuple[Args, Work]] = []
+    inputs = (args for size in workload.full_sizes if size <= workload.headline for args in workload.inputs(size))
+    with Worker(problem, counted, _CALL_SECONDS, environment) as worker:
+        for args in filter(lambda args: problem.judge.allows(*args), inputs):
+            outcome = worker.count(args, most)
+            if outcome.work is None or not outcome.work.finished:
+                break
+            found.append((args, outcome.work))
+            if (spent := spent + outcome.cost) > (_SECONDS if timed_out else _SECONDS_IF_IN_TIME):
+                break
+    return max(found, key=lambda pair: pair[1].calls, default=None)

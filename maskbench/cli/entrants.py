@@ -1,0 +1,46 @@
+"""The options with which `check` and `run` choose their entrants."""
+
+from collections import Counter
+from dataclasses import replace
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from maskbench.catalogue.variants import variants as all_variants
+from maskbench.contract import Problem
+from maskbench.text.names import match_name
+
+if TYPE_CHECKING:
+    from maskbench.racing.race import Field
+
+
+class Form(StrEnum):
+    FUNCTION = "function"
+    PROGRAM = "program"
+
+
+FormOption = Annotated[
+    Form | None, typer.Option(case_sensitive=False, help="How to read your files. Default: by evidence.")
+]
+Command = Annotated[str | None, typer.Option(metavar="CMD", help="Run a whole program so. {} stands for each file.")]
+Variants = Annotated[str | None, typer.Option(metavar="A,B", help="Only these of our variants, or none.")]
+
+
+def fields_of(problems: list[Problem], asked: str | None) -> list["Field"]:
+    """Who races on each problem. A variant named twice races twice, which shows the machine's noise."""
+    everyone = [(problem, all_variants(problem)) for problem in problems]
+    if asked is None:
+        return everyone
+    if asked.strip().lower() == "none":
+        return [(problem, []) for problem in problems]
+    known = {each.name: None for _, entrants in everyone for each in entrants}
+    chosen = [match_name(word.strip(), known, "variant") for word in asked.split(",")]
+    fields: list[Field] = [(problem, []) for problem, _ in everyone]
+    times: Counter[str] = Counter()
+    for name in chosen:
+        times[name] += 1
+        label = name if times[name] == 1 else f"{name}#{times[name]}"
+        for (_, entrants), (_, field) in zip(everyone, fields, strict=True):
+            field += [replace(each, name=label) for each in entrants if each.name == name]
+    return [(problem, field) for problem, field in fields if field]

@@ -1,0 +1,58 @@
+"""C: a function in LeetCode's form, which the C++ driver calls, or a whole program."""
+
+import re
+from dataclasses import replace
+
+from maskbench.catalogue.entrant import Entrant
+from maskbench.contract import Problem
+from maskbench.languages import c_family, cpp
+from maskbench.languages.c_family import Purpose
+from maskbench.languages.language import DRIVERS, Language, Unsupported, WillNotBuild, compile_with
+from maskbench.languages.trees import find, part, text
+
+_SUPPLIED = ("assert", "ctype", "float", "limits", "math", "stdbool", "stddef", "stdint", "stdio", "stdlib", "string")
+_PRELUDE = "".join(f"#include <{name}.h>\n" for name in _SUPPLIED)
+_PRELUDE += "#if __has_include(<uthash.h>)\n#include <uthash.h>\n#endif\n#define main users_main\n"
+_ONLY_IN_CPP = ("class_specifier", "using_declaration", "template_type", "qualified_identifier", "reference_declarator")
+
+
+def is_really_cpp(source: str) -> bool:
+    root = c_family.tree_of(source)
+    headers = map(text, find(root, ("system_lib_string",)))
+    return any(not each.has_error for each in find(root, _ONLY_IN_CPP)) or any(
+        not name.endswith(".h>") or "++" in name for name in headers
+    )
+
+
+def _plain_type(source: str, spelt: str) -> str:
+    """Without the file's own names for types, which the driver cannot see."""
+    root = c_family.tree_of(source)
+    names = {text(part(each, "name")): text(part(each, "value")).strip() for each in find(root, ("preproc_def",))}
+    names |= {text(part(each, "declarator")): text(part(each, "type")) for each in find(root, ("type_definition",))}
+    return re.sub(r"\w+", lambda word: names.get(word[0], word[0]).replace("_Bool", "bool"), spelt)
+
+
+def build(problem: Problem, entrant: Entrant, purpose: Purpose = "timing", counts_calls: bool = False) -> Entrant:
+    assert entrant.scratch
+    unit, program = entrant.scratch / f"{purpose}.c", entrant.scratch / purpose
+    compiler, flags = c_family.find_compiler("CXX", "c++"), c_family.flags_for(entrant, purpose)
+    source, driver = c_family.users_text(entrant, counts_calls), ""
+    if not entrant.is_program:
+        function = c_family.outline(entrant.source).function(problem, entrant)
+        function = function._replace(types=tuple(_plain_type(entrant.source, each) for each in function.types))
+        declared = f'extern "C" {function.types[-1]} {function.name}({", ".join(function.types[:-1])});\n'
+        source, driver = _PRELUDE + source, cpp.driven(problem, entrant, function, declared)
+    unit.write_text(source, "utf-8")
+    (driver_unit := unit.with_suffix(".cpp")).write_text(driver, "utf-8")
+    try:
+        # As judges build it, where an inline function needs no second definition.
+        compile_with(entrant, [*compiler, *flags, "-x", "c", "-std=gnu17", "-fgnu89-inline", "-c", unit, "-o", "c.o"])
+    except WillNotBuild as error:
+        if "UT_hash_handle" in str(error):
+            raise Unsupported("it uses uthash, as LeetCode allows: install it (Debian: uthash-dev)") from None
+        raise
+    compile_with(entrant, [*compiler, *flags, "-std=c++20", "c.o", driver_unit, DRIVERS / "probe.cpp", "-o", program])
+    return replace(entrant, command=(str(program),), toolchain=c_family.compiler_text(compiler[0]))
+
+
+LANGUAGE = Language("c", (".c",), c_family.outline, build)

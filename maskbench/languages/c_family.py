@@ -1,0 +1,137 @@
+"""What C and C++ share: reading their trees, finding a compiler, and the builds that look for hidden faults."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from typing import Literal
+
+import tree_sitter_cpp
+from tree_sitter import Node
+
+from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.tools import run_tool
+from maskbench.languages.language import DRIVERS, Function, Outline, find_tool, toolchain_text, version_of
+from maskbench.languages.trees import (
+    Edit,
+    ancestors,
+    children,
+    edited,
+    find,
+    mistakes_in,
+    parse,
+    part,
+    text,
+    with_helpers_marked,
+)
+
+# A build for timing, or one with sanitizers and counting, whose unset variables hold a pattern or else zeros.
+Purpose = Literal["timing", "pattern", "zero"]
+
+_CLASSES = ("class_specifier", "struct_specifier")
+_WHOLE_NUMBER = re.compile(r"((const|unsigned|signed|long|short|int|char|bool|size_t|u?int\d+_t|u?ll|U?LL)\b ?)+")
+
+
+def tree_of(source: str) -> Node:
+    return parse(tree_sitter_cpp.language, source)
+
+
+def _declared_name(declarator: Node | None) -> Node | None:
+    while declarator and declarator.type.endswith("declarator"):
+        declarator = part(declarator, "declarator") or next(iter(children(declarator)), None)
+    return declarator
+
+
+def _parameters(declarator: Node | None) -> list[Node]:
+    listed = children(next(find(declarator, ("parameter_list",)), None))
+    return [each for each in listed if text(each) != "void"]
+
+
+def _type_of(declaration: Node) -> str:
+    """Of a parameter or a function's result, with no name and no const, and with arrays as pointers."""
+    declarator, stars = part(declaration, "declarator"), ""
+    while declarator and declarator.type.endswith("declarator") and "function" not in declarator.type:
+        stars += "*" * ("pointer" in declarator.type or "array" in declarator.type)
+        declarator = part(declarator, "declarator")
+    return " ".join(text(part(declaration, "type")).split()) + stars
+
+
+def _function(definition: Node) -> Function:
+    *scopes, name = text(_declared_name(part(definition, "declarator"))).split("::")
+    outer = [each for each in ancestors(definition) if each.type in (*_CLASSES, "namespace_definition")]
+    owner = "::".join(filter(None, [*(text(part(each, "name")) for each in reversed(outer)), *scopes]))
+    is_method = bool(scopes) or any(each.type in _CLASSES for each in outer)
+    parameters = _parameters(part(definition, "declarator"))
+    types = tuple(_type_of(each) for each in (*parameters, definition))
+    fewest = most = len(parameters)
+    fewest -= sum(each.type == "optional_parameter_declaration" for each in parameters)
+    if any("*" in each for each in types):  # as LeetCode passes lists to C, each with its sizes
+        fewest = 1
+    return Function(
+        name if is_method or not owner else f"{owner}::{name}",
+        range(fewest, most + 1),
+        owner if is_method else "",
+        returns_a_value=types[-1] not in ("void", ""),
+        is_helper=name.startswith("operator") or (is_method and "Solution" not in owner),
+        types=types,
+    )
+
+
+def outline(source: str) -> Outline:
+    root = tree_of(source)
+    definitions = find(root, ("function_definition",), not_inside=("compound_statement",))
+    defined = [(_function(each), part(each, "body")) for each in definitions]
+    # Macros can hide a main from the parser, and the compiler has the last word anyway.
+    calls = [each for each in find(root, ("identifier",)) if text(each) in ("main", "freopen")]
+    redirects = (
+        each.start_point.row + 1
+        for each in calls
+        if text(each) == "freopen" and not any(re.match("if_|preproc_(if|el)", a.type) for a in ancestors(each))
+    )
+    main = "" if "main" in map(text, calls) else None
+    return Outline(with_helpers_marked(defined), main, mistakes_in(root), next(redirects, None))
+
+
+def unset_arrays(source: str) -> Iterator[tuple[str, int]]:
+    """The names and lines of local arrays that are declared with no value."""
+    for declaration in find(tree_of(source), ("declaration",)):
+        is_local = any(each.type == "compound_statement" for each in ancestors(declaration))
+        for declarator in declaration.children_by_field_name("declarator") if is_local else []:
+            if declarator.type == "array_declarator" and not text(declaration).startswith("static"):
+                yield text(_declared_name(declarator)), declarator.start_point.row + 1
+
+
+def _visits(root: Node) -> Iterator[Edit]:
+    """At the top of each function, a note of the whole numbers that it was called with."""
+    for number, function in enumerate(find(root, ("function_definition", "lambda_expression"))):
+        body, state = part(function, "body"), "0"
+        for parameter in _parameters(part(function, "declarator")):
+            if _WHOLE_NUMBER.fullmatch(_type_of(parameter)) and (name := _declared_name(part(parameter, "declarator"))):
+                state = f"maskbench_mix({state}, {text(name)})"
+        head = text(function).partition("{")[0]
+        if state != "0" and text(body).startswith("{") and body and not re.search(r"\bconst(expr|eval)\b", head):
+            yield body.start_byte + 1, body.start_byte + 1, f" MASKBENCH_VISIT({number}, {state}) "
+
+
+def users_text(entrant: Entrant, counts_calls: bool) -> str:
+    """Under its own name and line numbers."""
+    name = "".join(f"\\{byte:03o}" for byte in os.fsencode(entrant.path))
+    source = edited(entrant.source, _visits(tree_of(entrant.source))) if counts_calls else entrant.source
+    visits = f'#include "{DRIVERS / "visits.h"}"\n' if counts_calls else ""
+    return f'{visits}#line 1 "{name}"\n{source}\n#line 1 "the judge\'s call"\n'
+
+
+def flags_for(entrant: Entrant, purpose: Purpose) -> list[str]:
+    folders = ["-iquote", str(entrant.path.resolve().parent), "-idirafter", str(DRIVERS / "include")]
+    checking = ["-O0", "-g1", "-fsanitize=address,undefined", f"-ftrivial-auto-var-init={purpose}"]
+    return ["-w", "-pthread", "-DONLINE_JUDGE", *folders, *(["-O2"] if purpose == "timing" else checking)]
+
+
+def find_compiler(variable: str, usual: str) -> tuple[str, ...]:
+    program, *flags = shlex.split(os.environ.get(variable, "")) or [usual]
+    return find_tool([program], f"GCC or Clang (Debian: g++), or set {variable}"), *flags
+
+
+def compiler_text(program: str) -> str:
+    family = "Clang" if "clang" in run_tool([program, "--version"])[1] else "GCC"
+    return toolchain_text(family, version_of(program, "--version"))

@@ -1,0 +1,33 @@
+"""A whole program in any other language, run by the user's own command."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from maskbench.catalogue.entrant import Entrant
+from maskbench.contract import Problem
+from maskbench.languages.language import Language, Outline, find_tool
+from maskbench.text.errors import BadInput
+
+_SHELL_WORDS = ("&&", "||", "|", ";", "<", ">")
+
+
+def with_file(words: list[str], file: Path) -> tuple[str, ...]:
+    """The file takes the place of {}, or else comes last, unless the command names it already."""
+    if not words:
+        raise BadInput("--command is empty")
+    if shell_word := next((word for word in words if word in _SHELL_WORDS), None):
+        raise BadInput(f"--command is run with no shell, so {shell_word} cannot work: build first, or use sh -c")
+    if file == Path(os.devnull) or any(Path(word).absolute() == file.absolute() for word in words):
+        return tuple(words)
+    return tuple(
+        str(file.absolute()) if word == "{}" else word for word in (words if "{}" in words else [*words, "{}"])
+    )
+
+
+def _build(problem: Problem, entrant: Entrant) -> Entrant:
+    program, *arguments = entrant.command
+    return replace(entrant, command=(find_tool([program], "it, or correct --command"), *arguments))
+
+
+LANGUAGE = Language("other", (), lambda source: Outline(), _build)

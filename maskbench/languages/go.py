@@ -1,0 +1,123 @@
+"""Go: a function in LeetCode's form, or a whole program."""
+
+import re
+from dataclasses import replace
+
+import tree_sitter_go
+from tree_sitter import Node
+
+from maskbench.catalogue.entrant import Entrant
+from maskbench.contract import Problem, Text
+from maskbench.languages.language import (
+    DRIVERS,
+    Function,
+    Language,
+    Outline,
+    Unsupported,
+    WillNotBuild,
+    compile_with,
+    find_tool,
+    toolchain_text,
+    version_of,
+)
+from maskbench.languages.trees import (
+    children,
+    edited,
+    find,
+    mistakes_in,
+    parse,
+    part,
+    replacing,
+    text,
+    with_helpers_marked,
+)
+
+# LeetCode imports these when they are used.
+_SUPPLIED = (
+    *("bytes", "cmp", "container/heap", "container/list", "fmt", "maps", "math", "math/big", "math/bits", "math/rand"),
+    *("slices", "sort", "strconv", "strings", "unicode"),
+)
+_NEWER_GO = re.compile(r"cannot find package \"(slices|maps|cmp)\"|undefined: clear|cannot range over .*\bint\d*\b")
+# Built in from Go 1.21.
+_EXTREME = """
+func {}[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float64 | ~string](
+	best T, others ...T,
+) T {{
+	for _, other := range others {{
+		if other {} best {{
+			best = other
+		}}
+	}}
+	return best
+}}
+"""
+
+
+def _function(node: Node) -> Function:
+    declared = children(part(node, "parameters"))
+    types = [text(part(each, "type")) for each in declared for _ in each.children_by_field_name("name") or [each]]
+    arities = range(len(types), len(types) + 1)
+    return Function(text(part(node, "name")), arities, "", part(node, "result") is not None, types=tuple(types))
+
+
+def _outline(source: str) -> Outline:
+    root = parse(tree_sitter_go.language, source)
+    defined = [(_function(each), part(each, "body")) for each in find(root, ("function_declaration",))]
+    main = "" if any(function.name == "main" for function, _ in defined) else None
+    return Outline(with_helpers_marked(defined), main, mistakes_in(root))
+
+
+def _missing_imports(root: Node) -> list[str]:
+    uses = [
+        part(each, "operand") or part(each, "package") for each in find(root, ("selector_expression", "qualified_type"))
+    ]
+    # A name that also stands alone is one of the file's own variables.
+    own = {text(each) for each in find(root, ("identifier",)) if each not in uses}
+    imported = {text(part(each, "path")).strip('"').rpartition("/")[2] for each in find(root, ("import_spec",))}
+    wanted = set(map(text, uses)) - own - imported
+    return [package for package in _SUPPLIED if package.rpartition("/")[2] in wanted]
+
+
+def _caller(problem: Problem, entrant: Entrant) -> str:
+    if entrant.is_program:
+        return "func main() { usersMain(); maskbenchFinish() }"
+    function = _outline(entrant.source).function(problem, entrant)
+    fields = "; ".join(f"A{index} {kind}" for index, kind in enumerate(function.types))
+    arguments = ", ".join(f"call.A{index}" for index in range(len(function.types)))
+    is_text = str(isinstance(getattr(problem.answer, "leaf", problem.answer), Text)).lower()
+    call = f"func(call *struct{{ {fields} }}) any {{ return {function.name}({arguments}) }}"
+    return f"func main() {{ maskbenchServe({call}, {is_text}) }}"
+
+
+def _build(problem: Problem, entrant: Entrant) -> Entrant:
+    assert entrant.scratch
+    go = find_tool(["go"], "Go (Debian: golang-go)")
+    root, version = parse(tree_sitter_go.language, entrant.source), version_of(go, "version")
+    declared = [each for each in find(root, ("function_declaration", "var_spec"), ("block",)) if part(each, "name")]
+    names = {text(part(each, "name")): part(each, "name") for each in declared}
+    edits = [replacing(each, "") for each in find(root, ("package_clause",))]
+    edits += [replacing(main, "usersMain")] if (main := names.get("main")) else []
+    imports = "".join(f'import "{package}"\n' for package in _missing_imports(root))
+    supplied = [
+        _EXTREME.format(*each) for each in (("min", "<"), ("max", ">")) if version < (1, 21) and each[0] not in names
+    ]
+    place = str(entrant.path.absolute()).replace("\n", " ")
+    # The driver's name comes first, so that its clock starts before the file's own variables are set.
+    units = {
+        "driver.go": (DRIVERS / "driver.go").read_text(),
+        "solution.go": f"package main\n{imports}//line {place}:1\n{edited(entrant.source, edits)}\n",
+        "the_judges_call.go": "\n".join(["package main", _caller(problem, entrant), *supplied]),
+    }
+    for name, code in units.items():
+        (entrant.scratch / name).write_text(code, "utf-8")
+    program = entrant.scratch / "program"
+    try:
+        compile_with(entrant, [go, "build", "-o", program, *units], {"GO111MODULE": "off", "GOTOOLCHAIN": "local"})
+    except WillNotBuild as error:
+        if version < (1, 22) and (newer := _NEWER_GO.search(str(error))):
+            raise Unsupported(f"it needs a newer Go ({newer[0]}): install Go 1.22 or later") from None
+        raise WillNotBuild(re.sub(r"(\.\./)+", "/", str(error).removeprefix("# command-line-arguments\n"))) from None
+    return replace(entrant, command=(str(program),), toolchain=toolchain_text("Go", version))
+
+
+LANGUAGE = Language("go", (".go",), _outline, _build)

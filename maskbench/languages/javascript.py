@@ -1,0 +1,122 @@
+"""JavaScript: a function or a whole program, in a Node.js that stays running so that its JIT stays warm."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import tree_sitter_javascript
+from tree_sitter import Node
+
+from maskbench.catalogue.entrant import Entrant
+from maskbench.contract import Integer, Problem
+from maskbench.languages.language import (
+    DRIVERS,
+    Function,
+    Language,
+    Outline,
+    WillNotBuild,
+    compile_with,
+    find_tool,
+    toolchain_text,
+    version_of,
+)
+from maskbench.languages.trees import (
+    Edit,
+    children,
+    edited,
+    find,
+    mistakes_in,
+    names_in,
+    parse,
+    part,
+    replacing,
+    text,
+    with_helpers_marked,
+)
+
+_FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
+_READS_INPUT = re.compile(r"\bstdin\b|\breadline\b|\breadFileSync\b|\breadSync\b")
+_EXACT_IN_A_NUMBER = 2**53
+
+
+def _function(node: Node) -> Function | None:
+    holder = node.parent
+    assert holder
+    name = text(part(holder, "name") or part(holder, "left") if holder.type != "class_body" else None)
+    name = (
+        text(part(node, "name"))
+        if not name or holder.type not in ("variable_declarator", "assignment_expression")
+        else name
+    )
+    owner = text(part(holder.parent, "name")) if holder.type == "class_body" else ""
+    if not re.fullmatch(r"[\w$.]+", name) or (node.type == "method_definition" and owner != "Solution"):
+        return None
+    parameters = [each.type for each in children(part(node, "parameters"))] or ["identifier"] * bool(
+        part(node, "parameter")
+    )
+    fewest = len(parameters) - parameters.count("assignment_pattern") - parameters.count("rest_pattern")
+    body = part(node, "body")
+    returns = (each for each in find(body, ("return_statement",), not_inside=_FUNCTIONS) if children(each))
+    returns_a_value = body is not None and (body.type != "statement_block" or any(returns))
+    most = 100 if "rest_pattern" in parameters else len(parameters)
+    return Function(name, range(fewest, most + 1), owner, returns_a_value)
+
+
+def _outline(source: str) -> Outline:
+    root = parse(tree_sitter_javascript.language, source)
+    nodes = find(root, _FUNCTIONS, not_inside=(*_FUNCTIONS, "statement_block", "arguments"))
+    defined = [(function, part(node, "body")) for node in nodes if (function := _function(node))]
+    words = " ".join((*names_in(root), *map(text, find(root, ("string_fragment",)))))
+    return Outline(with_helpers_marked(defined), "" if _READS_INPUT.search(words) else None, mistakes_in(root))
+
+
+def _as_a_script(root: Node) -> Iterator[Edit]:
+    """A module can be run only once, so its imports and exports become plain statements."""
+    for statement in children(root):
+        if statement.type == "hash_bang_line":
+            yield replacing(statement, "")
+        elif statement.type == "export_statement":
+            kept = part(statement, "declaration") or part(statement, "value")
+            is_unnamed = kept is not None and kept.type in _FUNCTIONS[1:]
+            yield (
+                statement.start_byte,
+                kept.start_byte if kept else statement.end_byte,
+                "module.exports = " * is_unnamed,
+            )
+        elif statement.type == "import_statement":
+            clauses = children(next(find(statement, ("import_clause",)), None))
+            names = (text(each).removeprefix("* as ").replace(" as ", ": ") for each in clauses)
+            module = text(part(statement, "source"))
+            yield replacing(statement, "".join(f"const {name} = require({module}); " for name in names))
+
+
+def _build(problem: Problem, entrant: Entrant) -> Entrant:
+    assert entrant.scratch
+    node = find_tool(["node", "nodejs"], "Node.js (Debian: nodejs)")
+    script = edited(entrant.source, _as_a_script(parse(tree_sitter_javascript.language, entrant.source)))
+    function = _outline(entrant.source).function(problem, entrant)
+    callee = f"new {function.owner}().{function.name}" if function.owner else function.name
+    # The top level is the body of a function, so that each run of it starts with new variables.
+    head, tail = ("async ", "") if entrant.is_program else ("", f"return (...maskbench) => {callee}(...maskbench);")
+    unit = entrant.scratch / "solution.js"
+    unit.write_text(f"({head}function (require, module, exports) {{{{{script}\n;{tail}}}}})", "utf-8")
+    try:
+        compile_with(entrant, [node, "--check", unit])
+    except WillNotBuild as error:
+        lines = str(error).replace(unit.name, str(entrant.path)).partition("\n    at ")[0]
+        raise WillNotBuild(lines) from None
+    leaves = [getattr(each.type, "leaf", each.type) for each in problem.parameters]
+    wide = [isinstance(leaf, Integer) and (leaf.high or 0) > _EXACT_IN_A_NUMBER for leaf in leaves]
+    settings = {
+        "unit": str(unit),
+        "shownAs": str(entrant.path),
+        "path": str(entrant.path.resolve()),
+        "isProgram": entrant.is_program,
+        "takesBigInt": [] if entrant.other_method(problem) else wide,
+    }
+    command = (node, "--stack-size=60000", "--max-old-space-size=850", str(DRIVERS / "driver.js"), json.dumps(settings))
+    return replace(entrant, command=command, has_jit=True, toolchain=toolchain_text("Node.js", version_of(node, "-v")))
+
+
+LANGUAGE = Language("javascript", (".js", ".mjs", ".cjs"), _outline, _build)

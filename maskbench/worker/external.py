@@ -1,0 +1,122 @@
+"""The runner for everything that is not Python in the worker itself. languages/drivers/README.md has the format."""
+
+import json
+import os
+import resource
+import select
+import subprocess
+import tempfile
+from contextlib import suppress
+from time import perf_counter
+from typing import IO, Any
+
+from maskbench.catalogue.entrant import Entrant
+from maskbench.contract.answers import Unreadable, plain
+from maskbench.worker import probes
+from maskbench.worker.outcome import Outcome, Work, clocked, ended_by
+from maskbench.worker.setup import Setup
+from maskbench.worker.streams import Output, write_input
+
+
+class _Running:
+    def __init__(self, entrant: Entrant, stdin: IO[bytes]) -> None:
+        (their_requests, requests), (self.reports, their_reports) = os.pipe(), os.pipe()
+        self.start, self.usage = perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+        self.process = subprocess.Popen(
+            entrant.command,
+            # As on a judge, it finds no input.txt and overwrites no output.txt. The user's own command runs in place.
+            cwd=entrant.scratch if entrant.toolchain else None,
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            pass_fds=[their_requests, their_reports],
+            env={**os.environ, "MASKBENCH_REQUESTS": str(their_requests), "MASKBENCH_REPORT": str(their_reports)},
+        )
+        os.close(their_requests)
+        os.close(their_reports)
+        self.requests = os.fdopen(requests, "wb")
+
+    def send(self, request: str) -> None:
+        with suppress(BrokenPipeError):
+            self.requests.write(request.encode(errors="replace") + b"\n")
+            self.requests.flush()
+
+    def await_reply(self, output: Output, to_the_end: bool) -> str:
+        """Its first line. Standard output is read meanwhile, or a full pipe would stop it."""
+        assert self.process.stdout
+        reply, watched = bytearray(), [self.reports, self.process.stdout.fileno()]
+        while ready := watched and select.select(watched, [], [], 0 if b"\n" in reply and not to_the_end else None)[0]:
+            for descriptor in ready:
+                if descriptor == self.reports:
+                    reply += (chunk := os.read(descriptor, 1 << 20))
+                if not (chunk if descriptor == self.reports else output.read_from(descriptor)):
+                    watched.remove(descriptor)
+        return reply.partition(b"\n")[0].decode(errors="replace")
+
+    def end(self, at_once: bool) -> int:
+        if at_once:
+            self.process.kill()
+        with self.process, suppress(BrokenPipeError):
+            self.requests.close()
+        os.close(self.reports)
+        return self.process.returncode
+
+    def timed_from_outside(self) -> Outcome:
+        """Once it has ended. Starting it is charged."""
+        now = resource.getrusage(resource.RUSAGE_CHILDREN)
+        wall = perf_counter() - self.start
+        cpu = now.ru_utime + now.ru_stime - self.usage.ru_utime - self.usage.ru_stime
+        return Outcome(seconds=wall, cpu_seconds=cpu, is_one_thread=False)
+
+
+def _outcome_of(reply: str) -> Outcome | None:
+    kind, _, rest = reply.partition(" ")
+    if kind == "thrown":
+        thrown = rest.replace("\t", "\n")
+        ended = ended_by(0, thrown)
+        return ended if ended.verdict == "memory" else Outcome("crash", message=f"it threw {thrown}")
+    if kind in ("refused", "missing"):
+        return Outcome("out_of_range" if kind == "refused" else "unsupported", message=rest)
+    if kind != "done":
+        return None
+    *clocks, memory, counts, answers = rest.split(" ", 7)
+    outcome = clocked(*map(float, clocks))
+    calls, states, expansions, expanded_states = map(int, counts.split(","))
+    outcome.memory = int(memory) if int(memory) >= 0 else None
+    outcome.answer, outcome.work = answers, Work(calls, states, expansions, expanded_states)
+    return outcome
+
+
+def _answers_in(text: str) -> Any:
+    try:
+        return plain(json.loads(text))
+    except ValueError:
+        return Unreadable(text[:200])
+
+
+def load_external(setup: Setup) -> probes.Runner:
+    entrant, stdin = setup.entrant, tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the worker)
+    runs_once = entrant.is_program and not entrant.has_jit
+    lasting: _Running | None = None
+
+    def run(text: str, fresh: bool, probe: probes.Probe) -> Outcome:
+        nonlocal lasting
+        if lasting and fresh and not entrant.has_jit:
+            lasting.end(at_once=True)
+            lasting = None
+        write_input(stdin, text if entrant.is_program else "")
+        running, lasting, output = lasting or _Running(entrant, stdin), None, Output()
+        if not runs_once:
+            running.send(f"{'fresh' if fresh else 'again'} {'[]' if entrant.is_program else text}")
+        outcome = _outcome_of(running.await_reply(output, to_the_end=runs_once))
+        if outcome and outcome.answer == "" and not entrant.is_program:
+            outcome = None  # it called exit
+        if outcome and outcome.verdict == "ok" and not runs_once:
+            lasting = running
+        elif (status := running.end(at_once=bool(outcome) and not runs_once)) or not entrant.is_program:
+            return outcome if outcome and outcome.verdict != "ok" else ended_by(status, "")
+        outcome = outcome or running.timed_from_outside()
+        if outcome.verdict == "ok":
+            outcome.answer = output.text() if entrant.is_program else _answers_in(outcome.answer)
+        return outcome
+
+    return run
