@@ -37,7 +37,7 @@ _SUPPLIED = (
     *("bytes", "cmp", "container/heap", "container/list", "fmt", "maps", "math", "math/big", "math/bits", "math/rand"),
     *("slices", "sort", "strconv", "strings", "unicode"),
 )
-_NEWER_GO = re.compile(r"cannot find package \"(slices|maps|cmp)\"|undefined: clear|cannot range over .*\bint\d*\b")
+_NEWER_GO = re.compile(r"cannot find package \"(slices|maps|cmp)\"|undefined: clear|cannot range over .*\bint\d*\b.*")
 # Built in from Go 1.21.
 _EXTREME = """
 func {}[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float64 | ~string](
@@ -115,7 +115,7 @@ def _build(problem: Problem, entrant: Entrant) -> Entrant:
         compile_with(entrant, [go, "build", "-o", program, *units], {"GO111MODULE": "off", "GOTOOLCHAIN": "local"})
     except WillNotBuild as error:
         if version < (1, 22) and (newer := _NEWER_GO.search(str(error))):
-            raise Unsupported(f"it needs a newer Go ({newer[0]}): install Go 1.22 or later") from None
+            raise Unsupported(f"it needs Go 1.22 or later, so install that: {newer[0]}") from None
         raise WillNotBuild(re.sub(r"(\.\./)+", "/", str(error).removeprefix("# command-line-arguments\n"))) from None
     return replace(entrant, command=(str(program),), toolchain=toolchain_text("Go", version))
 

@@ -3,6 +3,7 @@
 import re
 import signal
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any, Literal
 
 Verdict = Literal["ok", "wrong", "timeout", "memory", "crash", "out_of_range", "broken", "not_installed", "unsupported"]
@@ -72,4 +73,5 @@ def with_standard_error(outcome: Outcome) -> Outcome:
     words = outcome.errors[start:][:600] if start >= 0 else outcome.errors[-600:]
     if _OUT_OF_MEMORY.search(words):
         return ended_by(0, words)
-    return replace(outcome, message="\n".join([outcome.message, *words.strip().splitlines()[:8]]))
+    own_lines = takewhile(lambda line: not line.startswith("main.main"), words.strip().splitlines()[:8])  # Go's driver
+    return replace(outcome, message="\n".join([outcome.message, *filter(None, own_lines)]))

@@ -43,7 +43,8 @@ def test_sanitizers(tmp_path, declare, left, verdicts, codes):
 
 
 def test_a_whole_program_keeps_its_verdict(tmp_path):
-    program = '#include <stdio.h>\nint seen[9];\nint main() { int n; scanf("%d", &n);\nprintf("%d", 16 + 0 * seen[n * 3]++); }'
+    program = '#include <stdio.h>\nint seen[9];\nint main() { int n; scanf("%d", &n);\n'
+    program += 'printf("%d", 16 + 0 * seen[n * 3]++); }'
     write_files(tmp_path, {"a.c": program, "one.csv": "n,k,expected\n3,2,16"})
     [row] = checked_by_name("kings", "a.c", "--cases", "one.csv", cwd=tmp_path).values()
     assert (row["verdict"], row["codes"]) == ("ok", ["out_of_bounds"]) and "line 4" in row["diagnosis"][0]["message"]
