@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from maskbench.catalogue.header import Header
 from maskbench.catalogue.policy import VARIANT, Policy
@@ -59,3 +59,10 @@ class Entrant:
     def is_meant_for(self, problem: Problem, args: Args) -> bool:
         method = self.other_method(problem)
         return method is None or method.allows(*args)
+
+    def owed_answer(self, problem: Problem, exact: Any, got: Any) -> Any:
+        """Where the judge has a modulus, a program owes the remainder, and a user's function may give either."""
+        modulus = problem.judge.modulus
+        if not modulus or not self.policy.is_judged or type(exact) is not int:
+            return exact
+        return exact % modulus if self.is_program or (type(got) is int and 0 <= got < modulus) else exact

@@ -46,7 +46,9 @@ def _rule(referee: Referee, trials: list[Trial], case: Case, outcomes: list[Outc
     for trial, outcome in zip(trials, outcomes, strict=True):
         if disagreement:
             outcome.faults["disagreement"] = f"The answers differ, and nothing can say which is right: {disagreement}."
-        if disagreement or (expected is not UNKNOWN and not answers_rightly(referee.problem, case, outcome)):
+        if disagreement or (
+            expected is not UNKNOWN and not answers_rightly(referee.problem, trial.entrant, case, outcome)
+        ):
             trial.fail(case, outcome)
             trial.unsettled.clear()
     return bool(disagreement) or expected is not UNKNOWN

@@ -45,6 +45,8 @@ def read_cases(problem: Problem, path: Path) -> list[Case]:
     cases = []
     for file in sorted(found) or [path]:
         cases += [_read_pair(problem, file)] if file.suffix == ".in" else _read_csv(problem, file)
+    if modulus := problem.judge.modulus:
+        cases = [c._replace(modulus=modulus) if type(c.expected) is int and c.expected < modulus else c for c in cases]
     return in_order(problem, cases)
 
 

@@ -15,6 +15,7 @@ class Case(NamedTuple):
     recipe: Recipe | None = None  # if it was generated
     stdin: str | None = None  # what a program reads, if a file gave that
     file: str = ""
+    modulus: int | None = None  # `expected` may be only the answer's remainder by this
 
     def size(self, problem: Problem) -> int:
         return self.recipe.size if self.recipe else problem.size_of(*self.args)

@@ -59,7 +59,8 @@ def check_with(referee: Referee, entrants: Sequence[Entrant], options: Options) 
                 search_for_slowest(worker, referee, trial, options.search_seconds)
         if trial.failure and trial.result.verdict == "wrong":
             case, outcome = trial.failure
-            trial.result.diagnosis += diagnosis.of_answer(case.expected, outcome.answer)
+            owed = entrant.owed_answer(referee.problem, case.expected, outcome.answer)
+            trial.result.diagnosis += diagnosis.of_answer(owed, outcome.answer, referee.problem.judge.modulus)
         _sum_up(trial)
     return [trials[each] for each in entrants]
 
@@ -83,7 +84,7 @@ def _try_reference(referee: Referee, references: list[Entrant], options: Options
         else:
             answered = [case.expected is not UNKNOWN for case in referee.with_answers(judge_cases(referee))]
             result = Checked(referee.problem.name, entrant.name, cases=sum(answered), skipped=answered.count(False))
-            trials.append(Trial(entrant, result))
+            trials.append(Trial(referee.problem, entrant, result))
         options.on_done(entrant.name)
     return trials
 

@@ -28,7 +28,7 @@ class _Timing(NamedTuple):
     seconds: float
 
 
-def of_answer(expected: Any, got: Any) -> list[Finding]:
+def of_answer(expected: Any, got: Any, modulus: int | None = None) -> list[Finding]:
     """What the wrong answer itself gives away."""
     if expected is UNKNOWN or are_equal(got, expected):
         return []
@@ -39,6 +39,8 @@ def of_answer(expected: Any, got: Any) -> list[Finding]:
         return [Finding("extra_output", f"The answer is right, but more is printed before it. {advice}")]
     if type(expected) is not int or type(got) not in (int, float):
         return []
+    if modulus and type(got) is int and got % modulus == expected:
+        return [Finding("missing_modulus", f"The judge wants the answer modulo {modulus:,}, and it was not reduced.")]
     for bits in (64, 32):
         if type(got) is int and expected >= 2 ** (bits - 1) and (got - expected) % 2**bits == 0:
             message = f"The answer equals the right one modulo 2^{bits}: a {bits}-bit integer overflowed."
@@ -95,7 +97,7 @@ def _passes_ordinary_inputs(worker: Worker, cases: list[Case]) -> bool:
 
 def _is_right_alone(worker: Worker, case: Case) -> bool:
     worker.load()
-    return answers_rightly(worker.problem, case, worker.check(case.args, True, case.stdin))
+    return answers_rightly(worker.problem, worker.entrant, case, worker.check(case.args, True, case.stdin))
 
 
 def _climb(problem: Problem, entrant: Entrant, limit: float) -> list[_Timing]:

@@ -51,7 +51,7 @@ def _score(referee: Referee, entrant: Entrant, sample: list[Case]) -> tuple[int,
             if outcome.verdict in ("timeout", "memory", "broken"):
                 break
             answered += outcome.verdict == "ok" and outcome.answer is not None
-            right += case.expected is not UNKNOWN and answers_rightly(referee.problem, case, outcome)
+            right += case.expected is not UNKNOWN and answers_rightly(referee.problem, entrant, case, outcome)
     return right, answered
 
 

@@ -79,7 +79,7 @@ def shrink_failure(worker: Worker, trial: Trial, referee: Referee) -> None:
     def fails_likewise(candidate: Case) -> tuple[Case, Outcome] | None:
         [case] = referee.with_answers([candidate])
         outcome = worker.check(case.args, fresh=True)
-        is_wrong = case.expected is not UNKNOWN and not answers_rightly(worker.problem, case, outcome)
+        is_wrong = case.expected is not UNKNOWN and not answers_rightly(worker.problem, worker.entrant, case, outcome)
         return (case, outcome) if outcome.verdict == verdict and (verdict != "ok" or is_wrong) else None
 
     if smaller := shrink(worker.problem, trial.failure[0], fails_likewise):

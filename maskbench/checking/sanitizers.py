@@ -91,7 +91,9 @@ def _run(problem: Problem, entrant: Entrant, cases: list[Case], fill: Purpose) -
             for finding in _findings_in(outcome.errors, entrant, case):
                 findings.setdefault(finding.code, finding)
             is_wrong = (
-                outcome.verdict == "ok" and case.expected is not UNKNOWN and not answers_rightly(problem, case, outcome)
+                outcome.verdict == "ok"
+                and case.expected is not UNKNOWN
+                and not answers_rightly(problem, entrant, case, outcome)
             )
             if is_wrong or outcome.verdict == "crash" or not findings.keys().isdisjoint(MEMORY_ERRORS):
                 return _Run(findings, place, outcome)

@@ -56,7 +56,7 @@ def search_for_slowest(worker: Worker, referee: Referee, trial: Trial, seconds: 
     slowest = kept[0]
     [case] = referee.with_answers([slowest.case])
     if slowest.outcome.verdict != "ok" or not (
-        case.expected is UNKNOWN or answers_rightly(problem, case, slowest.outcome)
+        case.expected is UNKNOWN or answers_rightly(problem, worker.entrant, case, slowest.outcome)
     ):
         trial.fail(case, slowest.outcome)
     if slowest.outcome.verdict in ("ok", "timeout"):

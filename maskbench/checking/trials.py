@@ -17,6 +17,7 @@ from maskbench.worker.supervisor import Worker
 
 @dataclass
 class Trial:
+    problem: Problem
     entrant: Entrant
     result: Checked
     failure: tuple[Case, Outcome] | None = None
@@ -34,7 +35,8 @@ class Trial:
         self.failure, self.failures, result = (case, outcome), max(1, self.failures), self.result
         result.verdict = "wrong" if outcome.verdict == "ok" else outcome.verdict
         result.input = [as_json_value(value) for value in case.args]
-        result.expected, result.got = as_json_value(case.expected), as_json_value(outcome.answer)
+        result.expected = as_json_value(self.entrant.owed_answer(self.problem, case.expected, outcome.answer))
+        result.got = as_json_value(outcome.answer)
         result.message = "\n".join(filter(None, (case.file and f"The case is {case.file}", outcome.message))) or None
         result.diagnosis = [Finding(code, message) for code, message in outcome.faults.items()]
 
@@ -47,7 +49,7 @@ def try_cases(
     If it may go on after failing, the cases that it then has no time for count as failed.
     """
     problem, entrant = worker.problem, worker.entrant
-    trial = Trial(entrant, result := Checked(problem.name, entrant.name))
+    trial = Trial(problem, entrant, result := Checked(problem.name, entrant.name))
     loaded = worker.load()
     if loaded.verdict != "ok":
         result.verdict, result.message = loaded.verdict, loaded.message
@@ -67,7 +69,8 @@ def try_cases(
         result.cases += 1
         trial.tried += [] if trial.failure else [(case, outcome)]
         is_known = case.expected is not UNKNOWN
-        if outcome.verdict != "ok" or outcome.faults or (is_known and not answers_rightly(problem, case, outcome)):
+        is_wrong = is_known and not answers_rightly(problem, entrant, case, outcome)
+        if outcome.verdict != "ok" or outcome.faults or is_wrong:
             trial.failures += 1
             if not trial.failure:
                 trial.fail(case, outcome)
@@ -79,8 +82,13 @@ def try_cases(
     return trial
 
 
-def answers_rightly(problem: Problem, case: Case, outcome: Outcome) -> bool:
-    return outcome.verdict == "ok" and problem.is_right(case.args, outcome.answer, case.expected)
+def answers_rightly(problem: Problem, entrant: Entrant, case: Case, outcome: Outcome) -> bool:
+    got = outcome.answer
+    if case.modulus and type(got) is int and not entrant.is_program:
+        got %= case.modulus
+    return outcome.verdict == "ok" and problem.is_right(
+        case.args, got, entrant.owed_answer(problem, case.expected, got)
+    )
 
 
 def _takes(problem: Problem, entrant: Entrant, case: Case, has_given_up: bool) -> bool:

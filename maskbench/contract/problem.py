@@ -76,6 +76,7 @@ class Judge:
     other_methods: tuple[Method, ...] = ()
     sound_memo: str | None = None  # the variant whose work a slow search is compared with
     most_calls: Callable[..., int] | None = None  # states times moves: no sound memo makes more calls
+    modulus: int | None = None  # it wants the answer's remainder by this
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,8 @@ class Contest:
 
     def accept(self, worker: Worker, index: int, outcome: Outcome) -> bool:
         """Of an entrant that has answered this input. It is stopped unless this is the verified answer."""
-        args, expected, cell = self.inputs[index], self.expected[index], self.cells[worker]
+        args, cell = self.inputs[index], self.cells[worker]
+        expected = worker.entrant.owed_answer(self.problem, self.expected[index], outcome.answer)
         if outcome.verdict == "ok":
             if expected is UNKNOWN or self.problem.is_right(args, outcome.answer, expected):
                 return True
