@@ -65,6 +65,7 @@ PROBLEM = Problem(
         Parameter("desired_total", Integer(low=0), aliases=("total",)),
     ),
     answer=Boolean(),
+    example=((10, 11), False),
     oracle=oracle,
     small_inputs=lambda: _every_total(range(1, 8)),
     edge_cases=edge_cases,

@@ -58,6 +58,7 @@ PROBLEM = Problem(
     statement="In how many ways can k kings stand on an n x n board with no two adjacent, diagonals included?",
     parameters=(Parameter("n", Integer(low=0)), Parameter("k", Integer(low=0))),
     answer=Integer(),
+    example=((3, 2), 16),
     oracle=lambda n, k: _placements_by_size(n)[k],
     small_inputs=lambda: _every_k(5),
     edge_cases=edge_cases,

@@ -92,6 +92,7 @@ PROBLEM = Problem(
     statement="How many paths of steps right and down cross a grid from top left to bottom right, avoiding obstacles?",
     parameters=(Parameter("grid", GRID, aliases=("obstacleGrid",)),),
     answer=Integer(),
+    example=(([[0, 0, 0], [0, 1, 0], [0, 0, 0]],), 2),
     oracle=oracle,
     small_inputs=lambda: _every_grid(9),
     edge_cases=edge_cases,

@@ -94,6 +94,7 @@ def problem_from_module(module: ModuleType, path: Path, source: str) -> Problem:
         workloads=generated_workloads(generate, checked_sizes("SIZES", parts["SIZES"], place_of_name("SIZES"))),
         oracle=parts["reference"],
         accepts=parts.get("accepts"),
+        example=next(iter(examples), None),
         edge_cases=lambda: examples,
         generate=generate,
         reference=Reference(path, definition_of(parts["reference"])[1]),

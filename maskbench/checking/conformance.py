@@ -14,6 +14,8 @@ def conformance_cases(referee: Referee) -> list[Case]:
     oracle = problem.oracle or (lambda *args: UNKNOWN)
     small = [Case(args, plain(oracle(*args))) for args in problem.small_inputs()]
     edges = [Case(args, plain(expected)) for args, expected in problem.edge_cases()]
+    if problem.example and not problem.reference:  # a reference's examples are its edge cases
+        edges.append(Case(problem.example[0], plain(problem.example[1])))
     listed = in_order(problem, [*small, *edges, *map(Case, problem.larger_inputs())])
     generated = [] if small else generated_cases(problem)
     return [*referee.with_answers(generated), *listed] if referee.reference else generated + listed

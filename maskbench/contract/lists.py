@@ -132,7 +132,7 @@ def _without_labels(kind: ListOf, lines: list[Line], note: Note) -> list[Line]:
         is_also_a_row = False
     if is_also_a_row and first in sizes:
         note(f"Line {lines[0][0]} is read as the first row. If it gives the size, remove it.")
-    return lines if is_also_a_row or (first not in sizes and not kind.rectangular) else lines[1:]
+    return lines if is_also_a_row or (first not in sizes and not (kind.rectangular or kind.square)) else lines[1:]
 
 
 def _parse_rows(name: str, kind: ListOf, lines: list[Line]) -> list[Any]:
@@ -148,6 +148,6 @@ def _parse_rows(name: str, kind: ListOf, lines: list[Line]) -> list[Any]:
             rows.append(list(map(parse_cell, found)))
         except BadInput as error:
             raise BadInput(error.cause, number) from None
-        if kind.rectangular and len(found) != len(rows[0]):
+        if (kind.rectangular or kind.square) and len(found) != len(rows[0]):
             raise BadInput(f"{name} is ragged: line {number} has {len(found)} cells, and the first has {len(rows[0])}")
     return rows

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from maskbench.contract.answers import are_equal
 from maskbench.contract.drawing import Drawn, Recipe
@@ -17,6 +17,7 @@ from maskbench.text.errors import BadInput
 
 Growth = Literal["exponential", "power"]
 Inputs = Callable[[], Iterable[Args]]
+Read = TypeVar("Read")
 
 
 def anything(*args: Any) -> bool:
@@ -95,6 +96,7 @@ class Problem:
     answer: ValueType
     workloads: Mapping[str, Workload]
     statement: str = ""
+    example: tuple[Args, Any] | None = None  # arguments and their answer, to show people
     defaults: tuple[str, ...] = ()  # the variants that `solve` uses, fastest first
     judge: Judge = field(default_factory=Judge)
 
@@ -109,6 +111,8 @@ class Problem:
     size_name: str = "size"
     growth: Growth = "power"  # a variant that fits an exponential better is still shown so
     counted_size: int | None = None  # where the Python searches' calls are counted
+
+    other_format: Callable[[str], Args | None] | None = None  # reads a file format of its own, or declines with None
 
     # Each of these replaces what the method of the like name does with the types alone.
     validator: Callable[..., Args] | None = None
@@ -138,11 +142,18 @@ class Problem:
     def parse(self, text: str, note: Note = ignore) -> Args:
         if self.parser:
             return self.validate(*_blaming_the_input(self.parser, text))
+        if self.other_format and (args := _blaming_the_input(self.other_format, text)) is not None:
+            return self.validate(*args)
+        notes: list[str] = []
         try:
-            return self.validate(*parse_arguments(self.parameters, text, note))
+            args = self.validate(*parse_arguments(self.parameters, text, notes.append))
         except BadInput:
             if (args := self.parse_judge_input(text)) is None:
                 raise
+            notes.clear()  # they are about a reading that was not taken
+        finally:
+            for each in notes:
+                note(each)
         return args
 
     def parse_judge_input(self, text: str) -> Args | None:
@@ -176,7 +187,7 @@ class Problem:
         return self.accepts is not None and self.answer.holds(got) and bool(self.accepts(args, got, expected))
 
 
-def _blaming_the_input(function: Callable[..., Args], *args: Any) -> Args:
+def _blaming_the_input(function: Callable[..., Read], *args: Any) -> Read:
     """A problem's own reader refuses input with a plain ValueError."""
     try:
         return function(*args)

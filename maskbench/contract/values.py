@@ -165,6 +165,7 @@ class ListOf(ValueType):
     longest: int | None = None
     may_be_empty: bool = True
     rectangular: bool = False  # its items are rows of one length
+    square: bool = False  # its items are rows, each as long as it is
 
     @property
     def depth(self) -> int:
@@ -186,9 +187,11 @@ class ListOf(ValueType):
         if type(value) is list and self._holds_valid_integers(value):
             return value
         items = [self.item.validate(f"{name}[{index}]", item) for index, item in enumerate(value)]
-        for index, item in enumerate(items if self.rectangular else []):
+        for index, item in enumerate(items if self.rectangular or self.square else []):
             if len(item) != len(items[0]):
                 raise BadInput(f"{name} is ragged: {name}[{index}] has length {len(item)}, not {len(items[0])}")
+        if self.square and items and len(items[0]) != len(items):
+            raise BadInput(f"{name} must be square, but is {len(items):,} x {len(items[0]):,}")
         return [as_lists(item) for item in items]
 
     def require_length(self, name: str, length: int, unit: str = "") -> None:
@@ -208,6 +211,8 @@ class ListOf(ValueType):
         if np is None or type(value) not in (np.ndarray, np.memmap) or not isinstance(leaf, Integer):
             return None
         if value.ndim != self.depth or not value.size or value.dtype.kind not in ("iub" if leaf.is_bit else "iu"):
+            return None
+        if self.square and value.shape[0] != value.shape[1]:
             return None
         level: Any = self
         for length in value.shape:

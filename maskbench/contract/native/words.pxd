@@ -4,6 +4,7 @@ from libc.stdint cimport UINT64_MAX, uint64_t
 
 cdef extern from * nogil:
     int popcount "__builtin_popcountll"(uint64_t word)
+    int lowest_bit "__builtin_ctzll"(uint64_t word)  # its index; the word must not be 0
 
 
 cdef inline uint64_t saturating_add(uint64_t a, uint64_t b) noexcept nogil:
