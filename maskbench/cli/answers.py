@@ -1,6 +1,7 @@
 """maskbench solve and maskbench table."""
 
 import json
+import re
 import signal
 import sys
 from collections.abc import Iterable, Iterator
@@ -13,8 +14,9 @@ import typer
 
 from maskbench.catalogue.problems import optional_part
 from maskbench.catalogue.solving import solver_for
+from maskbench.cli.introduction import introduction
 from maskbench.cli.terminal import ProblemArgument, Threads, load_here, progress, say, use_threads
-from maskbench.contract import Integer
+from maskbench.contract import Integer, Problem
 from maskbench.contract.answers import as_json_value
 from maskbench.contract.resources import OutOfRange
 from maskbench.text.errors import BadInput
@@ -32,6 +34,7 @@ def solve(
     file: Annotated[Path | None, typer.Option("--input", metavar="FILE", help="Read the values from here.")] = None,
     variant: Annotated[str | None, typer.Option(metavar="NAME", help="Default: the fastest that accepts.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Say why, where the problem can.")] = False,
+    mod: Annotated[str | None, typer.Option(metavar="M", help="Print the remainder by M, such as 1e9+7.")] = None,
     threads: Threads = None,
 ) -> None:
     """Print one exact answer."""
@@ -39,11 +42,12 @@ def solve(
     for number in (signal.SIGINT, signal.SIGTERM):  # the plain compiled variants never look for Python's handlers
         signal.signal(number, signal.SIG_DFL)
     if options := [value for value in (asked, *(values or [])) if value.startswith("--")]:
-        match_name(options[0], ("--input", "--variant", "--explain", "--threads", "--help"), "option")
+        match_name(options[0], ("--input", "--variant", "--explain", "--mod", "--threads", "--help"), "option")
     problem = load_here(asked)
     explainer = optional_part(problem, "explain", "explain") if explain else None
     if explain and not explainer:
         raise BadInput(f"{problem.name} has no --explain")
+    modulus = None if mod is None else _read_modulus(problem, mod)
     if values and file:
         raise BadInput("give the values as arguments or with --input, not both")
     if not values and not file and sys.stdin.isatty():
@@ -51,10 +55,24 @@ def solve(
     try:
         args = problem.parse("\n".join(values) if values else read_text(None if file == Path("-") else file), say)
     except BadInput as error:
-        raise BadInput(error.cause) if values else error from None  # arguments have no lines
+        cause = error.cause if values else str(error)  # arguments have no lines
+        # A script gets one line, as from every other error.
+        separator = "\n" if sys.stderr.isatty() else " | "
+        raise BadInput(separator.join((cause, *introduction(problem, asked)))) from None
     with redirect_stdout(sys.stderr):  # whatever a variant prints is no part of the answer
         answer = solver_for(problem, variant)(*args)
+    answer = answer % modulus if modulus else answer
     print(answer_text(as_json_value(answer)), *(explainer(*args) if explainer else ()), sep="\n")
+
+
+def _read_modulus(problem: Problem, text: str) -> int:
+    if not isinstance(problem.answer, Integer):
+        raise BadInput(
+            f"--mod needs a whole number for an answer, and {problem.name} gives {problem.answer.annotation()}"
+        )
+    if written := re.fullmatch(r"(?:1e|10\^|10\*\*)([0-9]{1,2}) *\+ *([0-9]{1,9})", text.strip()):
+        return int(10 ** int(written[1])) + int(written[2])
+    return Integer(low=1).from_text("--mod", text)
 
 
 def _track(finished: Iterable[Item], total: int) -> Iterator[Item]:

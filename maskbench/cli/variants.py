@@ -12,6 +12,7 @@ import typer
 from maskbench.catalogue.header import BACKENDS
 from maskbench.catalogue.problems import problem_names
 from maskbench.catalogue.variants import is_installed, variants
+from maskbench.cli.introduction import introduction
 from maskbench.cli.terminal import Json, OptionalProblem, ProblemArgument, load_here
 from maskbench.text.names import match_name
 from maskbench.text.tables import table_text
@@ -19,7 +20,8 @@ from maskbench.text.wording import printable
 
 
 def list_variants(asked: OptionalProblem = None, as_json: Json = False) -> None:
-    """List the variants of one problem, or of all."""
+    """List every variant, or introduce one problem and list its own."""
+    problems = [load_here(name) for name in ([asked] if asked else problem_names())]
     listed = [
         {
             "problem": problem.name,
@@ -27,12 +29,14 @@ def list_variants(asked: OptionalProblem = None, as_json: Json = False) -> None:
             **each.header._asdict(),
             "status": "broken" if each.fault else "ok" if is_installed(each) else "not_installed",
         }
-        for problem in map(load_here, [asked] if asked else problem_names())
+        for problem in problems
         for each in variants(problem)
     ]
     if as_json:
         print(json.dumps(listed, indent=2))
         return
+    if asked:
+        print(*map(printable, introduction(problems[0], asked)), sep="\n", end="\n\n")
     rows = [
         [
             *(str(row[key]) for key in ("problem", "name", "backend", "technique", "time")),

@@ -1,0 +1,31 @@
+"""What `list PROBLEM` and a mistaken `solve` say about a problem."""
+
+import json
+import shlex
+
+from maskbench.contract import Problem
+from maskbench.contract.answers import as_json_value
+from maskbench.contract.drawing import Recipe
+from maskbench.text.wording import answer_text
+
+_DRAWN_SIZE = 3
+_LONGEST_EXAMPLE = 300
+
+
+def introduction(problem: Problem, asked: str) -> list[str]:
+    """The statement, the parameters and an example, a line each."""
+    parameters = ", ".join(f"{each.name}: {each.type.annotation()}" for each in problem.parameters)
+    lines = [" ".join(problem.statement.split()), f"Parameters: ({parameters}) -> {problem.answer.annotation()}."]
+    return [line for line in (*lines, _example(problem, asked)) if line]
+
+
+def _example(problem: Problem, asked: str) -> str:
+    if problem.example:
+        args, prints = problem.example[0], f" prints {answer_text(as_json_value(problem.example[1]))}"
+    elif problem.draw:
+        args, prints = problem.draw(Recipe(min(_DRAWN_SIZE, problem.first_workload.headline))).args, ""
+    else:
+        return ""
+    values = (json.dumps(as_json_value(value), separators=(",", ":")) for value in args)
+    command = shlex.join(["maskbench", "solve", asked, *values])
+    return f"Example: `{command}`{prints}" if len(command + prints) <= _LONGEST_EXAMPLE else ""
