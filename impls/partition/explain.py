@@ -1,0 +1,43 @@
+"""The subsets, or the reason that there are none."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .variants.cython_dense import solve  # type: ignore[import-not-found]
+
+
+def _splits(nums: list[int], k: int) -> bool:
+    return bool(solve(np.array(nums), k))
+
+
+def subsets_of(nums: list[int], k: int) -> list[list[int]]:
+    """Needs a split to exist. A number joins a subset if the list still splits when the two are glued together."""
+    target, left, subsets = sum(nums) // k, sorted(nums, reverse=True), []
+    for count in range(k, 1, -1):
+        subset = [left.pop(0)]
+        for number in left.copy():
+            others = left.copy()
+            others.remove(number)
+            if 0 < number <= target - sum(subset) and _splits([sum(subset) + number, *others], count):
+                subset.append(number)
+                left = others
+        subsets.append(subset)
+    return [*subsets, left]
+
+
+def explain(nums: list[int], k: int) -> Iterator[str]:
+    target, remainder = divmod(sum(nums), k)
+    if k > len(nums):
+        yield f"There are fewer than {k} numbers."
+    elif remainder:
+        yield f"The numbers add up to {sum(nums)}, which {k} does not divide."
+    elif max(nums) > target:
+        yield f"Each subset must add up to {target}, and {max(nums)} is larger than that."
+    elif not _splits(nums, k):
+        yield f"Each subset must add up to {target}. A search of every choice finds no such split."
+    else:
+        subsets = subsets_of(nums, k)
+        assert sorted(number for subset in subsets for number in subset) == sorted(nums)
+        assert len(subsets) == k and all(subset and sum(subset) == target for subset in subsets)
+        yield from (f"{' + '.join(map(str, subset))} = {target}" for subset in subsets)

@@ -1,0 +1,40 @@
+"""What the race and asv time. Plain data: asv loads this file on its own, so it imports nothing of the project."""
+
+import random
+from typing import Any
+
+SUBSETS = 4
+
+
+def typical(count: int, seed: int) -> tuple[list[int], int]:
+    """Redrawn until the sum and the largest number leave the answer open."""
+    rng = random.Random(100 * count + seed)
+    while True:
+        nums = [rng.randint(1, 100) for _ in range(count)]
+        if sum(nums) % SUBSETS == 0 and max(nums) * SUBSETS <= sum(nums):
+            return nums, SUBSETS
+
+
+def hard(count: int, seed: int) -> tuple[list[int], int]:
+    """Each subset's sum must be odd, and only two numbers are. A search learns that only by trying everything."""
+    rng = random.Random(100 * count + seed)
+    while True:
+        nums = [2 * rng.randint(20, 50) - (index < 2) for index in range(count)]
+        rng.shuffle(nums)
+        if sum(nums) % (2 * SUBSETS) == SUBSETS and max(nums) * SUBSETS <= sum(nums):
+            return nums, SUBSETS
+
+
+_LADDER = {"sizes": (8, 10, 12, 16, 20, 24, 28), "full_sizes": (*range(8, 25), 26, 28, 30, 32), "headline": 16}
+WORKLOADS: dict[str, dict[str, Any]] = {
+    "typical": {
+        "description": "Three random lists of values up to 100, with k = 4.",
+        "inputs": lambda count: [typical(count, seed) for seed in range(3)],
+        **_LADDER,
+    },
+    "hard": {
+        "description": "Values from 39 to 100 with k = 4, where two subsets fill in many ways and a third never does.",
+        "inputs": lambda count: [hard(count, 0)],
+        **_LADDER,
+    },
+}
