@@ -1,0 +1,34 @@
+"""What the race and asv time. Plain data: asv loads this file on its own, so it imports nothing of the project."""
+
+import math
+import random
+from typing import Any
+
+Costs = list[list[int]]
+
+
+def random_costs(cities: int, seed: int = 0) -> Costs:
+    rng = random.Random(100 * cities + seed)
+    return [[0 if a == b else rng.randint(1, 999) for b in range(cities)] for a in range(cities)]
+
+
+def plane(cities: int, seed: int = 0) -> Costs:
+    """In a square whose diagonal is below the judge's 1,000."""
+    rng = random.Random(100 * cities + seed)
+    points = [divmod(cell, 700) for cell in rng.sample(range(700 * 700), cities)]
+    return [[round(math.dist(a, b)) for b in points] for a in points]
+
+
+_LADDER = {"sizes": (6, 8, 10, 12, 14, 16, 20, 22, 24), "full_sizes": range(6, 29), "headline": 20}
+WORKLOADS: dict[str, dict[str, Any]] = {
+    "random": {
+        "description": "Independent costs from 1 to 999, which differ by direction.",
+        "inputs": lambda cities: [(random_costs(cities),)],
+        **_LADDER,
+    },
+    "plane": {
+        "description": "Rounded distances between random points in a square.",
+        "inputs": lambda cities: [(plane(cities),)],
+        **_LADDER,
+    },
+}
