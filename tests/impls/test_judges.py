@@ -1,0 +1,44 @@
+"""Each judge's cases catch the known-wrong solutions that are kept beside its problem."""
+
+import re
+
+import pytest
+from conftest import checked_by_name
+
+from maskbench.catalogue.problems import load_problem, problem_names
+from maskbench.checking.judging import judge_cases
+from maskbench.checking.referee import Referee
+from maskbench.checking.trials import try_cases
+from maskbench.languages import open_solutions
+from maskbench.worker.supervisor import Worker
+
+SECONDS = 2
+# A sound memo in plain Python answers these sizes in a small part of the limit, so a time-out here is the mistake's.
+QUICK_SIZE = {"tsp": 12, "matchings": 16}
+
+
+@pytest.mark.parametrize("name", problem_names())
+def test_judge_catches_the_known_mistakes(name):
+    problem = load_problem(name)
+    with Referee(problem, 120) as referee, open_solutions(problem, [problem.folder / "wrong"]) as solutions:
+        cases = judge_cases(referee)
+        for solution in solutions:
+            # A program is started for each case, so it meets only the hardest.
+            with Worker(problem, solution, SECONDS) as worker:
+                trial = try_cases(worker, [case for case in cases if case.fresh or not solution.is_program])
+            assert trial.result.verdict == re.search(r"Verdict: (\w+)", solution.source)[1], solution.name
+            assert trial.result.verdict != "timeout" or trial.failure[0].size(problem) <= QUICK_SIZE[name]
+
+
+def test_a_judges_modulus_is_owed_by_programs_and_allowed_to_functions(tmp_path):
+    forgetful = load_problem("matchings").folder / "wrong/forgotten_modulus.py"
+    (tmp_path / "program.py").write_text(forgetful.read_text().replace("ways[-1])", "ways[-1] % (10**9 + 7))"))
+    function = "import math\ndef solve(matrix):\n    return math.factorial(len(matrix))"
+    for name, ending in (("exact", ""), ("reduced", " % (10**9 + 7)"), ("other", " % 998244353")):
+        (tmp_path / f"{name}.py").write_text(function + ending)
+    (cases := tmp_path / "cases").mkdir()
+    (cases / "1.in").write_text("13\n" + ("1 " * 13 + "\n") * 13)
+    (cases / "1.out").write_text("227020758\n")  # 13! modulo 10^9 + 7
+    rows = checked_by_name("matchings", forgetful, *tmp_path.glob("*.py"), "--cases", cases, "--variants", "ryser")
+    assert {name for name, row in rows.items() if row["verdict"] != "ok"} == {"other.py", forgetful.name}
+    assert rows[forgetful.name]["codes"] == ["missing_modulus"]
