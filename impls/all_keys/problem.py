@@ -5,7 +5,7 @@ import random
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, permutations
-from string import ascii_letters, ascii_lowercase
+from string import ascii_lowercase
 from typing import Any
 
 from maskbench.contract import Args, Integer, Judge, ListOf, Parameter, Problem, Text, workloads_from
@@ -48,7 +48,7 @@ def validate(grid: Any) -> Args:
     if len(grid[0]) > LONGEST_SIDE:
         raise ValueError(f"grid has more than {LONGEST_SIDE} columns")
     marks = _marks(grid)
-    if stray := marks.strip(ascii_letters + "@"):
+    if stray := re.search("[^a-zA-Z@]", marks):
         raise ValueError(f"grid holds {stray[0]!r}, and a cell must be . or # or @ or a letter")
     if marks.count("@") != 1:
         raise ValueError(f"grid must have one @ to start from, and has {marks.count('@')}")

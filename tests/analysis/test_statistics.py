@@ -107,6 +107,12 @@ def test_rulings_on_time(rule, a, b, word):
     assert rule_on(Claim("", rule, "a", "b"), synthetic.problem({"a": a, "b": b}), LIMIT).word == word
 
 
+@pytest.mark.parametrize(("b", "passes"), [(lambda n: 0.02, True), (doubling(2), False), (lambda n: 0.9, False)])
+def test_a_ruling_says_where_one_passes_the_other(b, passes):
+    evidence = rule_on(Claim("", "faster", "a", "b"), synthetic.problem({"a": doubling(1), "b": b}), LIMIT).evidence
+    assert evidence.endswith("b passes a between n 14 and 16.") == ("passes" in evidence) == passes
+
+
 @pytest.mark.parametrize(("a", "word"), [(60 << 20, "holds"), (20 << 20, "fails"), (41 << 20, "too close to call")])
 def test_rulings_on_memory(a, word):
     record = synthetic.problem({"a": doubling(1), "b": doubling(1)}, memory={"a": a, "b": 40 << 20})

@@ -1,7 +1,9 @@
 """list, solve, table and new, as a user runs them."""
 
 import json
+import re
 import resource
+import shlex
 import subprocess
 import sys
 
@@ -21,6 +23,11 @@ from maskbench.catalogue.scaffold import starter
         ("solve CAN_I_WIN --variant Dict-Memo", "maxChoosableInteger = 10, desiredTotal = 11", "false\n"),
         ("solve unique-paths 000 010 000", "", "2\n"),
         ("solve popcount 0xff 0b11 8", "", "11\n"),
+        ("solve kings 9 9 --mod 1e9+7", "", "655170600\n"),
+        ("solve kings 3 2 --mod 5", "", "1\n"),
+        ("solve matchings", "3\n0 1 1\n1 0 1\n1 1 1\n", "3\n"),
+        ("solve partition", "nums = [4,3,2,3,5,2,1], k = 4", "true\n"),
+        ("solve all-keys @.a.. ###.# b.A.B", "", "8\n"),
         ("table kings 3", "", "k,count\n0,1\n1,9\n2,16\n3,8\n4,1\n"),
         ("table kings 2 --format bfile", "", "0 1\n1 1\n2 1\n3 1\n4 4\n"),
         ("table can-i-win 2", "", "total,answer\n0,true\n1,true\n2,true\n3,false\n"),
@@ -49,7 +56,14 @@ def two_gibibytes():
         ("solve kings 3 2 --variant dict_mem", "did you mean dict_memo?"),
         ("solve kings 3 2 --varient x", "did you mean --variant?"),
         ("sovle kings", "solve"),
-        ("solve kings 3 2 --explain", "no --explain"),
+        ("solve popcount 3 --explain", "no --explain"),
+        ("solve partition [1,1] 2 --mod 7", "needs a whole number"),
+        ("solve kings 3 2 --mod 0", "--mod"),
+        ("solve partition [1,1]", "Example: `maskbench solve partition '[4,3,2,3,5,2,1]' 4` prints true"),
+        ("solve all-keys @a.?", "'?'"),
+        ("solve all-keys @a?b", "'?'"),
+        ("solve all-keys @aa", "key a more than once"),
+        ("solve all-keys .a", "one @"),
         ("solve kings --input missing.txt", "missing.txt: No such file"),
         ("solve kings --input /dev/zero", "larger than the limit"),
         ("solve kings 13 16 --variant cython_graph", "64 bits"),
@@ -81,6 +95,12 @@ def test_list():
     ).items()
     table = cli("list").stdout
     assert len(table.splitlines()) == len(listed) + 2 and "\x1b" not in table
+
+
+@pytest.mark.parametrize("name", problem_names())
+def test_list_shows_an_example_that_works(name):
+    command, prints = re.search(r"Example: `maskbench (.*)` prints (.*)", cli("list", name).stdout).groups()
+    assert cli(*shlex.split(command)).stdout == f"{prints}\n"
 
 
 @pytest.mark.parametrize("args", ["--help", "list", "solve unique-paths 00 00", "table kings 5"])

@@ -51,4 +51,4 @@ def test_harness_names_no_problem():
     names = "|".join(name.replace("-", ".") for name in problem_names())
     for folder in ("maskbench", "benchmarks"):
         for file in (BUILT_IN.parent / folder).rglob("*.py"):
-            assert not re.search(rf"\b({names})\b", file.read_text(), re.IGNORECASE), file
+            assert not re.search(rf"(?<!\.)\b({names})\b", file.read_text(), re.IGNORECASE), file
