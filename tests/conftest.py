@@ -104,3 +104,15 @@ def need(*tools):
 
 def environment(**changes):
     return {**os.environ, **changes}
+
+
+@pytest.fixture(params=["1", "3"], ids=lambda count: f"threads{count}")
+def any_threads(request, monkeypatch):
+    monkeypatch.setenv("MASKBENCH_THREADS", request.param)
+
+
+@pytest.fixture(params=["WIDEST", "NO_AVX512", "PORTABLE"])
+def every_path(request, monkeypatch, any_threads):
+    """A processor that lacks a path runs the next narrower one again."""
+    monkeypatch.setenv("MASKBENCH_NO_AVX512", str(int(request.param == "NO_AVX512")))
+    monkeypatch.setenv("MASKBENCH_PORTABLE", str(int(request.param == "PORTABLE")))

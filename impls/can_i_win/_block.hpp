@@ -1,74 +1,113 @@
-// Solves one block: every subset of the twenty smallest numbers, for one choice of the larger ones.
-// Included once per vector path, so it has no include guard. docs/kernels.md explains the idea.
+// Solves one block: every set of the low and middle numbers, for one set of the high ones.
+// Compiled for each path, so it has no include guard. Its vectors have 256 bits on all of them.
 
-// One bit for each subset of the eight smallest numbers.
-typedef uint64_t Bits __attribute__((vector_size(32)));
+typedef uint64_t Bits __attribute__((vector_size(sizeof(Lanes))));
 
-ALWAYS_INLINE Bits& bits(Lanes& lanes) { return *reinterpret_cast<Bits*>(&lanes); }
-ALWAYS_INLINE const Bits& bits(const Lanes& lanes) { return *reinterpret_cast<const Bits*>(&lanes); }
+constexpr int longest_delay = low;
 
-// The positions from which taking one of the eight smallest numbers leads into `targets`.
-ALWAYS_INLINE Bits one_move_before(Bits targets) {
-    const Bits seventh = {targets[1], 0, targets[3], 0}, eighth = {targets[2], targets[3], 0, 0};
-    return ((targets >> 1 & 0x5555555555555555) | (targets >> 2 & 0x3333333333333333)) |
-           ((targets >> 4 & 0x0f0f0f0f0f0f0f0f) | (targets >> 8 & 0x00ff00ff00ff00ff)) |
-           ((targets >> 16 & 0x0000ffff0000ffff) | targets >> 32) | (seventh | eighth);
+ALWAYS_INLINE Bits& bits(Lanes& lanes) {
+    return *reinterpret_cast<Bits*>(&lanes);
+}
+ALWAYS_INLINE const Bits& bits(const Lanes& lanes) {
+    return *reinterpret_cast<const Bits*>(&lanes);
 }
 
-// Takes `late` in the lanes whose count of unused numbers has this bit, and `now` in the others.
-ALWAYS_INLINE Bits delay(int bit, Bits now, Bits late) { return now ^ ((now ^ late) & bits(depth_bits[bit])); }
+// The positions from which taking one low number leads into `targets`. Taking number i adds 2^i to the lane, so
+// each term shifts back by 2^i and keeps the lanes where that number is unused.
+ALWAYS_INLINE Bits one_move_before(Bits targets) {
+    const Bits first_two = (targets >> 1 & 0x5555555555555555) | (targets >> 2 & 0x3333333333333333);
+    const Bits next_two = (targets >> 4 & 0x0f0f0f0f0f0f0f0f) | (targets >> 8 & 0x00ff00ff00ff00ff);
+    const Bits last_in_word = (targets >> 16 & 0x0000ffff0000ffff) | targets >> 32;
+    const Bits seventh = {targets[1], 0, targets[3], 0};
+    const Bits eighth = {targets[2], targets[3], 0, 0};
+    return (first_two | next_two) | (last_in_word | (seventh | eighth));
+}
+
+// Takes `shifted` in the lanes whose depth has this binary digit, and `plain` in the others.
+ALWAYS_INLINE Bits by_depth(int digit, Bits plain, Bits shifted) {
+    return plain ^ ((plain ^ shifted) & bits(depth_digits[digit]));
+}
 
 // Turns `count` independent vectors of known wins into their lost positions, in place.
-// A lane with d unused numbers waits only on lanes with d - 1. Delaying it by d steps makes each step a
-// single pass, where a vector on its own would need nine. Reads and spoils `margin` vectors on either side.
+// A lane of depth d waits only on lanes of depth d - 1. Moving it d places along the queue lets one pass settle
+// everything, where a vector on its own would need nine. Needs `longest_delay` spare vectors on either side.
 static void settle(Bits* queue, int count) {
-    const int steps = count + margin;
-    for (int i = 1; i <= margin; i++) queue[-i] = queue[count + i - 1] = Bits{};
-    for (int i = steps - 1; i >= 0; i--) queue[i] = delay(3, delay(2, queue[i], queue[i - 4]), queue[i - 8]);
-    Bits lost = {}, back1 = {}, back2 = {}, back3 = {};
-    for (int i = 0; i < steps; i++) {
-        const Bits by_two = delay(1, queue[i], back2), wins = delay(0, by_two, back3);
-        back2 = back1, back1 = queue[i], back3 = by_two;
-        queue[i] = lost = ~(wins | one_move_before(lost));
+    const int steps = count + longest_delay;
+    for (int i = 0; i < longest_delay; i++) {
+        queue[-1 - i] = Bits{};
+        queue[count + i] = Bits{};
     }
+    // Delay by 4 and by 8. A depth is at most 8, so one with the highest digit has no other.
+    for (int i = steps - 1; i >= 0; i--)
+        queue[i] = by_depth(3, by_depth(2, queue[i], queue[i - 4]), queue[i - 8]);
+
+    // Delay by 2 and by 1 on the way through the pass itself.
+    Bits lost = {}, one_back = {}, two_back = {}, last_delayed_by_two = {};
+    for (int i = 0; i < steps; i++) {
+        const Bits delayed_by_two = by_depth(1, queue[i], two_back);
+        const Bits wins = by_depth(0, delayed_by_two, last_delayed_by_two);
+        two_back = one_back;
+        one_back = queue[i];
+        last_delayed_by_two = delayed_by_two;
+        lost = ~(wins | one_move_before(lost));
+        queue[i] = lost;
+    }
+
+    // Undo the delays.
     for (int i = 0; i < count + 4; i++)
-        queue[i] = delay(1, delay(0, queue[i], queue[i + 1]), delay(0, queue[i + 2], queue[i + 3]));
-    for (int i = 0; i < count; i++) queue[i] = delay(3, delay(2, queue[i], queue[i + 4]), queue[i + 8]);
+        queue[i] = by_depth(1, by_depth(0, queue[i], queue[i + 1]), by_depth(0, queue[i + 2], queue[i + 3]));
+    for (int i = 0; i < count; i++)
+        queue[i] = by_depth(3, by_depth(2, queue[i], queue[i + 4]), queue[i + 8]);
 }
 
-// Fills `lost` for a block with `goal` left to reach. `largest` is the largest unused number above the block,
-// or 0. `after` holds the solved blocks that are one move on.
-static void solve_block(const Game& game, int goal, int largest, const std::vector<const Lanes*>& after, Lanes* lost) {
-    const int size = 1 << game.middle, full = size - 1;
-    // Until its turn comes, a vector holds the wins that the larger numbers give it.
-    for (int start = 0; start < size; start += 4) {
-        Bits wins[4] = {};
+// The positions that win by taking a high number. `after` holds the solved blocks that are one such move on.
+static void wins_by_high_moves(int vectors, const std::vector<const Lanes*>& after, Lanes* wins) {
+    constexpr int at_once = 1 << fewest_middle;
+    for (int first = 0; first < vectors; first += at_once) {
+        Bits found[at_once] = {};
         for (const Lanes* block : after)
-            for (int i = 0; i < 4; i++) wins[i] |= bits(block[start + i]);
-        for (int i = 0; i < 4; i++) bits(lost[start + i]) = wins[i];
+            for (int i = 0; i < at_once; i++)
+                found[i] |= bits(block[first + i]);
+        for (int i = 0; i < at_once; i++)
+            bits(wins[first + i]) = found[i];
     }
+}
 
-    Bits storage[margin + widest_layer + margin];
-    Bits* const queue = storage + margin;
+// Fills `lost` for a block with `goal` left to reach. `largest_high` is the largest unused high number, or 0.
+static void solve_block(const Game& game, int goal, int largest_high, const std::vector<const Lanes*>& after,
+                        Lanes* lost) {
+    const int vectors = 1 << game.middle;
+    wins_by_high_moves(vectors, after, lost);  // a vector holds these until its turn comes
+
+    Bits storage[longest_delay + widest_layer + longest_delay];
+    Bits* const queue = storage + longest_delay;
     uint16_t places[widest_layer];
-    for (int taken = game.middle; taken >= 0; taken--) {
+    for (int size = game.middle; size >= 0; size--) {
         int count = 0;
-        for (int i = by_popcount.start[taken]; i < by_popcount.start[taken + 1] && by_popcount.masks[i] < size; i++) {
-            const int used = by_popcount.masks[i], unused = used ^ full;
-            const int best = largest ? largest : unused ? game.numbers[low + 31 - __builtin_clz(unused)] : 0;
-            const int left = goal - game.middle_sums[used] - best;
-            if (left <= 0) {
+        for (int i = by_size.start[size]; i < by_size.start[size + 1] && by_size.masks[i] < vectors; i++) {
+            const int used = by_size.masks[i];
+            const int unused = used ^ (vectors - 1);
+            int largest = largest_high;
+            if (!largest && unused)
+                largest = game.numbers[low + native::highest_bit(unused)];
+            const int short_by = goal - game.middle_sums[used] - largest;
+            if (short_by <= 0) {  // the largest number wins from every lane
                 bits(lost[used]) = Bits{};
                 continue;
             }
-            Bits wins = bits(game.reaching[std::min(left, game.low_sum + 1)]);
-            if (!best) wins |= one_move_before(wins);
+            Bits wins = bits(game.reaching[std::min(short_by, game.low_sum + 1)]);
+            if (!largest)
+                wins |= one_move_before(wins);
             wins |= bits(lost[used]);
-            for (int moves = unused; moves; moves &= moves - 1) wins |= bits(lost[used | (moves & -moves)]);
+            for (int moves = unused; moves; moves &= moves - 1)
+                wins |= bits(lost[used | (moves & -moves)]);
             places[count] = used;
-            queue[count++] = wins;
+            queue[count] = wins;
+            count++;
         }
-        if (count) settle(queue, count);
-        for (int i = 0; i < count; i++) bits(lost[places[i]]) = queue[i];
+        if (count)
+            settle(queue, count);
+        for (int i = 0; i < count; i++)
+            bits(lost[places[i]]) = queue[i];
     }
 }

@@ -2,7 +2,7 @@
 
 from libcpp.vector cimport vector
 
-from maskbench.contract.native.runtime cimport Runtime, make_runtime
+from maskbench.contract.native.runtime cimport Runtime, runtime_from
 
 from maskbench.contract.native.runtime import runtime_settings
 from maskbench.contract.resources import require_memory
@@ -21,8 +21,7 @@ def first_player_wins(vector[int] numbers, vector[int] goals, threads=None):
     """For each goal from 1 to the sum of the ascending numbers: can the player to move force a win?"""
     if numbers.size() > 26 and goals.size():  # fewer take a few megabytes at most
         require_memory(game_bytes(numbers, max(goals)))
-    setting, portable, main_thread = runtime_settings()
-    cdef Runtime runtime = make_runtime(threads or setting, portable, main_thread)
+    cdef Runtime runtime = runtime_from(runtime_settings(threads))
     cdef vector[int] answers
     with nogil:
         answers = wins_each(numbers, goals, runtime)

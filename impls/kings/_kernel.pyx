@@ -5,7 +5,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libcpp.memory cimport unique_ptr
 from libcpp.vector cimport vector
 
-from maskbench.contract.native.runtime cimport Runtime, make_runtime
+from maskbench.contract.native.runtime cimport Runtime, runtime_from
 
 from maskbench.contract.native.runtime import runtime_settings
 from maskbench.contract.resources import require_memory
@@ -28,10 +28,9 @@ cdef extern from "_modular.hpp" namespace "kings" nogil:
 
 def counts(int n, int fewest, int most):
     """The exact counts for k = fewest..most."""
-    threads, portable, main_thread = runtime_settings()
-    cdef Runtime runtime = make_runtime(threads, portable, main_thread)
+    cdef Runtime runtime = runtime_from(runtime_settings())
     cdef unique_ptr[Plan] plan = unique_ptr[Plan](new Plan(n, most))
-    require_memory(plan.get().bytes(threads))
+    require_memory(plan.get().bytes(runtime.threads))
     cdef vector[uint64_t] sums
     with nogil:
         sums = exact_counts(dereference(plan), runtime)
@@ -60,8 +59,7 @@ def evaluation_bytes(int n):
 def evaluate_at(int n, uint32_t prime, uint32_t first):
     """The sum of count(k) x^k modulo a prime below 2^31, at the eight x from `first` on. One thread."""
     require_memory(piece_bytes(n))
-    _, portable, main_thread = runtime_settings()
-    cdef Runtime runtime = make_runtime(1, portable, main_thread)
+    cdef Runtime runtime = runtime_from(runtime_settings(1))
     cdef vector[uint32_t] values
     with nogil:
         values = evaluate(n, prime, first, runtime)

@@ -1,38 +1,52 @@
-// The rows that kings can form, ranked in Fibonacci order, and the sweep over them on both vector paths.
+// A profile is one row of kings, no two of them adjacent. Profiles are ranked in Fibonacci order: those that start
+// with a gap, then those that start with a king. docs/kernels.md has a worked example.
 #pragma once
-#include "maskbench/contract/native/runtime.hpp"
+#include "maskbench/contract/native/kernel.hpp"
 
 namespace kings {
 
 constexpr int largest_side = 36;
 
-constexpr auto row_counts = [] {
-    std::array<size_t, largest_side + 2> counts{1, 1};
-    for (size_t i = 2; i < counts.size(); i++) counts[i] = counts[i - 1] + counts[i - 2];
-    return counts;
+constexpr auto fibonacci = [] {
+    std::array<size_t, largest_side + 2> numbers{1, 1};
+    for (size_t i = 2; i < numbers.size(); i++)
+        numbers[i] = numbers[i - 1] + numbers[i - 2];
+    return numbers;
 }();
 
-// How many rows of this many cells hold no two adjacent kings. Also right for 0 and -1 cells.
-constexpr size_t rows(int cells) { return row_counts[cells + 1]; }
+// How many profiles have this many cells. Needs -1 <= cells <= largest_side.
+constexpr size_t profiles(int cells) {
+    return fibonacci[cells + 1];
+}
 
+// A sweep reads one array of profiles, writes another, and works in a third.
+constexpr size_t arrays_in_sweep = 3;
+
+// A profile and its mirror image have the same counts, so only one of them is stored.
 struct MirrorPair {
     uint32_t rank, mirror;
 };
 
+constexpr size_t degrees_in_slice = native::cache_line / sizeof(uint64_t);
+constexpr int points_in_piece = 8;
+
+// A polynomial's values at several points, modulo a prime.
 struct alignas(32) Points {
-    uint32_t at[8];
+    uint32_t at[points_in_piece];
 };
 
 struct Weight {
-    Points power, scaled;  // x^kings, and that times 2^32 / prime
+    Points power;   // x^kings
+    Points scaled;  // that times 2^32, over the prime
 };
 
 // By rank: the sum of value(cell) over the cells that hold a king.
 template <class T, class Value>
 std::vector<T> sum_over_kings(int n, Value value) {
-    std::vector<T> sums(rows(n));
+    std::vector<T> sums(profiles(n));
     for (int cell = 0; cell < n; cell++)
-        for (size_t i = 0; i < rows(cell - 1); i++) sums[rows(cell) + i] = sums[i] + value(cell);
+        for (size_t i = 0; i < profiles(cell - 1); i++)
+            sums[profiles(cell) + i] = sums[i] + value(cell);
     return sums;
 }
 
@@ -40,34 +54,36 @@ inline std::vector<uint8_t> king_counts(int n) {
     return sum_over_kings<uint8_t>(n, [](int) { return 1; });
 }
 
-// A row and its mirror image have the same counts, so only one of them is stored.
+// A king in cell c adds profiles(c) to the rank, which gives the rank of the mirror image too.
 inline std::vector<MirrorPair> mirror_pairs(int n) {
-    const auto mirrors = sum_over_kings<uint32_t>(n, [n](int cell) { return rows(n - 1 - cell); });
+    const auto mirrors = sum_over_kings<uint32_t>(n, [n](int cell) { return profiles(n - 1 - cell); });
     std::vector<MirrorPair> pairs;
     for (uint32_t rank = 0; rank < mirrors.size(); rank++)
-        if (rank <= mirrors[rank]) pairs.push_back({rank, mirrors[rank]});
+        if (rank <= mirrors[rank])
+            pairs.push_back({rank, mirrors[rank]});
     return pairs;
 }
 
-namespace portable {
-#include "_sweep.hpp"
-}
-BEGIN_AVX2
-namespace avx2 {
-#include "_sweep.hpp"
-}
-END_AVX2
+#define VECTOR_CODE "_sweep.hpp"
+#include "maskbench/contract/native/each_path.hpp"
 
 // A number of bits that is enough for all the placements on a height x width board together, and so for each k.
 // Each count passes through fewer than 2^11 additions of positive doubles, so it is off by less than 2^-40.
+// Needs height <= largest_side / 2 and width <= largest_side.
 inline int placement_bits(int height, int width) {
-    if (height == 0) return 1;
-    std::vector<double> work(3 * rows(height));
-    double *above = work.data(), *out = above + rows(height), *spare = out + rows(height);
+    constexpr double rounding_margin = 1 + 1e-9;
+    if (height == 0)
+        return 1;
+    std::vector<double> work(arrays_in_sweep * profiles(height));
+    double* above = work.data();
+    double* out = above + profiles(height);
+    double* spare = out + profiles(height);
     above[0] = 1;
-    for (int column = 0; column <= width; column++, std::swap(above, out))
-        portable::Sweep<double, std::plus<double>>{}.operator()<largest_side / 2>(height, above, out, spare);
-    return std::ilogb(above[0] * (1 + 1e-9)) + 1;
+    for (int column = 0; column <= width; column++) {
+        portable::Sweep<double, std::plus<double>>{}.run<largest_side / 2>(height, above, out, spare);
+        std::swap(above, out);
+    }
+    return std::ilogb(above[0] * rounding_margin) + 1;  // every placement can be followed by an empty column
 }
 
 }  // namespace kings

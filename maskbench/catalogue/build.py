@@ -23,7 +23,11 @@ def binary_of(source: Path) -> Path:
 
 
 def _is_stale(source: Path) -> bool:
-    nearby = (*(ROOT / "maskbench/contract/native").iterdir(), *source.parent.iterdir())
+    text = source.read_bytes()
+    folders = [source.parent]
+    folders += [source.parent.parent] if b'"../' in text else []
+    folders += [ROOT / "maskbench/contract/native"] if b"native" in text or b".hpp" in text else []
+    nearby = (file for folder in folders for file in folder.iterdir())
     inputs = [source, *(file for file in nearby if file.suffix in _INCLUDED)]
     return not binary_of(source).exists() or binary_of(source).stat().st_mtime < max(f.stat().st_mtime for f in inputs)
 

@@ -29,8 +29,11 @@ def extensions(sources: dict[str, Path], package_parent: Path, build_folder: str
             name,
             [str(source)],
             language="c++",
-            include_dirs=[str(package_parent), str(source.parent)],
-            depends=[str(header) for header in (*shared_headers, *source.parent.glob("*.hpp"))],
+            include_dirs=[str(package_parent), str(source.parent), str(source.parent / "..")],
+            depends=[
+                str(header)
+                for header in (*shared_headers, *source.parent.glob("*.hpp"), *source.parent.glob("../*.hpp"))
+            ],
             extra_compile_args=[*flags, *tuning, *sanitizers],
             extra_link_args=["-pthread", *sanitizers],
         )

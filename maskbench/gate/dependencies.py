@@ -8,7 +8,7 @@ from maskbench.text.files import read_text
 
 _FROM_IMPORT = re.compile(r"^[ \t]*from[ \t]+(\.*)([\w.]*)[ \t]+c?import[ \t]+(\([^)]*\)|.*)", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*c?import[ \t]+(.*)", re.MULTILINE)
-_INCLUDE = re.compile(r'\b(?:include|extern[ \t]+from)[ \t]*"([^"\n]+)"')
+_INCLUDE = re.compile(r'\b(?:include|VECTOR_CODE|extern[ \t]+from)[ \t]*"([^"\n]+)"')
 _BUILD_SETTINGS = "maskbench/catalogue/extensions.py"
 
 

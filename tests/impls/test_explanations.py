@@ -62,7 +62,11 @@ def test_route():
 
 def test_kings():
     for (n, k), count, text in explained("kings"):
-        kings = [divmod(index, n) for index, cell in enumerate("".join(text.splitlines()[1:]).replace(" ", "")) if cell == "K"]
+        kings = [
+            divmod(index, n)
+            for index, cell in enumerate("".join(text.splitlines()[1:]).replace(" ", ""))
+            if cell == "K"
+        ]
         assert len(kings) == (k if count else 0)
         assert all(a == b or math.dist(a, b) >= 2 for a in kings for b in kings)
 

@@ -28,12 +28,6 @@ PUBLISHED_SHA256 = "67cd1712c0c3147f5f500c5e7bd2037b6a8df160f0ead3d433a66b86d0dd
 B_FILE = ROOT / "reports/kings-b-file.txt"
 
 
-@pytest.fixture(params=[("1", "0"), ("3", "0"), ("1", "1"), ("2", "1")], ids=lambda p: f"threads{p[0]}-portable{p[1]}")
-def every_path(request, monkeypatch):
-    monkeypatch.setenv("MASKBENCH_THREADS", request.param[0])
-    monkeypatch.setenv("MASKBENCH_PORTABLE", request.param[1])
-
-
 def published_row(n):
     terms = [int(line.split()[1]) for line in B_FILE.read_text().splitlines()]
     start = sum(((side + 1) // 2) ** 2 + 1 for side in range(n))

@@ -3,6 +3,7 @@
 Verdict: wrong
 """
 
+
 def solve(max_choosable: int, desired_total: int) -> bool:
     memo: dict[int, bool] = {}
 

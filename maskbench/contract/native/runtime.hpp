@@ -1,60 +1,58 @@
-// What the tuned kernels share: threads that can be interrupted, large buffers and the choice of vector path.
+// How one call of a tuned kernel runs: on which vector path, on how many threads, and how it is interrupted.
 #pragma once
-#include <sys/mman.h>
 
-#include <algorithm>
-#include <array>
 #include <atomic>
 #include <chrono>
-#include <cmath>
-#include <cstdint>
+#include <cstdlib>
 #include <cstring>
-#include <deque>
-#include <functional>
-#include <new>
 #include <system_error>
 #include <thread>
-#include <utility>
 #include <vector>
-
-// A kernel's inner loops are included twice, once between these two marks, so one build suits every processor.
-#if defined(__x86_64__) && defined(__clang__)
-#define BEGIN_AVX2 _Pragma("clang attribute push(__attribute__((target(\"avx2,fma,bmi,bmi2\"))), apply_to=function)")
-#define END_AVX2 _Pragma("clang attribute pop")
-#elif defined(__x86_64__)
-#define BEGIN_AVX2 _Pragma("GCC push_options") _Pragma("GCC target(\"avx2,fma,bmi,bmi2\")")
-#define END_AVX2 _Pragma("GCC pop_options")
-#else
-#define BEGIN_AVX2
-#define END_AVX2
-#endif
-
-#define ALWAYS_INLINE inline __attribute__((always_inline))
 
 namespace native {
 
-inline bool has_avx2() {
+// The portable path has 128-bit vectors, which the compiler makes SSE2 on x86 and NEON on Arm.
+enum class Path { portable, avx2, avx512 };
+
+inline bool is_set(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value && *value && std::strcmp(value, "0") != 0;
+}
+
+// The widest that this processor has and the environment allows. each_path.hpp compiles for the same features.
+inline Path widest_path() {
 #if defined(__x86_64__)
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
-#else
-    return false;
+    const bool has_avx2 =
+        __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+    const bool has_avx512 =
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+    if (has_avx2 && !is_set("MASKBENCH_PORTABLE"))
+        return has_avx512 && !is_set("MASKBENCH_NO_AVX512") ? Path::avx512 : Path::avx2;
 #endif
+    return Path::portable;
 }
 
 struct Interrupted {};
 
-// How one call runs. `interrupted` is asked from the calling thread alone, and may be null.
 struct Runtime {
+    using Clock = std::chrono::steady_clock;
+    static constexpr std::chrono::milliseconds time_between_questions{50};
+
     int threads = 1;
-    bool avx2 = false;
-    bool (*interrupted)() = nullptr;
-    std::chrono::steady_clock::time_point asked = std::chrono::steady_clock::now();
+    bool (*interrupted)() = nullptr;  // asked from the calling thread alone
+    Path path = widest_path();
+    Clock::time_point asked = {};
 
     bool should_stop() {
-        const auto now = std::chrono::steady_clock::now();
-        if (!interrupted || now - asked < std::chrono::milliseconds(50)) return false;
-        asked = now;
+        if (!interrupted || Clock::now() - asked < time_between_questions)
+            return false;
+        asked = Clock::now();
         return interrupted();
+    }
+
+    void stop_if_interrupted() {
+        if (should_stop())
+            throw Interrupted{};
     }
 
     // Calls work(item, thread) for every item below count. `work` must not throw.
@@ -63,9 +61,10 @@ struct Runtime {
         std::atomic<size_t> next{0};
         std::atomic<bool> stopped{false};
         auto take_items = [&](int thread) {
-            for (size_t item; !stopped && (item = next++) < count;) {
+            for (size_t item = next++; item < count && !stopped; item = next++) {
                 work(item, thread);
-                if (thread == 0 && should_stop()) stopped = true;
+                if (thread == 0 && should_stop())
+                    stopped = true;
             }
         };
         std::vector<std::thread> helpers;
@@ -76,30 +75,20 @@ struct Runtime {
             // The system gives no more threads; those that started do all the work.
         }
         take_items(0);
-        for (auto& helper : helpers) helper.join();
-        if (stopped) throw Interrupted{};
+        for (auto& helper : helpers)
+            helper.join();
+        if (stopped)
+            throw Interrupted{};
     }
-};
 
-// Uninitialised, aligned to a cache line. Large ones ask for huge pages, which spare most page faults.
-template <class T>
-class Buffer {
-    static constexpr size_t huge_page = 2 << 20;
-    std::align_val_t alignment;
-    T* items;
-
-public:
-    explicit Buffer(size_t count) : alignment(std::align_val_t(count * sizeof(T) >= 2 * huge_page ? huge_page : 64)) {
-        items = static_cast<T*>(::operator new(count * sizeof(T), alignment));
-#ifdef MADV_HUGEPAGE
-        if (size_t(alignment) == huge_page) madvise(items, count * sizeof(T), MADV_HUGEPAGE);
-#endif
+    // Calls work(first, end, thread) for runs of at most `length` items, which together cover those below count.
+    template <class Work>
+    void share_runs(size_t count, size_t length, Work work) {
+        share((count + length - 1) / length, [&](size_t run, int thread) {
+            const size_t first = run * length;
+            work(first, first + length < count ? first + length : count, thread);
+        });
     }
-    Buffer(const Buffer&) = delete;
-    Buffer& operator=(const Buffer&) = delete;
-    ~Buffer() { ::operator delete(items, alignment); }
-    T* data() const { return items; }
-    T& operator[](size_t index) const { return items[index]; }
 };
 
 }  // namespace native

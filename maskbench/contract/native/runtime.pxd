@@ -1,4 +1,4 @@
-# Gives a kernel the thread setting, the vector path and Python's Ctrl-C.
+# Gives a kernel the thread setting and Python's Ctrl-C. A short job skips both, and takes a plain Runtime().
 from libcpp cimport bool as cbool
 
 
@@ -10,12 +10,18 @@ cdef extern from "maskbench/contract/native/runtime.hpp" nogil:
         PyGILState_Release(state);
         return raised;
     }
-    static native::Runtime make_runtime(int threads, bool portable, bool main_thread) {
-        return {threads, !portable && native::has_avx2(), main_thread ? signal_raised : nullptr};
+    static inline native::Runtime make_runtime(int threads, bool is_main_thread) {
+        native::Runtime runtime{threads, is_main_thread ? signal_raised : nullptr};
+        runtime.asked = native::Runtime::Clock::now();
+        return runtime;
     }
     """
     cdef cppclass Runtime "native::Runtime":
         int threads
-        cbool avx2
 
-    Runtime make_runtime(int threads, cbool portable, cbool main_thread)
+    Runtime make_runtime(int threads, cbool is_main_thread)
+
+
+cdef inline Runtime runtime_from(tuple settings) except *:
+    """The settings are from runtime.py."""
+    return make_runtime(settings[0], settings[1])

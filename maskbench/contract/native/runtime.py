@@ -2,9 +2,9 @@
 
 import threading
 
-from maskbench.contract.resources import portable_only, thread_count
+from maskbench.contract.resources import thread_count
 
 
-def runtime_settings() -> tuple[int, bool, bool]:
-    """Threads, whether to avoid AVX2, and whether this thread is the one that receives signals."""
-    return thread_count(), portable_only(), threading.current_thread() is threading.main_thread()
+def runtime_settings(threads: int | None = None) -> tuple[int, bool]:
+    """How many threads to use, and whether this one is the one that receives signals."""
+    return threads or thread_count(), threading.current_thread() is threading.main_thread()
