@@ -24,10 +24,10 @@ def binary_of(source: Path) -> Path:
 
 def _is_stale(source: Path) -> bool:
     text = source.read_bytes()
-    folders = [source.parent]
-    folders += [source.parent.parent] if b'"../' in text else []
-    folders += [ROOT / "maskbench/contract/native"] if b"native" in text or b".hpp" in text else []
-    nearby = (file for folder in folders for file in folder.iterdir())
+    shared = ROOT / "maskbench/contract/native"
+    nearby = [*source.parent.iterdir(), *(source.parent.parent.iterdir() if b'"../' in text else [])]
+    nearby += shared.glob("*.pxd") if b"native" in text else []
+    nearby += shared.glob("*.hpp") if b".hpp" in text else []
     inputs = [source, *(file for file in nearby if file.suffix in _INCLUDED)]
     return not binary_of(source).exists() or binary_of(source).stat().st_mtime < max(f.stat().st_mtime for f in inputs)
 
