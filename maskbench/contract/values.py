@@ -184,7 +184,7 @@ class ListOf(ValueType):
             if not isinstance(value, list | tuple | range):
                 raise BadInput(f"{name} must be a list, not {excerpt(value)}")
         self.require_length(name, len(value))
-        if type(value) is list and self._holds_valid_integers(value):
+        if type(value) is list and self._holds_valid_items(value):
             return value
         items = [self.item.validate(f"{name}[{index}]", item) for index, item in enumerate(value)]
         for index, item in enumerate(items if self.rectangular or self.square else []):
@@ -200,10 +200,12 @@ class ListOf(ValueType):
         if self.longest is not None and length > self.longest:
             raise BadInput(f"{name} has more than {self.longest} {unit or ('rows' if self.depth > 1 else 'items')}")
 
-    def _holds_valid_integers(self, items: list[Any]) -> bool:
-        """The common case, decided without a Python call for each item."""
-        kind = self.item
-        return isinstance(kind, Integer) and set(map(type, items)) == {int} and kind.covers(min(items), max(items))
+    def _holds_valid_items(self, items: list[Any]) -> bool:
+        """The common cases, decided without a Python call for each item."""
+        kind, types = self.item, set(map(type, items))
+        if isinstance(kind, Integer):
+            return types == {int} and kind.covers(min(items), max(items))
+        return isinstance(kind, Text) and types == {str}
 
     def _valid_array(self, value: Any) -> Any:
         """The array in this type's dtype, copied only if it must be. None if it is no array, or is not valid."""
@@ -238,7 +240,7 @@ class ListOf(ValueType):
             return list(data)  # a row of characters
         if not isinstance(data, list):
             raise BadInput(f"{name} must be a list, not {'a JSON object' if isinstance(data, dict) else excerpt(data)}")
-        if self._holds_valid_integers(data):
+        if self._holds_valid_items(data):
             return data
         return [self.item.from_json(f"{name}[{index}]", item) for index, item in enumerate(data)]
 
