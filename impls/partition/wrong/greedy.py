@@ -3,6 +3,7 @@
 Verdict: wrong
 """
 
+
 def solve(nums: list[int], k: int) -> bool:
     sums = [0] * k
     for number in sorted(nums, reverse=True):

@@ -3,6 +3,7 @@
 Verdict: wrong
 """
 
+
 def solve(nums: list[int], k: int) -> bool:
     target, remainder = divmod(sum(nums), k)
     sums = [0]
