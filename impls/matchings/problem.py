@@ -78,7 +78,7 @@ PROBLEM = Problem(
     size_name="n",
     growth="exponential",
     workloads=workloads_from(WORKLOADS),
-    defaults=("cython_dense",),
+    defaults=("cython_glynn",),
     counted_size=10,
     judge=Judge(
         allows=lambda matrix: len(matrix) <= 21,

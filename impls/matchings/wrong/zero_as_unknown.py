@@ -3,6 +3,7 @@
 Verdict: timeout
 """
 
+
 def solve(matrix: list[list[int]]) -> int:
     memo = [0] * ((1 << len(matrix)) - 1) + [1]
 
