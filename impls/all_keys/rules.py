@@ -37,10 +37,10 @@ def maze_of(grid: list[str]) -> Maze:
 def require_room_for_states(maze: Maze, bytes_each: int, places: int | None = None) -> None:
     """Refuse a search whose pairs of a place and a set of keys might not fit. By default every cell is a place."""
     if maze.keys > 8 or len(maze.cells) > 10_000:
-        require_memory(bytes_each * (places or len(maze.cells)) * _most_key_sets(maze))
+        require_memory(bytes_each * (places or len(maze.cells)) * most_key_sets(maze))
 
 
-def _most_key_sets(maze: Maze) -> int:
+def most_key_sets(maze: Maze) -> int:
     """An upper bound. While only one new key is within reach at a time, the order is forced and each adds one set.
 
     From the first choice on, every key that can be reached is taken to double the count.

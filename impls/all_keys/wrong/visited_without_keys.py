@@ -3,6 +3,7 @@
 Verdict: wrong
 """
 
+
 def solve(grid: list[str]) -> int:
     cells = {(row, column): cell for row, line in enumerate(grid) for column, cell in enumerate(line)}
     every_key = {cell for cell in cells.values() if cell.islower()}

@@ -1,0 +1,82 @@
+// The rows of the sets of keys. Compiled for each path, so it has no include guard.
+
+// The sets of one size that can be collected. Locks may leave very few, so they are numbered as they are met.
+struct Layer {
+    native::Numbering sets;
+    native::Buffer<uint32_t> rows;
+
+    Layer(native::Numbering&& numbered, size_t length) : sets(std::move(numbered)), rows(sets.keys.size() * length) {}
+};
+
+// Lowers a row to what going on from a stop gives, after `moves` to get there. Says whether that changed it.
+ALWAYS_INLINE bool go_on_from(const uint32_t* distances, uint32_t moves, uint32_t* row, size_t length) {
+    Vector<uint32_t> changes = {};
+    for (size_t lane = 0; lane < length; lane += lanes<uint32_t>) {
+        const auto old = load(row + lane);
+        const auto lowered = smaller(old, moves + load(distances + lane));
+        store(row + lane, lowered);
+        changes |= old ^ lowered;
+    }
+    return has_any_bit(changes);
+}
+
+// Fills a set's row: take each of its keys as the last, and then go through the locks that they open.
+static void fill_row(const Maze& maze, const uint32_t* distances, const Layer& before, uint64_t held, uint32_t* row) {
+    const size_t length = row_length(maze);
+    for (size_t lane = 0; lane < length; lane += lanes<uint32_t>)
+        store(row + lane, Vector<uint32_t>{} + unreached);
+    for (int last : native::Members{held}) {
+        const int others = before.sets.find(held ^ native::bit(last));
+        if (others != before.sets.absent)
+            go_on_from(distances + last * length, before.rows[others * length + last], row, length);
+    }
+    // One lock can lead to another, so go on until nothing changes.
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (size_t stop = maze.keys; stop < maze.stops.size() - 1; stop++) {
+            const bool is_open = held & native::bit(maze.cells[maze.stops[stop]] - lock);
+            if (is_open)
+                has_changed |= go_on_from(distances + stop * length, row[stop], row, length);
+        }
+    }
+}
+
+// The sets with one more key, which is within reach.
+static native::Numbering larger_sets(const Maze& maze, const Layer& layer, native::Runtime& runtime) {
+    constexpr size_t sets_between_questions = 1 << 14;
+    const size_t length = row_length(maze);
+    const uint64_t every_key = native::bit(maze.keys) - 1;
+    native::Numbering larger(layer.sets.keys.size() + maze.keys);
+    for (size_t number = 0; number < layer.sets.keys.size(); number++) {
+        if (number % sets_between_questions == 0)
+            runtime.stop_if_interrupted();
+        const uint64_t held = layer.sets.keys[number];
+        for (int next : native::Members{every_key ^ held})
+            if (layer.rows[number * length + next] < unreached)
+                larger.add(held | native::bit(next));
+    }
+    return larger;
+}
+
+// `distances` has a row for each stop. A walk may pass over a key without taking it, since the order that does take it
+// is tried too.
+static int collect_keys(const Maze& maze, const uint32_t* distances, native::Runtime& runtime) {
+    constexpr size_t sets_per_task = 1024;
+    const size_t length = row_length(maze);
+    native::Numbering no_keys(1);
+    no_keys.add(0);
+    auto before = std::make_unique<Layer>(std::move(no_keys), length);
+    std::copy_n(distances + (maze.stops.size() - 1) * length, length, before->rows.data());
+    for (int size = 1; size <= maze.keys; size++) {
+        auto layer = std::make_unique<Layer>(larger_sets(maze, *before, runtime), length);
+        if (layer->sets.keys.empty())
+            return -1;
+        runtime.share_runs(layer->sets.keys.size(), sets_per_task, [&](size_t first, size_t end, int) {
+            for (size_t number = first; number < end; number++)
+                fill_row(maze, distances, *before, layer->sets.keys[number], &layer->rows[number * length]);
+        });
+        before = std::move(layer);
+    }
+    // The walk ends on its last key, so no stop is reached sooner than that.
+    return *std::min_element(before->rows.data(), before->rows.data() + length);
+}
