@@ -3,6 +3,7 @@
 Verdict: wrong
 """
 
+
 def solve(grid: list[list[int]]) -> int:
     paths = [1 - blocked for blocked in grid[0]]
     for row in grid[1:]:
