@@ -3,5 +3,6 @@
 Verdict: wrong
 """
 
+
 def solve(words: list[int]) -> int:
     return sum(word >> bit & 1 for word in words for bit in range(32))
