@@ -137,7 +137,7 @@ class Problem:
     def validate(self, *args: Any) -> Args:
         if self.validator:
             return _blaming_the_input(self.validator, *args)
-        return tuple(p.type.validate(p.name, value) for p, value in zip(self.parameters, args, strict=True))
+        return tuple([p.type.validate(p.name, value) for p, value in zip(self.parameters, args, strict=True)])
 
     def parse(self, text: str, note: Note = ignore) -> Args:
         if self.parser:
@@ -165,7 +165,7 @@ class Problem:
         """The input for every backend but plain Python. The asv suite calls this at old commits too."""
         if self.array_converter:
             return self.array_converter(*map(as_lists, args))
-        return tuple(p.type.as_array(value) for p, value in zip(self.parameters, args, strict=True))
+        return tuple([p.type.as_array(value) for p, value in zip(self.parameters, args, strict=True)])
 
     def size_of(self, *args: Any) -> int:
         """The length of the first list or string, or else the first number."""

@@ -4,6 +4,7 @@ import json
 import operator
 import sys
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any, Literal
 
 from maskbench.contract.resources import OutOfRange
@@ -167,11 +168,11 @@ class ListOf(ValueType):
     rectangular: bool = False  # its items are rows of one length
     square: bool = False  # its items are rows, each as long as it is
 
-    @property
+    @cached_property
     def depth(self) -> int:
         return 1 + self.item.depth if isinstance(self.item, ListOf) else 1
 
-    @property
+    @cached_property
     def leaf(self) -> ValueType:
         """The type of the innermost items."""
         return self.item.leaf if isinstance(self.item, ListOf) else self.item
@@ -220,14 +221,11 @@ class ListOf(ValueType):
         for length in value.shape:
             level.require_length("the array", length)
             level = level.item
-        wanted = np.dtype(leaf.dtype())
-        if value.dtype.kind != "b":
-            # The items are looked at only where their dtype allows values that this type does not.
-            low = np.iinfo(wanted).min if leaf.low is None else max(leaf.low, np.iinfo(wanted).min)
-            high = np.iinfo(wanted).max if leaf.high is None else min(leaf.high, np.iinfo(wanted).max)
-            possible = np.iinfo(value.dtype)
-            if (possible.min < low and int(value.min()) < low) or (possible.max > high and int(value.max()) > high):
-                return None
+        wanted, low, high = _array_rules(leaf, value.dtype)
+        if (low is not None and int(value.min()) < low) or (high is not None and int(value.max()) > high):
+            return None
+        if type(value) is np.ndarray and value.dtype is wanted and value.flags.c_contiguous and value.flags.aligned:
+            return value
         if value.dtype.kind != "b" and value.dtype.isnative and value.itemsize == wanted.itemsize:
             value = value.view(wanted)
         return np.require(value, wanted, ["C_CONTIGUOUS", "ALIGNED", "ENSUREARRAY"])
@@ -246,12 +244,12 @@ class ListOf(ValueType):
 
     def as_array(self, value: Any) -> Any:
         """Lists of strings stay lists, and rows of different lengths become a list of arrays."""
-        if not isinstance(value, list) or self.dtype() is None:
+        if not isinstance(value, list) or (dtype := self.dtype()) is None:
             return value
         import numpy as np
 
         try:
-            array = np.array(value, self.dtype())
+            array = np.array(value, dtype)
         except OverflowError:
             raise OutOfRange("an item does not fit in 64 bits") from None
         except ValueError:
@@ -271,6 +269,19 @@ class ListOf(ValueType):
         if dialect == "numpy":
             return f"NDArray[np.{self.dtype()}]"
         return f"const {self.dtype()}_t[{':, ' * (self.depth - 1)}::1]"
+
+
+@cache
+def _array_rules(leaf: Integer, given: Any) -> tuple[Any, int | None, int | None]:
+    """The dtype for these items, and the bounds that an array of the given dtype could break."""
+    import numpy as np
+
+    wanted = np.dtype(leaf.dtype())
+    if given.kind == "b":
+        return wanted, None, None
+    low = np.iinfo(wanted).min if leaf.low is None else max(leaf.low, np.iinfo(wanted).min)
+    high = np.iinfo(wanted).max if leaf.high is None else min(leaf.high, np.iinfo(wanted).max)
+    return wanted, low if np.iinfo(given).min < low else None, high if np.iinfo(given).max > high else None
 
 
 @dataclass(frozen=True)
