@@ -1,17 +1,11 @@
 """The subsets, or the reason that there are none."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-import numpy as np
-
-from .variants.cython_dense import solve  # type: ignore[import-not-found]
+Solve = Callable[[list[int], int], bool]
 
 
-def _splits(nums: list[int], k: int) -> bool:
-    return bool(solve(np.array(nums), k))
-
-
-def subsets_of(nums: list[int], k: int) -> list[list[int]]:
+def subsets_of(nums: list[int], k: int, solve: Solve) -> list[list[int]]:
     """Needs a split to exist. A number joins a subset if the list still splits when the two are glued together."""
     target, left, subsets = sum(nums) // k, sorted(nums, reverse=True), []
     for count in range(k, 1, -1):
@@ -19,14 +13,14 @@ def subsets_of(nums: list[int], k: int) -> list[list[int]]:
         for number in left.copy():
             others = left.copy()
             others.remove(number)
-            if 0 < number <= target - sum(subset) and _splits([sum(subset) + number, *others], count):
+            if 0 < number <= target - sum(subset) and solve([sum(subset) + number, *others], count):
                 subset.append(number)
                 left = others
         subsets.append(subset)
     return [*subsets, left]
 
 
-def explain(nums: list[int], k: int) -> Iterator[str]:
+def explain(nums: list[int], k: int, *, solve: Solve) -> Iterator[str]:
     target, remainder = divmod(sum(nums), k)
     if k > len(nums):
         yield f"There are fewer than {k} numbers."
@@ -34,10 +28,10 @@ def explain(nums: list[int], k: int) -> Iterator[str]:
         yield f"The numbers add up to {sum(nums)}, which {k} does not divide."
     elif max(nums) > target:
         yield f"Each subset must add up to {target}, and {max(nums)} is larger than that."
-    elif not _splits(nums, k):
+    elif not solve(nums, k):
         yield f"Each subset must add up to {target}. A search of every choice finds no such split."
     else:
-        subsets = subsets_of(nums, k)
+        subsets = subsets_of(nums, k, solve)
         assert sorted(number for subset in subsets for number in subset) == sorted(nums)
         assert len(subsets) == k and all(subset and sum(subset) == target for subset in subsets)
         yield from (f"{' + '.join(map(str, subset))} = {target}" for subset in subsets)

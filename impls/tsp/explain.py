@@ -1,40 +1,37 @@
 """A shortest tour."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-import numpy as np
-
-from .variants.cython_dense import solve  # type: ignore[import-not-found]
 from .workloads import Costs
 
+Solve = Callable[[Costs], int]
 
-def _way_home(costs: Costs, last: int, left: list[int]) -> int:
+
+def _way_home(costs: Costs, last: int, left: list[int], solve: Solve) -> int:
     """The shortest path from `last` through `left` to city 0: a tour, once those two are merged into one city."""
-    if not left:
-        return costs[last][0]
-    return int(solve(np.array([[costs[a][b] for b in (0, *left)] for a in (last, *left)])))
+    return solve([[costs[a][b] for b in (0, *left)] for a in (last, *left)]) if left else costs[last][0]
 
 
-def tour_of(costs: Costs, length: int) -> list[int]:
+def tour_of(costs: Costs, length: int, solve: Solve) -> list[int]:
     """Step to any city from which the rest can still be done in what is left of the shortest length."""
     tour, left = [0], list(range(1, len(costs)))
     while left:
         for city in sorted(left, key=costs[tour[-1]].__getitem__):
             others = [each for each in left if each != city]
-            if costs[tour[-1]][city] + _way_home(costs, city, others) == length:
+            if costs[tour[-1]][city] + _way_home(costs, city, others, solve) == length:
                 break
         length -= costs[tour[-1]][city]
         tour, left = [*tour, city], others
     return [*tour, 0]
 
 
-def explain(costs: Costs) -> Iterator[str]:
+def explain(costs: Costs, *, solve: Solve) -> Iterator[str]:
     if len(costs) == 1:
         yield "With one city there is nowhere to go."
         return
-    length = _way_home(costs, 0, list(range(1, len(costs))))
-    tour = tour_of(costs, length)
+    length = solve(costs)
+    tour = tour_of(costs, length, solve)
     steps = [costs[a][b] for a, b in pairwise(tour)]
     assert sorted(tour[1:]) == list(range(len(costs))) and tour[0] == tour[-1] and sum(steps) == length
     yield f"Tour, with the cities counted from 0: {' -> '.join(map(str, tour))}"

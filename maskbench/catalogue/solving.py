@@ -1,17 +1,17 @@
 """Call a variant in this process."""
 
 import inspect
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from typing import Any
 
 from maskbench.catalogue.blame import blaming_the_problem, place_text
 from maskbench.catalogue.build import refresh_variant
 from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.problems import load_problem
+from maskbench.catalogue.problems import load_problem, optional_part
 from maskbench.catalogue.variants import import_variant, is_installed
 from maskbench.catalogue.variants import variant as find_variant
-from maskbench.contract import Args, OutOfRange, Problem
+from maskbench.contract import OutOfRange, Problem
 from maskbench.contract.values import as_lists
 from maskbench.text.errors import BadInput
 
@@ -29,14 +29,19 @@ def _load(problem: Problem, entrant: Entrant) -> Callable[..., Any]:
     return solve
 
 
-def _input_for(problem: Problem, entrant: Entrant, args: Args) -> Args:
+def _taking_valid_input(problem: Problem, entrant: Entrant) -> Callable[..., Any]:
+    """The entrant's function, behind whatever turns validated arguments into the form that it takes."""
+    solve = _load(problem, entrant)
     if not entrant.takes_arrays:
-        return tuple(map(as_lists, args))
-    arrays = problem.as_arrays(*args)
+        return lambda *args: solve(*map(as_lists, args))
     if entrant.name in problem.defaults:
-        return arrays
+        return lambda *args: solve(*problem.as_arrays(*args))
     # Only a default must take a read-only array. Numba's signatures and Cython's views can refuse one.
-    return tuple(each.copy() if hasattr(each, "flags") and not each.flags.writeable else each for each in arrays)
+    return lambda *args: solve(*map(_writeable, problem.as_arrays(*args)))
+
+
+def _writeable(value: Any) -> Any:
+    return value.copy() if hasattr(value, "flags") and not value.flags.writeable else value
 
 
 def solver(problem: str, variant: str | None = None) -> Callable[..., Any]:
@@ -56,16 +61,16 @@ def solver_for(problem: Problem, variant: str | None = None) -> Callable[..., An
     signature = inspect.Signature(
         [inspect.Parameter(p.name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for p in problem.parameters]
     )
-    load = cache(lambda index: _load(problem, entrants[index]))
+    load = cache(lambda index: _taking_valid_input(problem, entrants[index]))
     load(0)
 
     def solve(*args: Any, **kwargs: Any) -> Any:
         if kwargs or len(args) != len(problem.parameters):
             args = signature.bind(*args, **kwargs).args
         args = problem.validate(*args)
-        for index, entrant in enumerate(entrants):
+        for index in range(len(entrants)):
             try:
-                return load(index)(*_input_for(problem, entrant, args))
+                return load(index)(*args)
             except OutOfRange as error:
                 refusal = str(error)
             except MemoryError:
@@ -75,3 +80,11 @@ def solver_for(problem: Problem, variant: str | None = None) -> Callable[..., An
     solve.__doc__ = problem.statement
     solve.__signature__ = signature  # type: ignore[attr-defined]
     return solve
+
+
+def explainer_for(problem: Problem) -> Callable[..., Iterable[str]]:
+    """The function in explain.py. One that has a parameter named `solve` is given the default solver."""
+    explain: Callable[..., Iterable[str]] | None = optional_part(problem, "explain", "explain")
+    if explain is None:
+        raise BadInput(f"{problem.name} has no --explain")
+    return partial(explain, solve=solver_for(problem)) if "solve" in inspect.signature(explain).parameters else explain

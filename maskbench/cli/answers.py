@@ -12,8 +12,7 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from maskbench.catalogue.problems import optional_part
-from maskbench.catalogue.solving import solver_for
+from maskbench.catalogue.solving import explainer_for, solver_for
 from maskbench.cli.introduction import introduction
 from maskbench.cli.terminal import ProblemArgument, Threads, load_here, progress, say, use_threads
 from maskbench.contract import Integer, Problem
@@ -44,9 +43,7 @@ def solve(
     if options := [value for value in (asked, *(values or [])) if value.startswith("--")]:
         match_name(options[0], ("--input", "--variant", "--explain", "--mod", "--threads", "--help"), "option")
     problem = load_here(asked)
-    explainer = optional_part(problem, "explain", "explain") if explain else None
-    if explain and not explainer:
-        raise BadInput(f"{problem.name} has no --explain")
+    explainer = explainer_for(problem) if explain else None
     modulus = None if mod is None else _read_modulus(problem, mod)
     if values and file:
         raise BadInput("give the values as arguments or with --input, not both")

@@ -8,13 +8,14 @@ import pytest
 
 from impls.all_keys.workloads import chain
 from maskbench import solver
-from maskbench.catalogue.problems import load_problem, optional_part
+from maskbench.catalogue.problems import load_problem
+from maskbench.catalogue.solving import explainer_for
 
 
 def explained(name):
     """For the problem's small inputs and edge cases: the arguments, the answer and the text."""
     problem, solve = load_problem(name), solver(name)
-    explain = optional_part(problem, "explain", "explain")
+    explain = explainer_for(problem)
     inputs = [*list(problem.small_inputs())[::3], *(args for args, _ in problem.edge_cases())]
     small = [args for args in inputs if problem.size_of(*args) <= 21]
     return [(args, solve(*args), "\n".join(explain(*args))) for args in small]
@@ -83,5 +84,5 @@ def test_path():
 
 @pytest.mark.parametrize("variant", [None, "dijkstra", "mask_search", "key_orders"])
 def test_26_keys_in_a_forced_order(variant):
-    explain = optional_part(load_problem("all-keys"), "explain", "explain")
+    explain = explainer_for(load_problem("all-keys"))
     assert solver("all-keys", variant)(chain(26)) == len(moves("\n".join(explain(chain(26)))))
