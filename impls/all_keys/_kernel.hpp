@@ -14,6 +14,8 @@ constexpr int floor = 0, wall = 1, key = 32, lock = 64;
 // Above any walk's length, which is at most 26 keys times 4,001^2 cells. Twice it still fits a lane.
 constexpr uint32_t unreached = 1 << 30;
 
+constexpr size_t most_stops = 512;  // each needs a search of its own
+
 // The rows lie end to end, with walls all round.
 struct Maze {
     const uint8_t* cells;
@@ -69,7 +71,7 @@ inline void measure_by_queue(const Maze& maze, uint32_t* distances, native::Runt
 #define VECTOR_CODE "_key_sets.hpp"
 #include "maskbench/contract/native/each_path.hpp"
 
-// -1 if there is no such walk.
+// -1 if there is no such walk. Needs at most most_stops.
 inline int fewest_moves(const Maze& maze, native::Runtime runtime) {
     std::vector<uint32_t> distances(maze.stops.size() * row_length(maze), unreached);
     if (portable::suits_flooding(maze)) {

@@ -1,5 +1,7 @@
 // The rows of the sets of keys. Compiled for each path, so it has no include guard.
 
+using Moves = Vector<uint32_t>;
+
 // The sets of one size that can be collected. Locks may leave very few, so they are numbered as they are met.
 struct Layer {
     native::Numbering sets;
@@ -8,37 +10,42 @@ struct Layer {
     Layer(native::Numbering&& numbered, size_t length) : sets(std::move(numbered)), rows(sets.keys.size() * length) {}
 };
 
-// Lowers a row to what going on from a stop gives, after `moves` to get there. Says whether that changed it.
-ALWAYS_INLINE bool go_on_from(const uint32_t* distances, uint32_t moves, uint32_t* row, size_t length) {
-    Vector<uint32_t> changes = {};
+// Lowers a row to what going on from a stop gives, after `moves` to get there. Returns the bits that this changed.
+ALWAYS_INLINE Moves go_on_from(const uint32_t* distances, uint32_t moves, uint32_t* row, size_t length) {
+    Moves changes = {};
     for (size_t lane = 0; lane < length; lane += lanes<uint32_t>) {
-        const auto old = load(row + lane);
-        const auto lowered = smaller(old, moves + load(distances + lane));
+        const Moves old = load(row + lane);
+        const Moves lowered = smaller(old, moves + load(distances + lane));
         store(row + lane, lowered);
         changes |= old ^ lowered;
     }
-    return has_any_bit(changes);
+    return changes;
 }
 
 // Fills a set's row: take each of its keys as the last, and then go through the locks that they open.
 static void fill_row(const Maze& maze, const uint32_t* distances, const Layer& before, uint64_t held, uint32_t* row) {
     const size_t length = row_length(maze);
     for (size_t lane = 0; lane < length; lane += lanes<uint32_t>)
-        store(row + lane, Vector<uint32_t>{} + unreached);
+        store(row + lane, Moves{} + unreached);
     for (int last : native::Members{held}) {
         const int others = before.sets.find(held ^ native::bit(last));
-        if (others != before.sets.absent)
-            go_on_from(distances + last * length, before.rows[others * length + last], row, length);
+        if (others == before.sets.absent)
+            continue;
+        go_on_from(distances + last * length, before.rows[others * length + last], row, length);
+    }
+    int open_locks[most_stops];
+    int count = 0;
+    for (size_t stop = maze.keys; stop < maze.stops.size() - 1; stop++) {
+        open_locks[count] = stop;
+        count += held >> (maze.cells[maze.stops[stop]] - lock) & 1;
     }
     // One lock can lead to another, so go on until nothing changes.
-    for (bool has_changed = true; has_changed;) {
-        has_changed = false;
-        for (size_t stop = maze.keys; stop < maze.stops.size() - 1; stop++) {
-            const bool is_open = held & native::bit(maze.cells[maze.stops[stop]] - lock);
-            if (is_open)
-                has_changed |= go_on_from(distances + stop * length, row[stop], row, length);
-        }
-    }
+    Moves changes;
+    do {
+        changes = Moves{};
+        for (int i = 0; i < count; i++)
+            changes |= go_on_from(distances + open_locks[i] * length, row[open_locks[i]], row, length);
+    } while (has_any_bit(changes));
 }
 
 // The sets with one more key, which is within reach.

@@ -14,6 +14,7 @@ from .workloads import WORKLOADS, chain, scattered
 
 LONGEST_SIDE = 4000
 GRID = ListOf(Text(), longest=LONGEST_SIDE, may_be_empty=False)
+_KEY, _STRAY = re.compile("[a-z]"), re.compile("[^a-zA-Z@]")
 
 
 def oracle(grid: list[str]) -> int:
@@ -48,11 +49,11 @@ def validate(grid: Any) -> Args:
     if len(grid[0]) > LONGEST_SIDE:
         raise ValueError(f"grid has more than {LONGEST_SIDE} columns")
     marks = _marks(grid)
-    if stray := re.search("[^a-zA-Z@]", marks):
+    if stray := _STRAY.search(marks):
         raise ValueError(f"grid holds {stray[0]!r}, and a cell must be . or # or @ or a letter")
     if marks.count("@") != 1:
         raise ValueError(f"grid must have one @ to start from, and has {marks.count('@')}")
-    keys = re.findall("[a-z]", marks)
+    keys = _KEY.findall(marks)
     if len(set(keys)) < len(keys):
         raise ValueError(f"grid has the key {max(ascii_lowercase, key=marks.count)} more than once")
     return (grid,)

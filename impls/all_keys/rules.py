@@ -8,6 +8,8 @@ from maskbench.contract.resources import require_memory
 FLOOR, WALL, KEY, LOCK = 0, 1, 32, 64
 
 _FLOOR_AND_WALLS = bytes(FLOOR if code in b".@" else WALL for code in range(256))
+_ALL_BUT_KEYS = bytes(range(ord("a")))
+_TO_CAPITAL = ord("A") - ord("a")
 
 
 class Maze(NamedTuple):
@@ -26,11 +28,11 @@ class Maze(NamedTuple):
 def maze_of(grid: list[str]) -> Maze:
     width = len(grid[0]) + 1
     text = ("#" * width + "#".join(grid) + "#" * (width + 1)).encode()
-    letters = sorted(code for code in text.translate(None, b".#") if code >= ord("a"))
+    letters = sorted(text.translate(None, _ALL_BUT_KEYS))
     meaning = bytearray(_FLOOR_AND_WALLS)
     for number, letter in enumerate(letters):
         meaning[letter] = KEY + number
-        meaning[letter - ord("a") + ord("A")] = LOCK + number
+        meaning[letter + _TO_CAPITAL] = LOCK + number
     return Maze(text.translate(meaning), width, text.index(b"@"), len(letters))
 
 

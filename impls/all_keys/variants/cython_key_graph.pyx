@@ -29,12 +29,12 @@ cdef extern from "../_kernel.hpp" namespace "all_keys" nogil:
         int size, keys
         vector[int] stops
 
+    const size_t most_stops
     size_t row_length(const Maze& maze)
     int fewest_moves(const Maze& maze, Runtime runtime) except +
 
 
 cdef enum:
-    MOST_STOPS = 512  # each has a search of its own
     MOST_KEYS_OF_A_SHORT_JOB = 12
     MOST_CELLS_OF_A_SHORT_JOB = 10_000
     BYTES_PER_CELL = 8  # its distance, and its place in the queue
@@ -53,8 +53,8 @@ def solve(grid):
     layout = maze_of(grid)
     cdef bytes cells = layout.cells
     cdef Maze maze = Maze(cells, len(cells), layout.width, layout.start, layout.keys)
-    if maze.stops.size() > MOST_STOPS:
-        raise OutOfRange(f"this solver takes at most {MOST_STOPS - 1} keys and locks")
+    if maze.stops.size() > most_stops:
+        raise OutOfRange(f"this solver takes at most {most_stops - 1} keys and locks")
     cdef Runtime runtime
     if maze.keys > MOST_KEYS_OF_A_SHORT_JOB or maze.size > MOST_CELLS_OF_A_SHORT_JOB:
         require_room(layout, 4 * row_length(maze) + BYTES_TO_NUMBER_A_SET)
