@@ -1,72 +1,128 @@
-"""Race the kernels against plain C++ yardsticks, in interleaved rounds.
+"""Race the tuned kernels against our own plain Cython variants, and against C++ yardsticks where they are at hand.
 
-    python experiments/yardsticks.py FOLDER
+    python experiments/yardsticks.py [--yardsticks FOLDER] [PROBLEM...]
 
-FOLDER holds can_i_win.cpp and kings.cpp, which take `METHOD A B REPEATS` and print `ANSWER BEST_SECONDS`.
-They are not part of this repository. Both sides report the best of the same number of calls.
+FOLDER holds a C++ program for each problem, which prints `ANSWER BEST_SECONDS`. They are not part of this repository.
+Each side reports the best of the same number of calls, in interleaved rounds. Ours are called through
+`maskbench.solver`, with arrays where the problem has them.
 """
 
+import argparse
 import subprocess
-import sys
 import tempfile
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from statistics import geometric_mean
 
 from maskbench import solver
 from maskbench.analysis.statistics import ratio_over_rounds
 from maskbench.catalogue.problems import load_problem
-from maskbench.tables.pieces import load_table
+from maskbench.contract import Args
 from maskbench.text.wording import duration
 
 ROUNDS = 5
+SECONDS_A_ROUND = 0.1
 Timer = Callable[[], float]
 
 
-def best(call: Callable[[], object], repeats: int) -> Timer:
-    return lambda: min(timeit.repeat(call, number=1, repeat=repeats))
+@dataclass(frozen=True)
+class Job:
+    problem: str
+    label: str
+    args: Args
+    plain: str = "cython_dense"
+    yardstick: tuple[object, ...] | None = ()  # its command line, up to the count of calls
+    peer: str | None = None
 
 
-def compare(job: str, ours: Timer, theirs: Timer) -> None:
-    own, other = zip(*((ours(), theirs()) for _ in range(ROUNDS)), strict=True)
-    gain = ratio_over_rounds([b / a for a, b in zip(own, other, strict=True)])
-    times = f"{duration(geometric_mean(own))} | {duration(geometric_mean(other))}"
-    print(f"| {job} | {times} | {gain.describe()} |", flush=True)
+def jobs() -> Iterator[Job]:
+    def first(problem: str, workload: str, size: int) -> Args:
+        return load_problem(problem).workloads[workload].inputs(size)[0]
+
+    for game in ((20, 152), (26, 243)):
+        yield Job("can-i-win", str(game), game, yardstick=("words", *game))
+    yield Job("kings", "(12, 21)", (12, 21), "cython_graph", ("blocks", 12, 21))
+    yield Job("kings", "(20, 50)", (20, 50), "numba_blocks", ("blocks", 20, 50))
+    for workload, size in (("typical", 16), ("typical", 24), ("hard", 16), ("hard", 24)):
+        yield Job("partition", f"{workload}, {size}", first("partition", workload, size))
+    for workload, size in (("random", 20), ("random", 22), ("random", 24), ("plane", 20)):
+        yield Job("tsp", f"{workload}, {size}", first("tsp", workload, size), peer="cp_sat")
+    for size in (21, 26):
+        yield Job("matchings", f"{size}", first("matchings", "random", size), yardstick=("ryser",))
+    for size in (6, 14):
+        yield Job("all-keys", f"scattered, {size}", first("all-keys", "scattered", size))
+    yield Job("unique-paths", "open, 1,000", first("unique-paths", "open", 1000), "rolling_row", None)
+    yield Job("popcount", "100,000", first("popcount", "dense", 100_000), "cython_instruction", None)
 
 
-def main(folder: Path, scratch: str) -> None:
-    for name in ("can_i_win", "kings"):
-        flags = ["-O3", "-march=native", "-std=c++17"]
-        subprocess.run(["g++", *flags, folder / f"{name}.cpp", "-o", f"{scratch}/{name}"], check=True)
+@cache
+def compiled(source: Path, scratch: Path) -> Path:
+    subprocess.run(["g++", "-O3", "-march=native", "-std=c++17", source, "-o", scratch / source.stem], check=True)
+    return scratch / source.stem
 
-    def yardstick(program: str, *args: object) -> Timer:
-        return lambda: float(subprocess.check_output([f"{scratch}/{program}", *map(str, args)]).split()[1])
 
-    def game(variant: str, n: int, total: int, repeats: int) -> Timer:
-        solve = solver("can-i-win", variant)
-        return best(lambda: solve(n, total), repeats)
+def timers_for(job: Job, folder: Path | None, scratch: Path) -> dict[str, Timer]:
+    problem = load_problem(job.problem)
+    arrays = problem.as_arrays(*job.args)
+    answer = solver(job.problem)(*arrays)
 
-    tuned, games, kings = (
-        game("cython_bitsliced", 20, 152, 200),
-        load_table(load_problem("can-i-win")),
-        load_table(load_problem("kings")),
+    def timer(call: Callable[[int], float]) -> Timer:
+        repeats = max(1, int(SECONDS_A_ROUND / call(1)))
+        return lambda: call(repeats)
+
+    def variant(name: str | None) -> Timer:
+        solve = solver(job.problem, name)
+        assert solve(*arrays) == answer, name
+        return timer(lambda repeats: min(timeit.repeat(lambda: solve(*arrays), number=1, repeat=repeats)))
+
+    def yardstick(repeats: int) -> float:
+        assert folder and job.yardstick is not None
+        program = compiled(folder / f"{job.problem.replace('-', '_')}.cpp", scratch)
+        command = [str(each) for each in (program, *job.yardstick, repeats)]
+        printed, seconds = subprocess.check_output(command, input=problem.judge.as_stdin(*job.args), text=True).split()
+        assert printed == str(answer).lower(), printed
+        return float(seconds)
+
+    timers = {"default": variant(None), "plain": variant(job.plain)}
+    if folder and job.yardstick is not None:
+        timers["yardstick"] = timer(yardstick)
+    if job.peer:
+        timers["peer"] = variant(job.peer)
+    return timers
+
+
+def row_for(job: Job, timers: dict[str, Timer]) -> list[str]:
+    rounds = [{name: timer() for name, timer in timers.items()} for _ in range(ROUNDS)]
+
+    def ratio(slower: str, faster: str = "default") -> str:
+        return ratio_over_rounds([each[slower] / each[faster] for each in rounds]).describe()
+
+    return [
+        f"{job.problem}, {job.label}",
+        duration(geometric_mean(each["default"] for each in rounds)),
+        f"`{job.plain}`: {ratio('plain')}",
+        ratio("yardstick") if "yardstick" in timers else "",
+        f"`{job.peer}`: {ratio('peer')}" if job.peer else "",
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("problems", nargs="*")
+    parser.add_argument("--yardsticks", type=Path)
+    options = parser.parse_args()
+    print(
+        "| job | default | times as fast as our plain variant | as the yardstick | as a peer |\n" + "| --- " * 5 + "|"
     )
-    dense, hashed = game("cython_dense", 20, 152, 5), game("cython_unordered_map", 20, 152, 2)
-    print("| job | ours | other | other over ours |\n| --- | --- | --- | --- |")
-    compare("(20, 152): cython_dense, dense", dense, yardstick("can_i_win", "dense", 20, 152, 5))
-    compare("(20, 152): cython_unordered_map, tutorial", hashed, yardstick("can_i_win", "tutorial", 20, 152, 2))
-    compare("(20, 152): cython_bitsliced, cython_dense", tuned, dense)
-    compare("(20, 152): cython_bitsliced, cython_unordered_map", tuned, hashed)
-    compare("(20, 152): words", tuned, yardstick("can_i_win", "words", 20, 152, 200))
-    compare("(30, 325): words", game("cython_bitsliced", 30, 325, 3), yardstick("can_i_win", "words", 30, 325, 3))
-    each_total = [yardstick("can_i_win", "words", 20, total, 10) for total in range(211)]
-    compare("table for 20: words", best(lambda: games.direct(20), 10), lambda: sum(timer() for timer in each_total))
-    command = best(lambda: subprocess.check_output([sys.executable, "-m", "maskbench", "table", "kings", "20"]), 1)
-    compare("`maskbench table kings 20`: blocks 20 50", command, yardstick("kings", "blocks", 20, 50))
-    compare("kings table for 22: blocks 22 60", best(lambda: kings.direct(22), 1), yardstick("kings", "blocks", 22, 60))
+    with tempfile.TemporaryDirectory() as scratch:
+        for job in jobs():
+            if not options.problems or job.problem in options.problems:
+                row = row_for(job, timers_for(job, options.yardsticks, Path(scratch)))
+                print(f"| {' | '.join(row)} |", flush=True)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as binaries:
-        main(Path(sys.argv[1]), binaries)
+    main()
