@@ -196,10 +196,13 @@ def test_smallest_failure_is_found_between_the_samples(judge):
     assert judge("can-i-win", "late.py", text)["input"] == [1, 201]
 
 
-@pytest.mark.parametrize(("count", "form", "code"), [("int", "%d", "overflow_32"), ("float", "%.0f", "float_rounding")])
-def test_narrow_types(judge, count, form, code):
+@pytest.mark.parametrize(
+    ("count", "form", "codes"),
+    [("int", "%d", {"overflow_32", "signed_overflow"}), ("float", "%.0f", {"float_rounding"})],
+)
+def test_narrow_types(judge, count, form, codes):
     result = judge("kings", "narrow.cpp", CPP_KINGS.format(count=count, format=form))
-    assert (result["verdict"], result["codes"]) == ("wrong", [code])
+    assert (result["verdict"], set(result["codes"])) == ("wrong", codes)
 
 
 @pytest.mark.parametrize(
