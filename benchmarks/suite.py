@@ -9,7 +9,8 @@ together, so a new variant could take another's numbers or discard its history.
 import hashlib
 import importlib
 import runpy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +25,11 @@ def _size(workload: dict[str, Any], header: Any) -> int:
     return max((size for size in sizes if size < header.comfortable_size), default=sizes[0])
 
 
-def _version(workload: dict[str, Any], size: int) -> str:
+@cache
+def _version(inputs: Callable[[int], Any], size: int, first_size: int) -> str:
     """From the inputs alone, so that history is dropped when they change and only then."""
     # Every benchmark's process runs this for all of them, so a small size stands in for a large one.
-    sample = workload["inputs"](size if size <= 100 else workload["sizes"][0])
+    sample = inputs(size if size <= 100 else first_size)
     return hashlib.sha256(f"{size} {sample}".encode()).hexdigest()
 
 
@@ -71,7 +73,7 @@ def _benchmark(problem: str, variant: str, header: Any, name: str, workload: dic
             self.time_all()
             return int(max(0, _memory["peak"]() - before))
 
-    version = _version(workload, size)
+    version = _version(workload["inputs"], size, workload["sizes"][0])
     prefix = f"{problem}.{variant}"
     vars(Benchmark.time_all).update(benchmark_name=f"{prefix}.time_{name}", version=version)
     vars(Benchmark.track_memory).update(benchmark_name=f"{prefix}.track_memory_{name}", version=version, unit="bytes")

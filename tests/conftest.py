@@ -7,6 +7,7 @@ import sys
 import textwrap
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -14,12 +15,16 @@ from hypothesis import settings
 
 from maskbench.catalogue.build import refresh
 from maskbench.catalogue.checkout import BUILT_IN, ROOT
+from maskbench.languages.c_family import flags_for
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# The tests start hundreds of processes, and each would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 FIXTURES = Path(__file__).parent / "fixtures"
 EXAMPLES = ROOT / "docs/examples"
@@ -28,6 +33,24 @@ COMMAND = [sys.executable, "-m", "maskbench"]
 # Some tests import the kernels directly, so they must not meet stale ones.
 for kernel in BUILT_IN.glob("*/*.pyx"):
     refresh(kernel.parent, kernel)
+
+
+def pytest_configure(config):
+    """Precompile GCC's header of everything, which is most of the time that a small C++ file takes to build."""
+    if hasattr(config, "workerinput") or not hasattr(config, "cache"):
+        return
+    folder = config.cache.mkdir("headers")
+    (builds := folder / "bits/stdc++.h.gch").mkdir(parents=True, exist_ok=True)
+    (header := folder / "everything.hpp").write_text("#include <bits/stdc++.h>")
+    entrant = SimpleNamespace(path=header)
+    commands = [
+        ["c++", "-std=c++2b", *flags_for(entrant, purpose), header, "-o", builds / purpose]
+        for purpose in ("timing", "pattern")
+        if not (builds / purpose).exists()
+    ]
+    for compiler in [subprocess.Popen(command) for command in commands]:
+        compiler.wait()
+    os.environ["CPLUS_INCLUDE_PATH"] = str(folder)  # a compiler that cannot use them ignores them
 
 
 def cli(*args, stdin="", **options):

@@ -104,24 +104,24 @@ def finished(folder):
 
 def test_a_worker_killed_midway(cluster, tmp_path):
     victim, _ = cluster.workers(2)
-    running = cluster.table(25, tmp_path / "kept")
+    running = cluster.table(23, tmp_path / "kept")
     wait_until(lambda: len(finished(tmp_path / "kept")) > 10)
     victim.kill()
-    assert len(finished(tmp_path / "kept")) < len(TABLE.pieces(25))
-    assert running.communicate(timeout=200)[0] == exact("kings", 25)
+    assert len(finished(tmp_path / "kept")) < len(TABLE.pieces(23))
+    assert running.communicate(timeout=200)[0] == exact("kings", 23)
     assert cli("table", "can-i-win", 12, "--scheduler", cluster.address).stdout == exact("can-i-win", 12)
 
 
 def test_a_killed_client_resumes(cluster, tmp_path):
     cluster.workers(2)
-    running = cluster.table(25, folder := tmp_path / "kept")
+    running = cluster.table(23, folder := tmp_path / "kept")
     wait_until(lambda: len(finished(folder)) > 10)
     running.kill()
     running.wait()
     before = finished(folder)
-    assert len(before) < len(TABLE.pieces(25))
-    printed, said = cluster.table(25, folder).communicate(timeout=200)
-    assert printed == exact("kings", 25) and f"resuming with {len(before)} of" in said
+    assert len(before) < len(TABLE.pieces(23))
+    printed, said = cluster.table(23, folder).communicate(timeout=200)
+    assert printed == exact("kings", 23) and f"resuming with {len(before)} of" in said
     assert before.items() <= finished(folder).items()
 
 
