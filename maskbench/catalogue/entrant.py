@@ -27,6 +27,7 @@ class Entrant:
     compiler: tuple[str, ...] = ()  # with the flags that the file needed
     toolchain: str = ""  # its name and version
     command: tuple[str, ...] = ()  # runs whatever is not Python in the worker itself
+    sanitized: "Entrant | None" = None  # the same file under the sanitizers, if that was built alongside
     has_jit: bool = False  # it stays running, and forgets the file's state when asked
     pickled: bytes | None = None  # a function that was passed to `compare`
     checkout: Path | None = None  # another commit's tree, whose own maskbench builds and imports this variant

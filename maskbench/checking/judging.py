@@ -11,6 +11,7 @@ from maskbench.checking.repeats import repeated_states
 from maskbench.checking.shrinking import shrink
 from maskbench.checking.trials import Trial, answers_rightly, try_cases
 from maskbench.contract.answers import UNKNOWN, plain
+from maskbench.languages import has_sanitizers
 from maskbench.languages.python import is_python_2
 from maskbench.results.verdicts import Finding
 from maskbench.worker.outcome import Outcome
@@ -59,7 +60,7 @@ def judge_solution(worker: Worker, cases: list[Case], referee: Referee, are_user
 def _diagnose(worker: Worker, trial: Trial, cases: list[Case]) -> None:
     problem, entrant = worker.problem, worker.entrant
     counted = entrant if entrant.in_python else None
-    if entrant.header.backend in sanitizers.BUILDS:
+    if has_sanitizers(entrant):
         if counted := sanitizers.checking_build(problem, entrant):
             sanitizers.look_for_hidden_faults(problem, trial, counted)
         else:

@@ -1,7 +1,7 @@
 """Run C and C++ again under the address and undefined-behaviour sanitizers, for faults that answers do not show."""
 
 import re
-from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from maskbench.catalogue.entrant import Entrant
@@ -9,15 +9,14 @@ from maskbench.checking.cases import Case, spread
 from maskbench.checking.trials import Trial, answers_rightly
 from maskbench.contract import Problem
 from maskbench.contract.answers import UNKNOWN, as_json_value
-from maskbench.languages import c, cpp
-from maskbench.languages.c_family import Purpose, unset_arrays
-from maskbench.languages.language import WillNotBuild
+from maskbench.languages import build_sanitized
+from maskbench.languages.c_family import unset_arrays
+from maskbench.languages.language import Purpose
 from maskbench.results.verdicts import Finding
 from maskbench.text.wording import input_text
 from maskbench.worker.outcome import Outcome
 from maskbench.worker.supervisor import Worker
 
-BUILDS = {"c": c.build, "c++": cpp.build}
 MEMORY_ERRORS = ("out_of_bounds", "bad_pointer")
 
 # This build is many times slower, so it gets only the cases that were quick.
@@ -44,10 +43,10 @@ def environment(fill: Purpose = "pattern") -> dict[str, str]:
 
 
 def checking_build(problem: Problem, entrant: Entrant, fill: Purpose = "pattern") -> Entrant | None:
-    for counts_calls in (True, False):  # counting adds to the user's text, which its macros may not bear
-        with suppress(WillNotBuild):
-            return BUILDS[entrant.header.backend](problem, entrant, fill, counts_calls)
-    return None
+    if fill == "pattern" and entrant.sanitized and entrant.sanitized.compiler == entrant.compiler:
+        return replace(entrant.sanitized, layout=entrant.layout)
+    # Counting calls adds to the user's text, which its macros may not bear.
+    return build_sanitized(problem, entrant, fill) or build_sanitized(problem, entrant, fill, counts_calls=False)
 
 
 def look_for_hidden_faults(problem: Problem, trial: Trial, checking: Entrant) -> None:

@@ -14,9 +14,10 @@ from maskbench.catalogue.header import Header
 from maskbench.catalogue.policy import SOLUTION
 from maskbench.catalogue.tools import several_at_once
 from maskbench.contract import Problem
+from maskbench.contract.resources import thread_count
 from maskbench.languages import c, command, cpp, go, java, javascript, python
 from maskbench.languages.files import solution_files
-from maskbench.languages.language import Language, Outline, Unsupported, WillNotBuild
+from maskbench.languages.language import Language, Outline, Purpose, Unsupported, WillNotBuild
 from maskbench.languages.readings import nothing_to_call, readings, submitted_part
 from maskbench.text.errors import BadInput
 from maskbench.text.files import MOST_SOURCE_BYTES, read_text
@@ -55,14 +56,42 @@ def open_solutions(
         else:
             is_alone = len(paths) == 1 and not paths[0].is_dir()
             ways = [_ways_to_read(problem, each, form, is_alone) for each in entrants]
-        yield several_at_once(partial(build, problem), [replace(w[0], alternatives=tuple(w[1:])) for w in ways])
+        builder = _build_both_ways if 2 * len(ways) <= thread_count() else build
+        yield several_at_once(partial(builder, problem), [replace(w[0], alternatives=tuple(w[1:])) for w in ways])
+
+
+def _build_both_ways(problem: Problem, entrant: Entrant) -> Entrant:
+    """A core that would be idle makes the sanitized build, which the check will want next."""
+    built, sanitized = several_at_once(lambda make: make(problem, entrant), (build, build_sanitized))
+    assert built
+    return replace(built, sanitized=sanitized)
+
+
+def has_sanitizers(entrant: Entrant) -> bool:
+    language = LANGUAGES.get(entrant.header.backend)
+    return language is not None and language.build_sanitized is not None
+
+
+def build_sanitized(
+    problem: Problem, entrant: Entrant, fill: Purpose = "pattern", counts_calls: bool = True
+) -> Entrant | None:
+    """None if it cannot be built so."""
+    make = None if entrant.fault else LANGUAGES[entrant.header.backend].build_sanitized
+    try:
+        return make(problem, _in_own_folder(entrant), fill, counts_calls) if make else None
+    except WillNotBuild:
+        return None
+
+
+def _in_own_folder(entrant: Entrant) -> Entrant:
+    return replace(entrant, scratch=Path(tempfile.mkdtemp(dir=entrant.scratch)))
 
 
 def build(problem: Problem, entrant: Entrant) -> Entrant:
     """In a folder of its own. One that will not build gets a fault."""
     if entrant.fault:
         return entrant
-    entrant = replace(entrant, scratch=Path(tempfile.mkdtemp(dir=entrant.scratch)))
+    entrant = _in_own_folder(entrant)
     try:
         return LANGUAGES[entrant.header.backend].build(problem, entrant)
     except WillNotBuild as error:

@@ -6,8 +6,7 @@ from dataclasses import replace
 from maskbench.catalogue.entrant import Entrant
 from maskbench.contract import Problem
 from maskbench.languages import c_family, cpp
-from maskbench.languages.c_family import Purpose
-from maskbench.languages.language import DRIVERS, Language, Unsupported, WillNotBuild, compile_with
+from maskbench.languages.language import DRIVERS, Language, Purpose, Unsupported, WillNotBuild, compile_with
 from maskbench.languages.trees import find, part, text
 
 _SUPPLIED = ("assert", "ctype", "float", "limits", "math", "stdbool", "stddef", "stdint", "stdio", "stdlib", "string")
@@ -55,4 +54,4 @@ def build(problem: Problem, entrant: Entrant, purpose: Purpose = "timing", count
     return replace(entrant, command=(str(program),), toolchain=c_family.compiler_text(compiler[0]))
 
 
-LANGUAGE = Language("c", (".c",), c_family.outline, build)
+LANGUAGE = Language("c", (".c",), c_family.outline, build, build)

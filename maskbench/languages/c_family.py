@@ -4,14 +4,13 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from typing import Literal
 
 import tree_sitter_cpp
 from tree_sitter import Node
 
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.tools import run_tool
-from maskbench.languages.language import DRIVERS, Function, Outline, find_tool, toolchain_text, version_of
+from maskbench.languages.language import DRIVERS, Function, Outline, Purpose, find_tool, toolchain_text, version_of
 from maskbench.languages.trees import (
     Edit,
     ancestors,
@@ -24,9 +23,6 @@ from maskbench.languages.trees import (
     text,
     with_helpers_marked,
 )
-
-# A build for timing, or one with sanitizers and counting, whose unset variables hold a pattern or else zeros.
-Purpose = Literal["timing", "pattern", "zero"]
 
 _CLASSES = ("class_specifier", "struct_specifier")
 _WHOLE_NUMBER = re.compile(r"((const|unsigned|signed|long|short|int|char|bool|size_t|u?int\d+_t|u?ll|U?LL)\b ?)+")

@@ -9,8 +9,7 @@ from maskbench.catalogue.entrant import Entrant
 from maskbench.contract import Boolean, Integer, ListOf, Problem
 from maskbench.contract.values import ValueType
 from maskbench.languages import c_family
-from maskbench.languages.c_family import Purpose
-from maskbench.languages.language import DRIVERS, Function, Language, Unsupported, WillNotBuild, compile_with
+from maskbench.languages.language import DRIVERS, Function, Language, Purpose, Unsupported, WillNotBuild, compile_with
 
 # LeetCode compiles as C++23, which older compilers call 2b. Other judges offer the older standards too.
 _STANDARDS = {"function": ("2b", "20"), "program": ("2b", "17", "14", "11")}
@@ -56,7 +55,8 @@ def driven(problem: Problem, entrant: Entrant, function: Function, users_text: s
     return "".join(
         [
             *(f"#define MASKBENCH_{key} {value}\n" for key, value in settings.items()),
-            f'#include <bits/stdc++.h>\n#include "{DRIVERS / "driver.hpp"}"\nusing namespace std;\n',
+            "#include <bits/stdc++.h>\n" if entrant.header.backend == "c++" else "",
+            f'#include "{DRIVERS / "driver.hpp"}"\nusing namespace std;\n',
             f"#define main users_main\n{users_text}",
             (DRIVERS / "driver.cpp").read_text(),
         ]
@@ -128,4 +128,4 @@ def build(problem: Problem, entrant: Entrant, purpose: Purpose = "timing", count
     raise errors[0]
 
 
-LANGUAGE = Language("c++", (".cpp", ".cc", ".cxx", ".c++"), c_family.outline, build)
+LANGUAGE = Language("c++", (".cpp", ".cc", ".cxx", ".c++"), c_family.outline, build, build)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.tools import run_tool
@@ -14,6 +14,9 @@ from maskbench.contract import Problem
 
 DRIVERS = Path(__file__).with_name("drivers")
 _BUILD_SECONDS = 120
+
+# A build for timing, or one with sanitizers and counting, whose unset variables hold a pattern or else zeros.
+Purpose = Literal["timing", "pattern", "zero"]
 
 
 class WillNotBuild(Exception):
@@ -57,6 +60,7 @@ class Language(NamedTuple):
     suffixes: tuple[str, ...]
     outline: Callable[[str], Outline]
     build: Callable[[Problem, Entrant], Entrant]  # fills in how to run it, or raises WillNotBuild
+    build_sanitized: Callable[[Problem, Entrant, Purpose, bool], Entrant] | None = None  # and whether it counts calls
 
 
 def find_tool(names: Sequence[str], to_install: str) -> str:

@@ -72,6 +72,12 @@ FILES = {
 FILES["program.c"] = FILES["program.cpp"].replace("<cstdio>", "<stdio.h>").replace("<cstdlib>", "<stdlib.h>")
 
 
+@pytest.fixture(autouse=True)
+def no_spare_core(monkeypatch):
+    """One would go on a sanitized build, which these tests do not run."""
+    monkeypatch.setenv("MASKBENCH_THREADS", "1")
+
+
 def toy(*kinds, answer):
     parameters = tuple(Parameter(f"p{index}", kind) for index, kind in enumerate(kinds))
     return Problem(name="toy", title="Toy", parameters=parameters, answer=answer, workloads={})

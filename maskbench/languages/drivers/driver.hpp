@@ -1,5 +1,16 @@
 // Calls a user's function on each request, as README.md describes. This comes above the user's text, where its
 // macros cannot reach.
+#include <cctype>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <string>
+#include <tuple>
+#include <vector>
+
 extern "C" void maskbench_pause(), maskbench_resume(), maskbench_report(const char* answers);
 extern "C" [[noreturn]] void maskbench_refuse(const char* reason);
 
