@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test install lint lock
+.PHONY: run test test-slow install lint lock
 
 run: install
 	$(BIN)/maskbench run $(ARGS)
 
 test: .venv/dev.installed
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow" $(ARGS)
+
+test-slow: .venv/dev.installed
+	$(BIN)/pytest -n 2 --dist worksteal -m slow $(ARGS)
 
 install: .venv/run.installed
 

@@ -28,11 +28,24 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 FIXTURES = Path(__file__).parent / "fixtures"
 EXAMPLES = ROOT / "docs/examples"
+SLOW = (
+    "tests/gate",
+    "tests/languages",
+    "tests/racing/test_race.py",
+    "tests/released/test_released_examples.py",
+    "tests/test_docs.py",
+)
 COMMAND = [sys.executable, "-m", "maskbench"]
 
 # Some tests import the kernels directly, so they must not meet stale ones.
 for kernel in BUILT_IN.glob("*/*.pyx"):
     refresh(kernel.parent, kernel)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(SLOW) or "cluster" in getattr(item, "fixturenames", ()):
+            item.add_marker("slow")
 
 
 def pytest_configure(config):

@@ -3,6 +3,7 @@
 setup.py loads this file on its own, so it imports nothing of ours.
 """
 
+import multiprocessing
 import os
 import shutil
 import sys
@@ -40,7 +41,15 @@ def extensions(sources: dict[str, Path], package_parent: Path, build_folder: str
         for name, source in sources.items()
     ]
     directives = {"language_level": 3, "boundscheck": SANITIZE, "wraparound": False, "cdivision": True}
-    return cythonize(listed, build_dir=build_folder, include_path=[str(package_parent)], compiler_directives=directives)
+    return cythonize(
+        listed,
+        build_dir=build_folder,
+        include_path=[str(package_parent)],
+        compiler_directives=directives,
+        # Processes that are not forked would run setup.py again.
+        nthreads=os.cpu_count() if len(listed) > 1 and multiprocessing.get_start_method() == "fork" else 0,
+        cache=os.environ.get("CYTHON_CACHE_DIR"),
+    )
 
 
 def build_in_place(source: Path, module: str) -> None:

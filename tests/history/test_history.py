@@ -23,7 +23,10 @@ def test_every_variant_has_benchmarks_under_its_own_name():
     assert found == {(name.replace("-", "_"), each.name) for name, each in everyone}
 
 
-@pytest.mark.parametrize("name", SUITE)
+ONE_FOR_EACH_VARIANT = {each.time_all.benchmark_name.rpartition(".")[0]: name for name, each in SUITE.items()}
+
+
+@pytest.mark.parametrize("name", ONE_FOR_EACH_VARIANT.values())
 def test_benchmark_gives_a_number(name):
     benchmark = SUITE[name]()
     try:

@@ -14,13 +14,11 @@ EVERY_VARIANT = [(problem, each) for problem in map(load_problem, problem_names(
 each_variant = pytest.mark.parametrize(("problem", "entrant"), EVERY_VARIANT, ids=lambda each: each.name)
 
 
-@each_variant
-def test_variant_conforms(problem, entrant):
-    [result] = check(problem, [entrant], Options(120))
-    if result.verdict == "not_installed":
-        pytest.skip(result.message)
-    assert result.verdict == "ok", f"{result.verdict} {result.evidence()}\n{result.message or result.diagnosis}"
-    assert result.cases > 0
+@pytest.mark.parametrize("problem", map(load_problem, problem_names()), ids=lambda each: each.name)
+def test_variants_conform(problem):
+    results = [each for each in check(problem, variants(problem), Options(120)) if each.verdict != "not_installed"]
+    faults = [each for each in results if each.verdict != "ok" or not each.cases]
+    assert results and not faults, [f"{f.name} {f.verdict} {f.evidence()} {f.message or f.diagnosis}" for f in faults]
 
 
 @each_variant

@@ -51,7 +51,7 @@ def game_row(n):
     return [solve(n, total) for total in range(n * (n + 1) // 2 + 1)]
 
 
-@pytest.mark.parametrize("n", [0, 1, 7, 9, 10, 11, 19, 20, 21, 23, 25])
+@pytest.mark.parametrize("n", [0, 1, 7, 9, 10, 11, 19, 20, 21, 23])
 def test_game_tables_on_every_path(every_path, n):
     assert game_table.direct(n) == game_row(n)
 

@@ -6,7 +6,7 @@ Technique: backtracking
 Backend: python
 Time: O(n n!)
 Memory: O(n)
-Comfortable size: 10
+Comfortable size: 9
 """
 
 from ..rules import require_few_rows

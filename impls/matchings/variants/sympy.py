@@ -6,7 +6,7 @@ Technique: inclusion and exclusion
 Backend: python
 Time: O(n^2 2^n)
 Memory: O(n 2^n)
-Comfortable size: 11
+Comfortable size: 10
 Requires: sympy
 """
 
