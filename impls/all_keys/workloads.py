@@ -47,14 +47,14 @@ WORKLOADS: dict[str, dict[str, Any]] = {
     "scattered": {
         "description": "A 30 x 30 grid with 15% walls, where the keys can be taken in any order.",
         "inputs": lambda keys: [(scattered(keys),)],
-        "sizes": (2, 4, 6, 8, 10, 12, 14, 17),
-        "full_sizes": range(2, 23),
+        "sizes": (2, 4, 6, 8, 11, 14),
+        "full_sizes": range(2, 20),
         "headline": 6,
     },
     "chain": {
         "description": "A 30 x 30 hall where each key lies behind the last one's lock, which forces their order.",
         "inputs": lambda keys: [(chain(keys),)],
-        "sizes": (2, 4, 6, 10, 14, 18, 22, 26),
+        "sizes": (2, 4, 6, 10, 14, 26),
         "full_sizes": range(2, 27),
         "headline": 6,
     },

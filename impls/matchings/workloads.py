@@ -15,8 +15,8 @@ WORKLOADS: dict[str, dict[str, Any]] = {
     "random": {
         "description": "A random matrix with 60% ones.",
         "inputs": lambda n: [(random_matrix(n),)],
-        "sizes": (6, 8, 10, 12, 14, 16, 21, 24, 27),
-        "full_sizes": range(6, 34),
+        "sizes": (6, 8, 10, 12, 14, 16, 21, 23),
+        "full_sizes": range(6, 29),
         "headline": 21,
     },
 }
