@@ -83,7 +83,7 @@ def timers_for(job: Job, folder: Path | None, scratch: Path) -> dict[str, Timer]
         program = compiled(folder / f"{job.problem.replace('-', '_')}.cpp", scratch)
         command = [str(each) for each in (program, *job.yardstick, repeats)]
         printed, seconds = subprocess.check_output(command, input=problem.judge.as_stdin(*job.args), text=True).split()
-        assert printed == str(answer).lower(), printed
+        assert printed in (str(answer).lower(), str(answer % 2**64)), printed  # the kings one prints a word
         return float(seconds)
 
     timers = {"default": variant(None), "plain": variant(job.plain)}
