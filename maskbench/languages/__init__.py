@@ -62,7 +62,8 @@ def open_solutions(
 
 def _build_both_ways(problem: Problem, entrant: Entrant) -> Entrant:
     """A core that would be idle makes the sanitized build, which the check will want next."""
-    built, sanitized = several_at_once(lambda make: make(problem, entrant), (build, build_sanitized))
+    makers: list[Callable[[Problem, Entrant], Entrant | None]] = [build, build_sanitized]
+    built, sanitized = several_at_once(lambda make: make(problem, entrant), makers)
     assert built
     return replace(built, sanitized=sanitized)
 
