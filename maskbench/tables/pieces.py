@@ -7,8 +7,11 @@ from maskbench import __version__
 from maskbench.catalogue.checkout import BUILT_IN
 from maskbench.catalogue.problems import load_problem, optional_part
 from maskbench.contract import Piece, Problem, Table
-from maskbench.contract.resources import available_memory, require_memory, thread_count
+from maskbench.contract.resources import available_memory, require_memory, reserved_by_a_thread, thread_count
 from maskbench.text.errors import BadInput
+
+_SHARE_OF_ROOM = 0.8
+_POOLS_OWN_THREADS = 3
 
 Finished = Iterator[tuple[Piece, list[int]]]
 
@@ -31,7 +34,11 @@ def compute_piece(piece: Piece, problem: str, n: int, version: str) -> list[int]
 def compute_locally(table: Table, n: int, pieces: list[Piece]) -> Finished:
     each = table.piece_bytes(n)
     require_memory(each)
-    threads = max(1, min(thread_count(), int(0.8 * available_memory() / each)))
+    room = _SHARE_OF_ROOM * available_memory() - _POOLS_OWN_THREADS * reserved_by_a_thread()
+    threads = min(thread_count(), int(room / (each + reserved_by_a_thread())))
+    if threads <= 1:
+        yield from ((piece, table.compute(n, piece)) for piece in pieces)
+        return
     # This pool's threads do not hold up the exit after Ctrl-C.
     with ThreadPool(threads) as pool:
         yield from pool.imap_unordered(lambda piece: (piece, table.compute(n, piece)), pieces)

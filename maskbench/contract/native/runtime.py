@@ -2,9 +2,14 @@
 
 import threading
 
-from maskbench.contract.resources import thread_count
+from maskbench.contract.resources import available_memory, reserved_by_a_thread, thread_count
+
+_SHARE_FOR_THREADS = 0.2  # of the room under `ulimit -v`
 
 
 def runtime_settings(threads: int | None = None) -> tuple[int, bool]:
     """How many threads to use, and whether this one is the one that receives signals."""
-    return threads or thread_count(), threading.current_thread() is threading.main_thread()
+    threads = threads or thread_count()
+    if threads > 1 and (reserved := reserved_by_a_thread()):
+        threads = min(threads, 1 + int(_SHARE_FOR_THREADS * available_memory() / reserved))
+    return threads, threading.current_thread() is threading.main_thread()
