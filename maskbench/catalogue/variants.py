@@ -3,6 +3,7 @@
 import importlib.util
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 
@@ -60,9 +61,19 @@ def import_variant(entrant: Entrant) -> ModuleType:
     """A Cython file must be built already."""
     if entrant.checkout:
         return _import_from_checkout(entrant.checkout, entrant.path)
+    load = partial(import_from, entrant.path.parent.parent, f"variants.{entrant.path.stem}")
     if entrant.header.backend == "numba":
         _drop_foreign_numba_cache(entrant.path)
-    return import_from(entrant.path.parent.parent, f"variants.{entrant.path.stem}")
+    try:
+        return load()
+    except RuntimeError as error:
+        if "no locator available" not in str(error):
+            raise
+    # Numba found nowhere to write its cache, so it compiles each time.
+    from unittest.mock import patch
+
+    with patch("numba.core.dispatcher.Dispatcher.enable_caching"):
+        return load()
 
 
 def _import_from_checkout(checkout: Path, path: Path) -> ModuleType:
