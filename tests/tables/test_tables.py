@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from conftest import COMMAND, FIXTURES, cli, environment, refusal, wait_until
+from conftest import COMMAND, FIXTURES, cli, environment, refusal, wait_until, write_files
 from distributed import Client
 
 from impls.kings.table import TABLE
@@ -65,10 +65,10 @@ def free_port():
 
 
 class Cluster:
-    def __init__(self, stack, folder):
+    def __init__(self, stack, folder, **options):
         self.stack, self.folder, port = stack, folder, free_port()
         self.address = f"tcp://{LOOPBACK}:{port}"
-        self.start("scheduler", "--port", port)
+        self.scheduler = self.start("scheduler", "--port", port, **options)
         self.client = stack.enter_context(Client(self.address, timeout=60, set_as_default=False))
 
     def start(self, *args, **options):
@@ -138,6 +138,36 @@ def test_a_worker_with_another_version(cluster, checkout):
     top.write_text(top.read_text().replace(__version__, "0.0.1"))
     cluster.workers(1, env=environment(PYTHONPATH=str(checkout)))
     assert "has maskbench 0.0.1" in refusal("table", "kings", 9, "--scheduler", cluster.address)
+
+
+def test_a_scheduler_that_dies_midway(cluster, tmp_path):
+    cluster.workers(1)
+    running = cluster.table(23, tmp_path / "kept")
+    wait_until(lambda: finished(tmp_path / "kept"))
+    cluster.client.close()
+    cluster.scheduler.kill()
+    printed, said = running.communicate(timeout=100)
+    assert (running.returncode, printed, len(said.splitlines())) == (2, "", 1) and "scheduler was lost" in said
+
+
+def reporting(folder, versions):
+    """An environment in which Dask reports these versions of what is installed."""
+    patch = "import distributed.versions as v; real = v.get_package_info\n"
+    patch += f"v.get_package_info = lambda names: {{k: {versions}.get(k, x) for k, x in real(names).items()}}"
+    write_files(folder, {"pretend/sitecustomize.py": patch})
+    return environment(PYTHONPATH=str(folder / "pretend"))
+
+
+def test_a_worker_with_another_python(cluster, tmp_path):
+    cluster.workers(1, env=reporting(tmp_path, {"python": "3.99.0.final.0"}))
+    assert "has Python 3.99" in refusal("table", "kings", 9, "--scheduler", cluster.address)
+
+
+@pytest.mark.slow
+def test_a_scheduler_without_maskbench(tmp_path):
+    with ExitStack() as stack:
+        cluster = Cluster(stack, tmp_path, env=reporting(tmp_path, {"maskbench": None}))
+        assert "scheduler has no maskbench" in refusal("table", "kings", 9, "--scheduler", cluster.address)
 
 
 def test_no_scheduler_and_no_dask(tmp_path):
