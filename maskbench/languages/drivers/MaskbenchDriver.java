@@ -188,7 +188,8 @@ public class MaskbenchDriver {
         int bits = number.bitLength();
         if ((kind == int.class || kind == Integer.class) && bits < 32) return number.intValue();
         // Java has no unsigned long, and keeps a 64-bit word in a signed one.
-        if ((kind == long.class || kind == Long.class) && bits < 64 + number.signum()) return number.longValue();
+        if ((kind == long.class || kind == Long.class) && bits < (number.signum() > 0 ? 65 : 64))
+            return number.longValue();
         if ((kind == short.class || kind == Short.class) && bits < 16) return number.shortValue();
         if ((kind == byte.class || kind == Byte.class) && bits < 8) return number.byteValue();
         if ((kind == double.class || kind == Double.class) && bits < 54) return number.doubleValue();

@@ -161,11 +161,22 @@ struct Pointer {
     operator T*() { return items.data(); }
 };
 
+// A vector of bool packs its bits, so it has no array to point to.
+template <>
+struct Pointer<bool> {
+    std::unique_ptr<bool[]> items;
+    Pointer(std::vector<bool>& packed) : items(new bool[packed.size()]) {
+        for (size_t i = 0; i < packed.size(); i++) items[i] = packed[i];
+    }
+    operator bool*() { return items.get(); }
+};
+
 template <class T>
 struct Pointer<std::vector<T>> {
+    std::vector<Pointer<T>> owners;
     std::vector<T*> rows;
-    Pointer(std::vector<std::vector<T>>& grid) : rows(grid.size()) {
-        for (size_t row = 0; row < grid.size(); row++) rows[row] = Pointer<T>(grid[row]);
+    Pointer(std::vector<std::vector<T>>& grid) {
+        for (auto& row : grid) rows.push_back(owners.emplace_back(row));
     }
     operator T**() { return rows.data(); }
     operator const T**() { return const_cast<const T**>(rows.data()); }
@@ -184,7 +195,7 @@ struct Returned {
     int* row_lengths = nullptr;
 
     template <class T> T take(T value) { return value; }
-    template <class T> std::vector<T> take(T* items) { return {items, items + length}; }
+    template <class T> std::vector<T> take(T* items) { return std::vector<T>(items, items + length); }
     std::string take(char* text) { return text; }
     std::string take(const char* text) { return text; }
     std::vector<std::string> take(char** texts) { return {texts, texts + length}; }
