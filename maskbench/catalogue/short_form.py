@@ -16,7 +16,8 @@ from maskbench.contract import Args, Judge, Parameter, Problem, Workload
 from maskbench.contract.annotations import type_from
 from maskbench.contract.drawing import Recipe, draw
 from maskbench.contract.problem import Reference
-from maskbench.contract.values import ValueType, as_lists
+from maskbench.contract.sizes import MOST_DEPTH, excess_in
+from maskbench.contract.values import ListOf, ValueType, as_lists
 from maskbench.text.errors import BadInput, ProblemError
 from maskbench.text.wording import excerpt
 
@@ -116,6 +117,8 @@ def _signature(reference: Any, place: str) -> tuple[tuple[Parameter, ...], Value
             raise ProblemError(
                 f"{what} of reference must be {wanted}, not {inspect.formatannotation(hints[name])}", place
             )
+        if isinstance(kind, ListOf) and kind.depth >= MOST_DEPTH:
+            raise ProblemError(f"{what} of reference must be nested less than {MOST_DEPTH} deep", place)
         return kind
 
     # One with a default is the reference's own business, as a memo or a starting depth is.
@@ -132,6 +135,8 @@ def _as_arguments(parameters: tuple[Parameter, ...], made: Any) -> Args:
     values = (made,) if len(parameters) == 1 and not is_wrapped else made
     if not isinstance(values, tuple | list) or len(values) != len(parameters):
         raise BadInput(f"reference takes {len(parameters)} arguments ({', '.join(p.name for p in parameters)})")
+    if excess := excess_in(values):
+        raise BadInput(f"the arguments may not have {excess}")
     try:
         return tuple(as_lists(p.type.validate(p.name, value)) for p, value in zip(parameters, values, strict=True))
     except BadInput:

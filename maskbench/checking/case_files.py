@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +15,13 @@ from maskbench.contract.lists import parse_value
 from maskbench.contract.problem import with_lengths
 from maskbench.contract.reading import find_header, without_fence
 from maskbench.text.errors import BadInput
-from maskbench.text.files import MOST_INPUT_BYTES, read_text, write_whole
+from maskbench.text.files import MOST_INPUT_BYTES, files_below, read_text, write_whole
+from maskbench.text.wording import format_bytes
 
 MOST_LINES = 1_000_000
 MOST_FILES = 10_000
+MOST_FOLDER_BYTES = 200 << 20
+_SUFFIXES = (".in", ".out", ".ans", ".csv")
 _UNKNOWN_CELL = "?"  # the problem decides
 
 
@@ -37,13 +40,16 @@ def programs_problem(folder: Path) -> Problem:
 
 def read_cases(problem: Problem, path: Path) -> list[Case]:
     """From one file, or from every .in and .csv file in and below a folder."""
-    found = list(islice((f for f in path.rglob("[!.]*") if f.suffix in (".in", ".csv")), MOST_FILES + 1))
+    files = [file for file in files_below(path) if file.suffix in _SUFFIXES and file.is_file()] if path.is_dir() else []
+    if sum(file.stat().st_size for file in files) > MOST_FOLDER_BYTES:
+        raise BadInput(f"{path} holds more than {format_bytes(MOST_FOLDER_BYTES)} of cases")
+    found = [file for file in files if file.suffix in (".in", ".csv")]
     if len(found) > MOST_FILES:
         raise BadInput(f"{path} holds more than {MOST_FILES:,} case files")
     if path.is_dir() and not found:
         raise BadInput(f"{path} holds no .in file and no .csv file")
     cases = []
-    for file in sorted(found) or [path]:
+    for file in found or [path]:
         cases += [_read_pair(problem, file)] if file.suffix == ".in" else _read_csv(problem, file)
     if modulus := problem.judge.modulus:
         cases = [c._replace(modulus=modulus) if type(c.expected) is int and c.expected < modulus else c for c in cases]

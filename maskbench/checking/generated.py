@@ -34,8 +34,10 @@ def generated_cases(problem: Problem) -> list[Case]:
     workload = problem.first_workload
     sizes = [size for size in workload.sizes if size <= workload.headline]
     cases: dict[bytes, Case] = {}
-    for recipe in _recipes(sizes):
-        args = problem.draw(recipe).args
+    recipes = list(_recipes(sizes))
+    largest = problem.draw(recipes[-1]).args  # first, so that one past the limits is refused at once
+    for recipe in recipes:
+        args = largest if recipe == recipes[-1] else problem.draw(recipe).args
         if problem.judge.allows(*args):
             cases.setdefault(dumps(args), Case(args, fresh=recipe.size > LARGEST_SMALL_SIZE, recipe=recipe))
     _require_repeatable(problem, [case for case in cases.values() if not case.fresh][-3:])

@@ -10,10 +10,10 @@ from enum import Enum
 from typing import Any
 
 from maskbench.contract.lists import parse_value
+from maskbench.contract.sizes import MOST_DEPTH, excess_in
 from maskbench.contract.values import Boolean, Integer, ListOf, Text, ValueType
 from maskbench.text.errors import BadInput
 
-MOST_DEPTH = 32
 _SHOWN_OUTPUT = 200
 _SCALARS = {bool, int, str, type(None)}
 
@@ -50,6 +50,13 @@ def plain(answer: Any, keep_objects: bool = False, depth: int = 0) -> Any:
         if isinstance(answer, kind) and (kind is not float or math.isfinite(answer)):  # type: ignore[arg-type]
             return kind(answer)
     return Unreadable(reprlib.repr(answer))
+
+
+def plain_answer(answer: Any, keep_objects: bool = False) -> Any:
+    """As `plain`, for what an entrant returned, which may be of any size."""
+    if excess := excess_in(answer):
+        return Unreadable(f"an answer with {excess}")
+    return plain(answer, keep_objects)
 
 
 def are_equal(first: Any, second: Any) -> bool:

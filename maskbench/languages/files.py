@@ -8,7 +8,7 @@ from pathlib import Path
 
 from maskbench.catalogue.problems import is_a_problem
 from maskbench.text.errors import BadInput
-from maskbench.text.files import MOST_SOURCE_BYTES, read_text
+from maskbench.text.files import MOST_SOURCE_BYTES, files_below, read_text
 
 MOST_FILES = 1000
 _NOT_WORK = ("__pycache__", "__MACOSX", "node_modules", "venv", "__init__.py")
@@ -30,11 +30,7 @@ def solution_files(
 
 
 def _in_folder(folder: Path, suffixes: Container[str] | None, note: Callable[[str], None]) -> list[Path]:
-    files = [
-        file
-        for file in sorted(folder.rglob("*"))
-        if not file.is_dir() and not any(p.startswith(".") or p in _NOT_WORK for p in file.relative_to(folder).parts)
-    ]
+    files = files_below(folder, _NOT_WORK)
     taken = [file for file in files if suffixes is None or file.suffix.lower() in suffixes]
     if len(taken) > MOST_FILES:
         raise BadInput(f"{folder} holds more than {MOST_FILES:,} solutions")
@@ -42,7 +38,7 @@ def _in_folder(folder: Path, suffixes: Container[str] | None, note: Callable[[st
     taken = [file for file in taken if file not in others]
     if not taken:
         raise BadInput(f"{folder} holds no solution")
-    if left := [str(file.relative_to(folder)) for file in files if file not in taken]:
+    if left := [str(file.relative_to(folder)) for file in sorted(set(files) - set(taken))]:
         more = f" and {len(left) - _MOST_NAMED} more" if len(left) > _MOST_NAMED else ""
         note(f"Left out of {folder}, as not being solutions: {', '.join(left[:_MOST_NAMED])}{more}")
     return taken

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Container
 from pathlib import Path
 
 import webencodings
@@ -11,6 +12,7 @@ from maskbench.text.wording import format_bytes
 
 MOST_INPUT_BYTES = 40 << 20
 MOST_SOURCE_BYTES = 1 << 20
+MOST_ENTRIES = 30_000
 
 
 def read_bytes(path: Path | None, most: int) -> bytes:
@@ -31,6 +33,24 @@ def read_text(path: Path | None, most: int = MOST_INPUT_BYTES) -> str:
     if "\0" in text:
         raise BadInput(f"{path or 'the input'} is not text that can be read: save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def files_below(folder: Path, skipped: Container[str] = ()) -> list[Path]:
+    """At any depth and in order, without hidden names or these ones."""
+    found, waiting, seen = [], [str(folder)], 0
+    while waiting:
+        with os.scandir(waiting.pop()) as entries:
+            for entry in entries:
+                seen += 1
+                if seen > MOST_ENTRIES:
+                    raise BadInput(f"{folder} holds more than {MOST_ENTRIES:,} files and folders")
+                if entry.name.startswith(".") or entry.name in skipped:
+                    continue
+                if not entry.is_dir():
+                    found.append(entry.path)
+                elif not entry.is_symlink() and os.access(entry.path, os.R_OK | os.X_OK):
+                    waiting.append(entry.path)
+    return sorted(map(Path, found))
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import IO, Any
 
 from maskbench.catalogue.entrant import Entrant
-from maskbench.contract.answers import Unreadable, plain
+from maskbench.contract.answers import Unreadable, plain_answer
 from maskbench.worker import probes
 from maskbench.worker.outcome import Outcome, Work, clocked, ended_by
 from maskbench.worker.setup import Setup
@@ -88,8 +88,8 @@ def _outcome_of(reply: str) -> Outcome | None:
 
 def _answers_in(text: str) -> Any:
     try:
-        return plain(json.loads(text))
-    except ValueError:
+        return plain_answer(json.loads(text))
+    except (ValueError, RecursionError):
         return Unreadable(text[:200])
 
 

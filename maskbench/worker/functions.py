@@ -12,7 +12,7 @@ from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.packages import package_of
 from maskbench.catalogue.variants import import_variant
 from maskbench.contract import Args
-from maskbench.contract.answers import plain
+from maskbench.contract.answers import plain_answer
 from maskbench.worker import probes
 from maskbench.worker.fresh import UsersModules
 from maskbench.worker.outcome import Outcome
@@ -33,7 +33,7 @@ def load_variant(setup: Setup) -> probes.Runner:
 
     def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
         outcome = inspect(args) if probe is probes.checked and entrant.policy.must_be_pure else probe(solve, args)
-        outcome.answer = plain(outcome.answer)
+        outcome.answer = plain_answer(outcome.answer)
         return outcome
 
     def inspect(args: Args) -> Outcome:
@@ -106,7 +106,8 @@ def load_solution(setup: Setup) -> probes.Runner:
         module = lasting or blank_module()
         try:
             outcome = probe(call if lasting else call_afresh, (module, calls))
-            outcome.answer = plain(outcome.answer)
+            answers = outcome.answer  # one for each call
+            outcome.answer = [plain_answer(answers[0])] if len(calls) == 1 else plain_answer(answers)
         finally:
             if fresh:
                 vars(module).clear()  # typing's own caches can keep a module's functions, and so their memos, alive
@@ -125,7 +126,7 @@ def load_callable(setup: Setup) -> probes.Runner:
             helpers.forget()
         # A new copy has empty caches, and its closure and globals as they were when it was passed in.
         outcome = probe(pickle.loads(pickled) if fresh else lasting, calls[0])
-        outcome.answer = [plain(outcome.answer, setup.keeps_objects)]
+        outcome.answer = [plain_answer(outcome.answer, setup.keeps_objects)]
         return outcome
 
     return run

@@ -1,0 +1,78 @@
+"""Past each limit in docs/formats.md comes a refusal, within 2 GiB."""
+
+import resource
+
+import pytest
+from conftest import checked_by_name, refusal, write_files
+
+from maskbench.contract.sizes import MOST_DEPTH, MOST_VALUES, excess_in
+from maskbench.text.files import MOST_ENTRIES
+
+CAPPED = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (2 << 30,) * 2)}
+PROBLEM = """
+SIZES = (1, 9)
+def reference(rows: {kind}) -> list[list[int]]: return {answer}
+def generate(size, rng): return {made}
+"""
+
+
+def problem(kind="list[list[int]]", answer="rows", made="[[size]]"):
+    return PROBLEM.format(kind=kind, answer=answer, made=made)
+
+
+def nested(depth):
+    return [nested(depth - 1)] if depth else 0
+
+
+def test_each_limit_is_exact():
+    endless = []
+    endless += [endless, endless]
+    for fits, too_large in (
+        ([0] * MOST_VALUES, [0] * (MOST_VALUES + 1)),
+        (["ab"] * 9, ["ab" * 1000] * 2500),
+        (nested(MOST_DEPTH), nested(MOST_DEPTH + 1)),
+        ([None, -(10**99_000)], [None, -(10**100_000)]),
+        (range(9), range(10**30)),
+        ([[]], endless),
+    ):
+        assert excess_in(fits) is None and excess_in(too_large)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (problem(made="[[0] * 10**size] * 10**5 if size < 6 else [[0] * 10**5] * 10**6"), "more than 5,000,000"),
+        (problem(answer="[[0] * 10**5] * 10**5"), "more than 5,000,000"),
+        (problem(kind="list[" * 40 + "int" + "]" * 40), "nested less than 32"),
+    ],
+)
+def test_a_problem_that_is_too_large(tmp_path, text, cause):
+    write_files(tmp_path, {"big.py": text})
+    assert cause in refusal("check", "big.py", cwd=tmp_path, **CAPPED)
+
+
+def test_an_answer_that_is_too_large_is_wrong(tmp_path):
+    write_files(tmp_path, {"small.py": problem(), "a.py": "def solve(rows):\n  rows += [rows, rows]\n  return rows"})
+    [row] = checked_by_name("small.py", "a.py", cwd=tmp_path, **CAPPED).values()
+    assert row["verdict"] == "wrong" and "more than" in row["got"]
+
+
+@pytest.mark.parametrize(
+    ("count", "suffix", "option", "cause"),
+    [
+        (1001, ".py", [], "1,000 solutions"),
+        (10_001, ".in", ["--cases"], "10,000 case files"),
+        (MOST_ENTRIES + 1, ".txt", [], "files and folders"),
+    ],
+)
+def test_a_folder_with_too_many_files(tmp_path, count, suffix, option, cause):
+    for index in range(count):
+        (tmp_path / f"{index}{suffix}").write_bytes(b"")
+    assert cause in refusal("check", "kings", *option, tmp_path, **CAPPED)
+
+
+def test_cases_that_are_too_large_together(tmp_path):
+    for index in range(7):
+        with (tmp_path / f"{index}.in").open("wb") as file:
+            file.truncate(30 << 20)
+    assert "200 MiB of cases" in refusal("check", "kings", "--cases", tmp_path, **CAPPED)
