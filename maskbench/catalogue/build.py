@@ -8,7 +8,7 @@ from pathlib import Path
 from maskbench.catalogue.blame import place_text
 from maskbench.catalogue.checkout import BUILT_IN, IN_CHECKOUT, ROOT
 from maskbench.catalogue.packages import package_of
-from maskbench.catalogue.tools import run_tool
+from maskbench.catalogue.tools import run_tool, scratch_folder
 from maskbench.text.errors import BadInput
 
 _INCLUDED = (".hpp", ".h", ".pxd", ".pxi")
@@ -44,7 +44,8 @@ def refresh(problem_folder: Path, source: Path) -> None:
         binary_of(source).unlink(missing_ok=True)  # a failed build must not leave the old code to be imported
         module = ".".join((package_of(problem_folder), *source.relative_to(problem_folder).with_suffix("").parts))
         command = [sys.executable, "-P", str(Path(__file__).with_name("extensions.py")), str(source), module]
-        has_built, printed = run_tool(command)
+        with scratch_folder() as scratch:
+            has_built, printed = run_tool(command, folder=scratch)
         if not has_built:
             output = printed.split("Traceback (most")[0].strip() or printed.strip().rpartition("\n")[2]
             raise BuildError(f"{place_text(source)} will not build:\n{output[-3000:]}")

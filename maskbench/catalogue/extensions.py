@@ -54,6 +54,8 @@ def extensions(sources: dict[str, Path], package_parent: Path, build_folder: str
 
 def build_in_place(source: Path, module: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
+        if not os.environ.get("CXX", "").strip():
+            os.environ.pop("CXX", None)  # setuptools would take an empty one for the compiler's name
         os.chdir(source.parent)  # so that messages name the file plainly
         built = extensions({module: Path(source.name)}, Path(__file__).parents[2], scratch)
         command: Any = Distribution({"ext_modules": built}).get_command_obj("build_ext")

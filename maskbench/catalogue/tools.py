@@ -1,35 +1,75 @@
 """Run other programs several at once if need be, so that none outlives this one."""
 
-import errno
 import os
+import re
 import signal
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from maskbench.contract.resources import thread_count
 
-# Its input closes when this process ends, even by SIGKILL.
-_WATCHDOG = 'read _; kill -s KILL -- "-$0"'
-_NO_ROOM = ("No space left on device", "Disk quota exceeded")
+_NO_ROOM = re.compile("no space left on device|quota exceeded|ENOSPC|file too large|file size limit", re.IGNORECASE)
+_ROOM_FOR_A_BUILD = 64 << 20
 _MOST_AT_ONCE = 4
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
 
 
-def start_watchdog(group: int) -> "subprocess.Popen[bytes]":
+def _when_this_process_ends(script: str, argument: object) -> "subprocess.Popen[bytes]":
+    """A shell that waits for its input to close, which happens even on SIGKILL. Kill it to call it off."""
     return subprocess.Popen(
-        ["/bin/sh", "-c", _WATCHDOG, str(group)],
+        ["/bin/sh", "-c", f"read _; {script}", str(argument)],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
+
+
+def start_watchdog(group: int) -> "subprocess.Popen[bytes]":
+    return _when_this_process_ends('kill -s KILL -- "-$0"', group)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder that is removed however this process ends."""
+    folder = tempfile.TemporaryDirectory(prefix="maskbench-", ignore_cleanup_errors=True)
+    with _when_this_process_ends('sleep 1; rm -rf -- "$0"', folder.name) as cleaner:  # once its writers are gone
+        try:
+            with folder:
+                yield Path(folder.name)
+        finally:
+            cleaner.kill()
+
+
+def raise_if_out_of_room(complaint: str) -> None:
+    """A failure that blames a full disk is not the fault of whoever complains, if the temporary folder is full."""
+    if _NO_ROOM.search(complaint):
+        try:
+            with tempfile.TemporaryFile() as file:
+                file.write(bytes(_ROOM_FOR_A_BUILD))
+        except OSError as error:
+            cause = "the temporary folder is full: free some room, or set TMPDIR"
+            raise OSError(error.errno, cause, tempfile.gettempdir()) from None
+
+
+@contextmanager
+def process_group(command: Sequence[str | Path], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
+    """Whatever is left of it ends with the context, or with this process."""
+    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True, **options)
+    with process, start_watchdog(process.pid) as watchdog:
+        try:
+            yield process
+        finally:
+            watchdog.kill()
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
 
 
 def run_tool(
@@ -39,26 +79,17 @@ def run_tool(
     variables: Mapping[str, str] = {},
 ) -> tuple[bool, str]:
     """Whether it succeeded, and all that it printed. A full disk is no failure of its input, and raises OSError."""
-    process = subprocess.Popen(
-        command,
-        cwd=folder,
-        env={**os.environ, **variables},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        start_new_session=True,
-    )
-    with process, start_watchdog(process.pid) as watchdog:
+    # Its own temporary files go with its folder, and its complaints are in words that can be recognised.
+    environment = {**os.environ, "TMPDIR": str(folder or tempfile.gettempdir()), "LANGUAGE": "C", **variables}
+    with process_group(
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as process:
         try:
             output = process.communicate(timeout=seconds)[0].decode(errors="replace")
         except subprocess.TimeoutExpired:
             return False, f"it did not build within {seconds:g} s"
-        finally:
-            watchdog.kill()
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-    if process.returncode and any(f": {words}" in output for words in _NO_ROOM):
-        raise OSError(errno.ENOSPC, "the temporary folder is full", tempfile.gettempdir())
+    if process.returncode:
+        raise_if_out_of_room(output)
     return process.returncode == 0, output
 
 

@@ -1,7 +1,6 @@
 """Judge the working tree against a commit: check the variants that changed, and race each against its old self."""
 
 import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -13,6 +12,7 @@ from maskbench.catalogue.checkout import is_checkout
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.header import variant_files
 from maskbench.catalogue.policy import EARLIER_VARIANT
+from maskbench.catalogue.tools import scratch_folder
 from maskbench.catalogue.variants import read_variant
 from maskbench.checking.check import DEFAULT_LIMIT
 from maskbench.contract import Problem, Workload
@@ -40,7 +40,7 @@ def race_changes(root: Path, commit: str, factor: float, say: Callable[[str], No
     files = {folder: list(filter(has_changed, variant_files(folder))) for folder in repository.problem_folders(root)}
     if not any(files.values()):
         return
-    with tempfile.TemporaryDirectory(prefix="maskbench-") as scratch:
+    with scratch_folder() as scratch:
         repository.write_out(root, commit, before := Path(scratch, "before").resolve())
         for folder in filter(files.get, files):
             _reuse_builds(folder, before / folder.relative_to(root), has_changed)

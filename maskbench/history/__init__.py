@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
@@ -16,6 +15,7 @@ from asv.util import UserError
 
 from maskbench import results
 from maskbench.catalogue.checkout import ROOT, require_checkout
+from maskbench.catalogue.tools import process_group
 from maskbench.racing.provenance import git, is_dirty
 from maskbench.results import Change, History, Series
 from maskbench.text.errors import BadInput
@@ -34,7 +34,8 @@ Key = tuple[str, str, str]  # machine, environment, benchmark
 
 def asv(*args: str) -> bool:
     command = [sys.executable, "-m", "asv", *args]
-    return subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode == 0
+    with process_group(command, cwd=ROOT, stdout=sys.stderr) as process:
+        return process.wait() == 0
 
 
 def commits_in(asked: str | None) -> list[str]:

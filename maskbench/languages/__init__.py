@@ -12,7 +12,8 @@ from pathlib import Path
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.header import Header
 from maskbench.catalogue.policy import SOLUTION
-from maskbench.catalogue.tools import several_at_once
+from maskbench.catalogue.tools import scratch_folder, several_at_once
+from maskbench.catalogue.variants import variants
 from maskbench.contract import Problem
 from maskbench.contract.resources import thread_count
 from maskbench.languages import c, command, cpp, go, java, javascript, python
@@ -21,6 +22,7 @@ from maskbench.languages.language import Language, Outline, Purpose, Unsupported
 from maskbench.languages.readings import nothing_to_call, readings, submitted_part
 from maskbench.text.errors import BadInput
 from maskbench.text.files import MOST_SOURCE_BYTES, read_text
+from maskbench.text.wording import printable
 
 LANGUAGES: dict[str, Language] = {
     each.LANGUAGE.name: each.LANGUAGE for each in (python, cpp, java, go, javascript, c, command)
@@ -47,10 +49,11 @@ def open_solutions(
     `run_with` is a command that runs each file, or that stands alone. Whatever is built lasts as long as the context.
     """
     files = solution_files(paths, None if run_with else {*_BY_SUFFIX, *_OTHER_LANGUAGES}, note)
-    with tempfile.TemporaryDirectory(prefix="maskbench-") as scratch:
+    with scratch_folder() as scratch:
         header = Header("Your solution.", backend="other")
-        blank = Entrant(run_with or "", Path(os.devnull), "", header, SOLUTION, "program", scratch=Path(scratch))
-        entrants = [replace(blank, name=name, path=path) for name, path in files.items()]
+        blank = Entrant(run_with or "", Path(os.devnull), "", header, SOLUTION, "program", scratch=scratch)
+        ours = {each.name for each in variants(problem)}
+        entrants = [replace(blank, name=_own_name(name, ours), path=path) for name, path in files.items()]
         if run_with is not None:
             ways = [_commanded(problem, each, run_with) for each in entrants or [blank]]
         else:
@@ -58,6 +61,12 @@ def open_solutions(
             ways = [_ways_to_read(problem, each, form, is_alone) for each in entrants]
         builder = _build_both_ways if 2 * len(ways) <= thread_count() else build
         yield several_at_once(partial(builder, problem), [replace(w[0], alternatives=tuple(w[1:])) for w in ways])
+
+
+def _own_name(name: str, ours: set[str]) -> str:
+    """One line that no variant has, even one that is entered twice."""
+    name = printable(name).replace("\n", "\\n").replace("\t", "\\t")
+    return f"./{name}" if name.partition("#")[0] in ours else name
 
 
 def _build_both_ways(problem: Problem, entrant: Entrant) -> Entrant:

@@ -23,6 +23,7 @@ from maskbench.languages.trees import (
     text,
     with_helpers_marked,
 )
+from maskbench.text.errors import BadInput
 
 _CLASSES = ("class_specifier", "struct_specifier")
 _WHOLE_NUMBER = re.compile(r"((const|unsigned|signed|long|short|int|char|bool|size_t|u?int\d+_t|u?ll|U?LL)\b ?)+")
@@ -124,7 +125,10 @@ def flags_for(entrant: Entrant, purpose: Purpose) -> list[str]:
 
 
 def find_compiler(variable: str, usual: str) -> tuple[str, ...]:
-    program, *flags = shlex.split(os.environ.get(variable, "")) or [usual]
+    try:
+        program, *flags = shlex.split(os.environ.get(variable, "")) or [usual]
+    except ValueError as error:
+        raise BadInput(f"{variable} cannot be split into words: {error}") from None
     return find_tool([program], f"GCC or Clang (Debian: g++), or set {variable}"), *flags
 
 

@@ -14,6 +14,7 @@ def in_fork(call: Callable[[], Outcome], meanwhile: Callable[[], None] = lambda:
     with tempfile.TemporaryFile() as report:
         start = perf_counter()
         if (pid := os.fork()) == 0:
+            status = 0
             try:
                 try:
                     outcome = call()
@@ -21,8 +22,11 @@ def in_fork(call: Callable[[], Outcome], meanwhile: Callable[[], None] = lambda:
                     outcome = failure(error)
                 pickle.dump(outcome, report)
                 report.flush()
+            except OSError as error:
+                status = 1
+                os.write(2, str(error).encode())  # a full disk, which the harness looks out for
             finally:
-                os._exit(0)
+                os._exit(status)
         meanwhile()
         if status := os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]):
             return ended_by(status, "")

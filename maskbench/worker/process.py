@@ -16,7 +16,7 @@ from typing import Any
 import psutil
 
 from maskbench.catalogue.blame import innermost_place, is_users_file
-from maskbench.catalogue.tools import start_watchdog
+from maskbench.catalogue.tools import raise_if_out_of_room, start_watchdog
 from maskbench.contract.resources import available_memory
 from maskbench.text.wording import format_bytes
 from maskbench.worker.outcome import Outcome, ended_by, timed_out
@@ -99,6 +99,8 @@ class Process:
             outcome, is_alive = self._crash_outcome(), False
         if not is_alive or outcome.verdict == "memory":
             self.close()
+        if outcome.verdict == "crash":
+            raise_if_out_of_room(outcome.message + outcome.errors)
         return outcome
 
     def _await_reply(self, limit: float) -> tuple[Outcome, bool]:
