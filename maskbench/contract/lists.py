@@ -105,7 +105,7 @@ def _without_title(kind: ListOf, text: str, note: Note) -> str:
     for number, line in lines[:-1]:
         if len(line) > 1000 or not is_title(line, lines[-1][1]):
             break
-        note(f"Line {number} is read as a title: {excerpt(line)}")
+        note(f"{excerpt(line)} is read as a title.")
         last = number
     return "\n" * last + text.split("\n", last)[-1]
 
@@ -124,14 +124,14 @@ def _without_labels(kind: ListOf, lines: list[Line], note: Note) -> list[Line]:
     if first not in (*sizes, numbering):
         return lines
     if isinstance(kind.leaf, Text) and first in sizes:
-        note(f"Line {lines[0][0]} is read as the size of the list below it. If it is an item, write the list as JSON.")
+        note(f"{excerpt(lines[0][1])} is read as the size of the list. If it is an item, write the list as JSON.")
         return lines[1:]
     try:
         is_also_a_row = len(_parse_rows("", kind, lines[:1])[0]) == width
     except BadInput:
         is_also_a_row = False
     if is_also_a_row and first in sizes:
-        note(f"Line {lines[0][0]} is read as the first row. If it gives the size, remove it.")
+        note(f"{excerpt(lines[0][1])} is read as the first row. If it gives the size, remove it.")
     return lines if is_also_a_row or (first not in sizes and not (kind.rectangular or kind.square)) else lines[1:]
 
 
@@ -149,5 +149,6 @@ def _parse_rows(name: str, kind: ListOf, lines: list[Line]) -> list[Any]:
         except BadInput as error:
             raise BadInput(error.cause, number) from None
         if (kind.rectangular or kind.square) and len(found) != len(rows[0]):
-            raise BadInput(f"{name} is ragged: line {number} has {len(found)} cells, and the first has {len(rows[0])}")
+            cause = f"{name} is ragged: row {len(rows)} has {len(found)} cells, and the first has {len(rows[0])}"
+            raise BadInput(cause, number)
     return rows

@@ -78,7 +78,7 @@ def test_reads(problem, text, args):
         ("kings", " \n", "empty"),
         ("kings", "n=3 n=4", "repeated"),
         ("kings", "3 " + "9" * 5000, "digits"),
-        ("unique-paths", "000\n\n00", "ragged: line 3"),
+        ("unique-paths", "000\n\n00", "line 3: grid is ragged: row 2"),
         ("unique-paths", "0,,0\n0,0", "must be 0 or 1"),
         ("unique-paths", ",0,0\n0,0", "must be 0 or 1"),
         ("unique-paths", "[[0,2]]", "must be 0 or 1"),
