@@ -3,15 +3,18 @@
 import os
 import signal
 import sys
-from contextlib import suppress
+import traceback
 from typing import Annotated
 
 import typer
 
 from maskbench import __version__
+from maskbench.catalogue.blame import error_text, is_users_file, place_of_error
 from maskbench.cli import answers, changes, checking, racing, variants
+from maskbench.cli.streams import guard_streams
 from maskbench.cli.terminal import say
 from maskbench.contract import WrongPiece
+from maskbench.text.errors import BadInput
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command("list")(variants.list_variants)
@@ -44,25 +47,33 @@ def _top(
 
 def _run() -> int:
     try:
-        status = app(prog_name="maskbench", standalone_mode=False)
-        sys.stdout.flush()
-        return int(status or 0)
+        return int(app(prog_name="maskbench", standalone_mode=False) or 0)
     except (KeyboardInterrupt, typer.Abort):
         return 128 + signal.SIGINT
     except WrongPiece as error:
         say(f"maskbench: {error}")
         return 1
-    except BrokenPipeError:
-        return 128 + signal.SIGPIPE
     except OSError as error:
         say(f"maskbench: {error.filename}: {error.strerror}" if error.filename else f"maskbench: {error}")
     except MemoryError:
         say("maskbench: there is not enough memory")
-    except ValueError as error:
+    except BadInput as error:
         say(f"maskbench: {error}")
     except typer.TyperException as error:
         say(f"maskbench: {error.format_message()}" if sys.argv[1:] else error.format_message())
+    except Exception as error:
+        return _report_unexpected(error)
     return 2
+
+
+def _report_unexpected(error: Exception) -> int:
+    """`solve` and `table` run a problem's own code in this process. Anything else that is raised is our bug."""
+    frames = traceback.extract_tb(error.__traceback__)
+    if any(is_users_file(frame.filename) for frame in frames):
+        say(f"maskbench: {place_of_error(error)}: the problem's code raised {error_text(error)}")
+        return 2
+    say("".join(traceback.format_exception(error)) + "maskbench: this is a bug in maskbench, not in your input")
+    return os.EX_SOFTWARE
 
 
 def main() -> None:
@@ -74,11 +85,15 @@ def main() -> None:
         raise KeyboardInterrupt
 
     signal.signal(signal.SIGTERM, on_terminate)
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    output = guard_streams()
     status = _run()
+    sys.stdout.flush()
     if status > 128:
-        with suppress(OSError):
-            sys.stdout.flush()
         # Without waiting for busy threads. Each worker's watchdog sees this process go.
         os._exit(128 + terminated[0] if terminated else status)
+    if isinstance(output.error, BrokenPipeError):
+        status = status or 128 + signal.SIGPIPE
+    elif output.error:
+        say(f"maskbench: standard output cannot be written to: {output.error.strerror}")
+        status = 2
     sys.exit(status)

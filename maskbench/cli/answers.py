@@ -21,7 +21,7 @@ from maskbench.contract.resources import OutOfRange
 from maskbench.text.errors import BadInput
 from maskbench.text.files import read_text
 from maskbench.text.names import match_name
-from maskbench.text.wording import answer_text
+from maskbench.text.wording import answer_text, printable
 
 FORMATS = ("csv", "json", "bfile")
 Item = TypeVar("Item")
@@ -59,7 +59,8 @@ def solve(
     with redirect_stdout(sys.stderr):  # whatever a variant prints is no part of the answer
         answer = solver_for(problem, variant)(*args)
     answer = answer % modulus if modulus else answer
-    print(answer_text(as_json_value(answer)), *(explainer(*args) if explainer else ()), sep="\n")
+    text = "\n".join([answer_text(as_json_value(answer)), *map(str, explainer(*args) if explainer else ())])
+    print(printable(text) if sys.stdout.isatty() else text)
 
 
 def _read_modulus(problem: Problem, text: str) -> int:

@@ -4,6 +4,7 @@ They use no type from elsewhere, so no change to the harness can change a stored
 A released field never changes its meaning. A new field needs a default, or a new version and a migration.
 """
 
+import json
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -66,7 +67,8 @@ class _Envelope(Struct):
 
 
 def save(path: Path, record: Results | History) -> None:
-    write_whole(path, msgspec.json.encode(record) + b"\n")
+    text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False, separators=(",", ":"))
+    write_whole(path, text.encode(errors="replace") + b"\n")  # users' strings need not be valid Unicode
 
 
 def load(path: Path) -> Results | History:
