@@ -16,9 +16,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from statistics import geometric_mean
+from typing import Any
 
 from maskbench import solver
 from maskbench.analysis.statistics import ratio_over_rounds
+from maskbench.catalogue.packages import import_built_in
 from maskbench.catalogue.problems import load_problem
 from maskbench.contract import Args
 from maskbench.text.wording import duration
@@ -36,6 +38,11 @@ class Job:
     plain: str = "cython_dense"
     yardstick: tuple[object, ...] | None = ()  # its command line, up to the count of calls
     peer: str | None = None
+    default: Callable[..., int] | None = None  # in place of the default solver
+
+
+def _without_pruning(costs: Any) -> int:
+    return int(import_built_in("tsp", "variants.cython_layers").shortest_length(costs.tolist(), prune=False))
 
 
 def jobs() -> Iterator[Job]:
@@ -50,6 +57,8 @@ def jobs() -> Iterator[Job]:
         yield Job("partition", f"{workload}, {size}", first("partition", workload, size))
     for workload, size in (("random", 20), ("random", 22), ("random", 24), ("plane", 20)):
         yield Job("tsp", f"{workload}, {size}", first("tsp", workload, size), peer="cp_sat")
+    for size in (20, 24):
+        yield Job("tsp", f"random, {size}, with no pruning", first("tsp", "random", size), default=_without_pruning)
     for size in (21, 26):
         yield Job("matchings", f"{size}", first("matchings", "random", size), yardstick=("ryser",))
     for size in (6, 14):
@@ -74,7 +83,7 @@ def timers_for(job: Job, folder: Path | None, scratch: Path) -> dict[str, Timer]
         return lambda: call(repeats)
 
     def variant(name: str | None) -> Timer:
-        solve = solver(job.problem, name)
+        solve = job.default if job.default and name is None else solver(job.problem, name)
         assert solve(*arrays) == answer, name
         return timer(lambda repeats: min(timeit.repeat(lambda: solve(*arrays), number=1, repeat=repeats)))
 
