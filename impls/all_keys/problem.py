@@ -130,6 +130,7 @@ PROBLEM = Problem(
     sort_key=lambda grid: (len(grid) * len(grid[0]), grid),
     growth="exponential",
     workloads=workloads_from(WORKLOADS),
+    story=("key_orders", "mask_search", "dense_visited", "cython_dense", "cython_key_graph"),
     defaults=("cython_key_graph", "cython_dense", "dijkstra"),
     judge=Judge(
         method="shortestPathAllKeys",

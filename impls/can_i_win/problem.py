@@ -75,6 +75,7 @@ PROBLEM = Problem(
     size_name="max_choosable",
     growth="exponential",
     workloads=workloads_from(WORKLOADS),
+    story=("alpha_beta_set_copy", "dict_memo", "dense_array", "cython_dense", "cython_bitsliced"),
     defaults=("cython_bitsliced",),
     counted_size=10,
     judge=Judge(

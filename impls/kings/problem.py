@@ -68,6 +68,7 @@ PROBLEM = Problem(
     size_name="n",
     growth="exponential",
     workloads=workloads_from(WORKLOADS),
+    story=("backtracking", "row_pairs", "transition_graph", "cython_graph", "cython_blocks"),
     defaults=("cython_blocks",),
     counted_size=5,
     judge=Judge(

@@ -78,6 +78,7 @@ PROBLEM = Problem(
     size_name="n",
     growth="exponential",
     workloads=workloads_from(WORKLOADS),
+    story=("backtracking", "row_and_mask", "mask_alone", "cython_dense", "cython_glynn"),
     defaults=("cython_glynn",),
     counted_size=10,
     judge=Judge(

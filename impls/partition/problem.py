@@ -90,6 +90,7 @@ PROBLEM = Problem(
     size_name="n",
     growth="exponential",
     workloads=workloads_from(WORKLOADS),
+    story=("backtracking", "pruned_backtracking", "dense_array", "cython_dense", "cython_bitsliced"),
     defaults=("cython_bitsliced", "dict_memo"),
     counted_size=10,
     judge=Judge(

@@ -60,6 +60,7 @@ PROBLEM = Problem(
     generate=generate,
     size_name="words",
     workloads=workloads_from(WORKLOADS),
+    story=("test_each_bit", "bit_count", "cython_instruction", "cython_carry_save"),
     defaults=("cython_carry_save",),
     judge=Judge(
         other_methods=(HAMMING_WEIGHT,),

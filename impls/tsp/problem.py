@@ -79,6 +79,7 @@ PROBLEM = Problem(
     size_name="cities",
     growth="exponential",
     workloads=workloads_from(WORKLOADS),
+    story=("permutations", "dict_memo", "dense_array", "cython_dense", "cython_layers"),
     defaults=("cython_layers", "dict_memo"),
     counted_size=8,
     judge=Judge(

@@ -102,6 +102,7 @@ PROBLEM = Problem(
     size_name="side",
     sizer=size_of,
     workloads=workloads_from(WORKLOADS),
+    story=("recursion", "dict_memo", "rolling_row", "cython_row", "cython_limbs"),
     defaults=("cython_limbs",),
     counted_size=10,
     judge=Judge(

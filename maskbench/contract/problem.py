@@ -98,6 +98,7 @@ class Problem:
     statement: str = ""
     example: tuple[Args, Any] | None = None  # arguments and their answer, to show people
     defaults: tuple[str, ...] = ()  # the variants that `solve` uses, fastest first
+    story: tuple[str, ...] = ()  # the variants that the report steps through, from the first that one would write
     judge: Judge = field(default_factory=Judge)
 
     oracle: Callable[..., Any] | None = None

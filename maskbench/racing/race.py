@@ -4,15 +4,19 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
+from itertools import pairwise
 from typing import TypeVar
 
 import msgspec
 
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.tools import several_at_once
+from maskbench.checking.cases import Case
 from maskbench.checking.check import DEFAULT_LIMIT, Options, check_with
 from maskbench.checking.referee import Referee
 from maskbench.contract import Problem
+from maskbench.contract.answers import UNKNOWN, as_json_value
+from maskbench.contract.drawing import Recipe
 from maskbench.contract.resources import thread_count
 from maskbench.racing.ladder import climb
 from maskbench.racing.load import LoadWatch
@@ -20,11 +24,12 @@ from maskbench.racing.provenance import new_results
 from maskbench.racing.sets import Effort, Ladder, time_in_sets
 from maskbench.results import AnswerMap, Claim, EntrantResult, ProblemResult, Results, Settings, Work, WorkloadResult
 from maskbench.results.verdicts import Checked
-from maskbench.text.wording import input_text
+from maskbench.text.wording import input_text, value_text
 from maskbench.worker.supervisor import Worker
 
 _MOST_COUNTED_CALLS = 2_000_000
 _COLD_STARTS = 3
+_EXAMPLE_SIZE = 3
 _LONG_EFFORT_SECONDS = 90
 _SHORT_EFFORT_SECONDS = 4  # for each problem of a default run over several
 
@@ -78,6 +83,7 @@ def _race_problem(
     trials = check_with(referee, entrants, Options(max(DEFAULT_LIMIT, settings.limit)))
     entrants = [trial.entrant for trial in trials]
     record.entrants = [_describe(trial.entrant, trial.result, settings) for trial in trials]
+    record.example, record.story = _example(referee), list(problem.story)
     record.claims = _stored(list(problem.claims()), list[Claim])
     helpers = sorted(problem.folder.glob("_[a-z]*")) if problem.folder else []
     record.helper_sources = {file.name: file.read_text("utf-8") for file in helpers if file.suffix in (".hpp", ".pyx")}
@@ -120,9 +126,26 @@ def _time_workloads(
         worker.close()
     step(f"{record.name}: timing the ranked size in fresh processes")
     load = LoadWatch()
-    for _ in time_in_sets(ladders, settings, effort):
+    pairs = [*pairwise(record.story), *((c.subject, c.other) for c in record.claims if c.rule == "faster")]
+    for _ in time_in_sets(ladders, pairs, settings, effort):
         record.others_load = load.others_share()
         yield
+
+
+def _example(referee: Referee) -> str:
+    """The problem's own, or else a small generated input with the reference's answer."""
+    problem = referee.problem
+    args, answer = problem.example or ((), UNKNOWN)
+    if not args and problem.draw and referee.reference:
+        recipe = Recipe(min(_EXAMPLE_SIZE, problem.first_workload.headline))
+        args = problem.draw(recipe).args
+        answer = referee.reference.answer(Case(args, recipe=recipe))
+    if answer is UNKNOWN:
+        return ""
+    named = (
+        f"{p.name} = {value_text(as_json_value(value), 80)}" for p, value in zip(problem.parameters, args, strict=False)
+    )
+    return f"{', '.join(named)} gives {value_text(as_json_value(answer), 80)}"
 
 
 def _announce_size(step: Step, label: str, size: int) -> None:
@@ -152,6 +175,7 @@ def _describe(entrant: Entrant, checked: Checked, settings: Settings) -> Entrant
         threads=settings.threads if header.threaded else 1,
         source=entrant.source,
         check=checked,
+        requires=header.requires or "",
     )
 
 

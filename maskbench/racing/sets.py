@@ -15,6 +15,7 @@ from maskbench.results import Settings
 from maskbench.worker.supervisor import Worker, start_afresh
 
 Ladder = list[Contest]
+Pair = tuple[str, str]  # entrants that the report compares with each other
 
 _FEWEST_SETS = 3
 _FEWEST_SETS_IF_SLOW = 2
@@ -23,6 +24,7 @@ _FEWEST_SETS_IF_CLOSE = 8
 _SECONDS_IN_A_SET = 0.05  # for each entrant and size
 _SECONDS_IN_A_SET_IF_CLOSE = 0.4
 _QUICK_ROUND_SECONDS = 0.25
+_PAIRS_ROUND_SECONDS_IF_FULL = 1.5
 
 
 def is_told_apart(ratio: Ratio) -> bool:
@@ -38,15 +40,15 @@ class Effort(NamedTuple):
     is_enough: Callable[[Ratio], bool] = is_told_apart
 
 
-def time_in_sets(ladders: list[Ladder], settings: Settings, effort: Effort) -> Iterator[None]:
+def time_in_sets(ladders: list[Ladder], pairs: list[Pair], settings: Settings, effort: Effort) -> Iterator[None]:
     """Yields after each set."""
     spent = 0.0
     for number in range(1, settings.sets):
         plans = {
             contest: rounds
             for ladder in ladders
-            for contest in _compared_sizes(ladder)
-            if (rounds := _plan(contest, ladder, settings, effort if spent < effort.seconds else None))
+            for contest, workers in _compared_sizes(ladder, pairs, settings).items()
+            if (rounds := _plan(contest, workers, ladder, settings, effort if spent < effort.seconds else None))
         }
         if not plans:
             return
@@ -57,26 +59,42 @@ def time_in_sets(ladders: list[Ladder], settings: Settings, effort: Effort) -> I
         yield
 
 
-def _compared_sizes(ladder: Ladder) -> list[Contest]:
-    """The headline size and, if some were too slow for it, the largest size that is quick for all."""
+def _compared_sizes(ladder: Ladder, pairs: list[Pair], settings: Settings) -> dict[Contest, set[Worker]]:
+    """Everyone at the headline size. If some were too slow for it, also at the largest size that is quick for all, and
+    each pair that holds one of those at the largest size that is quick for both.
+    """
     climbed = [contest for contest in ladder if contest.size <= contest.headline]
-    ranked = [contest for contest in climbed if contest.size == contest.headline]
+    compared = {contest: set(contest.cells) for contest in climbed if contest.size == contest.headline}
     too_slow = {w for contest in climbed for w, cell in contest.cells.items() if cell.status in ("timeout", "too_slow")}
     too_slow = {worker for worker in too_slow if ladder[0].cells[worker].samples}
+    if not too_slow:
+        return compared
 
-    def is_quick_for_all(contest: Contest) -> bool:
-        timed = [worker for worker, cell in contest.cells.items() if cell.samples and cell.status == "ok"]
+    def timed(contest: Contest) -> set[Worker]:
+        return {worker for worker, cell in contest.cells.items() if cell.samples and cell.status == "ok"}
+
+    def is_quick(contest: Contest, workers: set[Worker], seconds: float) -> bool:
         # By the first set alone, so that the choice stays the same from set to set.
-        first_rounds = (sum(contest.cells[w].samples[0].times(contest.cells[w].clock)[0]) for w in timed)
-        return too_slow <= set(timed) and all(seconds < _QUICK_ROUND_SECONDS for seconds in first_rounds)
+        cells = [contest.cells[worker] for worker in workers & timed(contest)]
+        return len(cells) == len(workers) and all(sum(c.samples[0].times(c.clock)[0]) < seconds for c in cells)
 
-    return ranked + (list(filter(is_quick_for_all, climbed))[-1:] if too_slow else [])
+    for contest in [each for each in climbed if is_quick(each, too_slow | timed(each), _QUICK_ROUND_SECONDS)][-1:]:
+        compared[contest] = set(contest.cells)
+    seconds = _PAIRS_ROUND_SECONDS_IF_FULL if settings.full else _QUICK_ROUND_SECONDS
+    for pair in pairs:
+        both = {worker for worker in ladder[0].cells if worker.entrant.name in pair}
+        if len(both) == 2 and both & too_slow:
+            for contest in [each for each in climbed if is_quick(each, both, seconds)][-1:]:
+                compared[contest] = compared.get(contest, set()) | both
+    return compared
 
 
-def _plan(contest: Contest, ladder: Ladder, settings: Settings, effort: Effort | None) -> dict[Worker, int]:
+def _plan(
+    contest: Contest, workers: set[Worker], ladder: Ladder, settings: Settings, effort: Effort | None
+) -> dict[Worker, int]:
     """Who is timed at this size in the next set, and for how many rounds."""
     out = contest.near_the_limit | {worker for each in ladder for worker, cell in each.cells.items() if cell.fault}
-    cells = {worker: cell for worker, cell in contest.cells.items() if cell.status == "ok" and worker not in out}
+    cells = {worker: cell for worker, cell in contest.cells.items() if cell.status == "ok" and worker in workers - out}
     costs = {worker: contest.round_seconds(worker) for worker in cells}
     close = {
         worker

@@ -119,6 +119,7 @@ class EntrantResult(Struct):
     check: Checked
     cold_seconds: float | None = None
     work: Work | None = None
+    requires: str = ""  # the outside library that it calls
 
 
 class ProblemResult(Struct):
@@ -134,6 +135,8 @@ class ProblemResult(Struct):
     answer_map: AnswerMap | None = None
     helper_sources: dict[str, str] = {}
     others_load: float | None = None  # the share of the cores that other processes took during the sets
+    example: str = ""  # a small call and its answer
+    story: list[str] = []  # variants, from the first that one would write to the fastest
 
 
 class Machine(Struct):

@@ -38,6 +38,7 @@ def test_problem_is_consistent(name):
         size = workload.sizes[0]
         assert {problem.size_of(*args) for args in workload.inputs(size)} == {size}
     names = {each.name for each in variants(load_problem(name))}
+    assert names >= set(problem.story)
     assert all(claim.subject in names for claim in optional_part(problem, "claims", "CLAIMS") or [])
     imports = ast.walk(ast.parse((problem.folder / "workloads.py").read_text()))
     assert not [
