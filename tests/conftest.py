@@ -33,8 +33,10 @@ SLOW = (
     "tests/languages",
     "tests/racing/test_race.py",
     "tests/released/test_released_examples.py",
+    "tests/report/test_page.py",
     "tests/test_docs.py",
 )
+HOSTILE = "</script><img src=x onerror=alert(1)>|$a$ *b* [c](d) ``` _e_ \x1b[31m'\"&amp;"
 COMMAND = [sys.executable, "-m", "maskbench"]
 
 # Some tests import the kernels directly, so they must not meet stale ones.

@@ -57,7 +57,7 @@ def _faster(case: _ClaimEvidence) -> Ruling:
     size, ratio = compared
     words: dict[str, Word] = {"slower": "holds", "faster": "fails"}
     evidence = f"{case.claim.other} takes {ratio.describe()} the time of {case.claim.subject}"
-    evidence = f"At {case.problem.size_name} {size:,}, {evidence}.{_crossing(case.problem, case.subject, case.other)}"
+    evidence = f"At {case.problem.size_name} = {size:,}, {evidence}.{_crossing(case.problem, case.subject, case.other)}"
     return Ruling(words.get(ratio.call, "too close to call"), evidence)
 
 
@@ -71,7 +71,7 @@ def _crossing(problem: ProblemResult, first: Standing, second: Standing) -> str:
     last_ahead = max(size for size, ratio in ratios if ratio < 1)
     first_behind = min(size for size, _ in ratios if size > last_ahead)
     passing = f"{second.entrant.name} passes {first.entrant.name}"
-    return f" {passing} between {problem.size_name} {last_ahead:,} and {first_behind:,}."
+    return f" {passing} between {problem.size_name} = {last_ahead:,} and {first_behind:,}."
 
 
 def _more_memory(case: _ClaimEvidence) -> Ruling:
@@ -84,7 +84,7 @@ def _more_memory(case: _ClaimEvidence) -> Ruling:
     apart = abs(a - b) > _MEMORY_RESOLUTION and max(a, b) > _MEMORY_MARGIN * min(a, b)
     evidence = f"{case.claim.subject} takes {format_bytes(a)} and {case.claim.other} {format_bytes(b)}"
     word: Word = "too close to call" if not apart else "holds" if a > b else "fails"
-    return Ruling(word, f"At {case.problem.size_name} {size:,}, {evidence}.")
+    return Ruling(word, f"At {case.problem.size_name} = {size:,}, {evidence}.")
 
 
 def _against_the_judge(case: _ClaimEvidence, standing: Standing, largest: int) -> tuple[Word, str]:
@@ -92,13 +92,13 @@ def _against_the_judge(case: _ClaimEvidence, standing: Standing, largest: int) -
     name, size_name = standing.entrant.name, case.problem.size_name
     cells = [cell for cell in standing.finished if cell.size <= largest]
     if (stop := standing.stop) and stop.status == "timeout" and stop.size <= largest and case.limit >= JUDGE_SECONDS:
-        return "holds", f"{name} needs more than {case.limit:g} s at {size_name} {stop.size}"
+        return "holds", f"{name} needs more than {case.limit:g} s at {size_name} = {stop.size}"
     if not cells:
         return "not measured", ""
     worst = max(cells, key=lambda cell: cell.slowest)
     shares = [[max(calls) / JUDGE_SECONDS for calls in sample.times(worst.clock)] for sample in worst.samples]
     ratio = ratio_from(worst, shares)
-    evidence = f"the slowest call of {name} takes {duration(worst.slowest)}, at {size_name} {worst.size}"
+    evidence = f"the slowest call of {name} takes {duration(worst.slowest)}, at {size_name} = {worst.size}"
     if ratio.call == "slower":
         return "holds", evidence
     if not standing.timed(largest):

@@ -46,6 +46,10 @@ class Standing:
         stop = self.stop
         return stop if stop and stop.status in ("timeout", "too_slow") and stop.size <= self.headline else None
 
+    @property
+    def is_plain_python(self) -> bool:
+        return self.entrant.backend == "python" and not self.entrant.requires
+
     def timed(self, size: int) -> Cell | None:
         cell = self.cells.get(size)
         return cell if cell and cell.status == "ok" else None
@@ -81,13 +85,13 @@ def _paired(times: list[float], others: list[float]) -> list[float]:
     return [a / b for a, b in zip(times, others, strict=False)]
 
 
-def standings(problem: ProblemResult, workload: WorkloadResult) -> list[Standing]:
-    """Fastest first; then those that timed out, the furthest first; then the rest."""
+def standings(problem: ProblemResult, workload: WorkloadResult, size: int | None = None) -> list[Standing]:
+    """Fastest first; then those that timed out, the furthest first; then the rest. By default at the ranked size."""
     cells: dict[str, dict[int, Cell]] = defaultdict(dict)
     for cell in sorted(workload.cells, key=lambda cell: cell.size):
         cells[cell.entrant][cell.size] = cell
     # An interrupted run is ranked at the largest size that it got to.
-    headline = min(workload.headline, max((cell.size for cell in workload.cells), default=workload.headline))
+    headline = size or min(workload.headline, max((cell.size for cell in workload.cells), default=workload.headline))
     field = [Standing(entrant, cells[entrant.name], headline) for entrant in problem.entrants]
     ranks = [cell.entrant for cell in fastest_first(each.ranked for each in field if each.ranked)]
 

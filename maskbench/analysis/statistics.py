@@ -53,6 +53,16 @@ class Ratio(NamedTuple):
         interval = f"{number(self.low)} to {number(self.high)}" if self.low else "one sample"
         return f"{number(self.value)}× ({interval})"
 
+    @property
+    def inverse(self) -> "Ratio":
+        return Ratio(1 / self.value, 1 / self.high, 1 / self.low if self.low else math.inf, self.sets)
+
+    def in_words(self, with_interval: bool = True) -> str:
+        """As so many times slower or faster, which is never less than once."""
+        shown, word = (self, "slower") if self.value >= 1 else (self.inverse, "faster")
+        times, _, interval = shown.describe().partition(" ")
+        return f"{times} {word} {interval}" if with_interval else f"{times} {word}"
+
 
 def _t_interval(logs: Sequence[float], sets: int) -> Ratio:
     middle = fmean(logs)
@@ -89,6 +99,11 @@ class Fit(NamedTuple):
     @property
     def is_growing(self) -> bool:
         return self.slope > self.spread
+
+    @property
+    def is_known(self) -> bool:
+        """Whether the interval pins down the factor to within a half, or the exponent to within 1."""
+        return self.spread < (math.log(1.5) if self.model == "exponential" else 1)
 
     def project(self, start: Point, size: int) -> float:
         """From a measured point, not from the line: a search that grows ever faster ends well above it."""

@@ -1,4 +1,4 @@
-"""Draw saved results as index.html and README.md. Nothing here measures."""
+"""Draw saved results as index.html and as Markdown. Nothing here measures."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,9 +17,10 @@ def write_report(runs: list["Results"], history: "History | None", folder: Path)
     from maskbench.report.render import render
 
     files = render(sections(runs, history), MARK)
-    (folder / "plots").mkdir(exist_ok=True)
+    for name in ("plots", "pages"):
+        (folder / name).mkdir(exist_ok=True)
     for name, text in files.items():
-        write_whole(folder / name, text.encode())
+        write_whole(folder / name, text.encode(errors="replace"))
     return folder / "index.html"
 
 

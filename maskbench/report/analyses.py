@@ -11,32 +11,34 @@ from maskbench.report.document import Row, Table
 from maskbench.results import ProblemResult
 from maskbench.text.wording import duration, number
 
+_RULING_MARKS = {"holds": "✓", "fails": "✗", "too close to call": "≈", "not measured": "?"}
+
 
 def growth_table(problem: ProblemResult, field: list[Standing], workload: str) -> Table:
     rows = []
     for each in field:
         if each.finished:
             fit = growth(problem, each)
-            measured = fit.describe(problem.size_name) if fit else "too few sizes to fit"
-            rows.append(Row([each.entrant.name, measured, each.entrant.time or "-", each.entrant.memory or "-"]))
-    caption = f"Growth on {workload}, fitted to the largest sizes that each finished"
-    return Table(caption, ("variant", "measured (95% interval)", "stated time", "stated memory"), rows)
+            measured = fit.describe(problem.size_name) if fit and fit.is_known else "not known: too few or uneven times"
+            name, stated = each.entrant.name, [each.entrant.time or "-", each.entrant.memory or "-"]
+            rows.append(Row([name, measured, *stated], not each.entrant.own, [name]))
+    return Table(workload, ("variant", "measured (95% interval)", "stated time", "stated memory"), rows)
 
 
 def _steps(field: list[Standing], shared: Callable[[Standing], str]) -> Iterator[Row]:
     """Within each group, from each variant to the next faster."""
     groups = defaultdict(list)
     for each in reversed(field):
-        if each.entrant.own and (each.ranked or each.timed_out):
+        if each.entrant.own and not each.entrant.requires and (each.ranked or each.timed_out):
             groups[shared(each)].append(each)
     for name, group in sorted(groups.items()):
         for slow, fast in pairwise(group):
             if compared := compare(slow, fast):
                 size, ratio = compared
-                gain = ratio.describe() + (
-                    ", too close to call" if ratio.low and ratio.call == "too close to call" else ""
-                )
-                yield Row([f"{slow.entrant.name} → {fast.entrant.name}", gain, f"{size:,}", name])
+                gain = ratio.inverse.in_words()
+                gain += ", too close to call" if ratio.low and ratio.call == "too close to call" else ""
+                pair = [slow.entrant.name, fast.entrant.name]
+                yield Row([" → ".join(pair), gain, f"{size:,}", name], entrants=pair)
 
 
 def gain_tables(problem: ProblemResult, field: list[Standing]) -> list[Table]:
@@ -50,7 +52,7 @@ def gain_tables(problem: ProblemResult, field: list[Standing]) -> list[Table]:
 
 
 def cold_table(field: list[Standing]) -> Table:
-    plain = next((e for e in field if e.ranked and e.entrant.backend == "python" and e.entrant.cold_seconds), None)
+    plain = next((each for each in field if each.ranked and each.is_plain_python and each.entrant.cold_seconds), None)
     rows = []
     for each in field:
         if cold := each.entrant.cold_seconds:
@@ -59,7 +61,7 @@ def cold_table(field: list[Standing]) -> Table:
                 saved = plain.ranked.seconds - (each.ranked.seconds if each.ranked else math.inf)
                 extra = cold - (plain.entrant.cold_seconds or 0)
                 repaid = f"{max(1, math.ceil(extra / saved)):,}" if saved > 0 else "never"
-            rows.append(Row([each.entrant.name, duration(cold), repaid]))
+            rows.append(Row([each.entrant.name, duration(cold), repaid], not each.entrant.own, [each.entrant.name]))
     caption = "Import and first call, in a new process with an empty Numba cache. Cython was compiled at installation"
     against = f", against {plain.entrant.name}" if plain else ""
     return Table(caption, ("variant", "cold start", f"calls needed to break even{against}"), rows)
@@ -70,17 +72,26 @@ def work_table(problem: ProblemResult) -> Table:
     rows = [
         Row(
             [e.name, f"{work.calls:,}", f"{work.states:,}", number(work.expansions / max(1, work.expanded_states))],
-            marked=not e.own,
+            not e.own,
+            [e.name],
         )
         for work, e in counted
     ]
-    caption = f"Work at {problem.counted_input}. A hit in functools' cache is not seen as a call"
+    caption = f"On the input {problem.counted_input}"
     return Table(caption, ("variant", "calls", "distinct states", "searches per state"), rows)
 
 
 def claims_table(problem: ProblemResult, limit: float) -> Table:
-    rows = [Row([each.text, *rule_on(each, problem, limit), f"Holds if {rule_text(each)}."]) for each in problem.claims]
-    return Table("What tutorials assert, and what this run found", ("claim", "ruling", "evidence", "rule"), rows, True)
+    rows = []
+    for claim in problem.claims:
+        word, evidence = rule_on(claim, problem, limit)
+        rows.append(Row([claim.text, f"{_RULING_MARKS[word]} {word}", evidence]))
+    return Table("What tutorials assert, and what this run found", ("claim", "ruling", "evidence"), rows, prose=True)
+
+
+def rules_table(problem: ProblemResult) -> Table:
+    rows = [Row([claim.text, rule_text(claim)]) for claim in problem.claims]
+    return Table("Each claim's rule was set before the run", ("claim", "holds if"), rows, prose=True)
 
 
 def faults_table(problem: ProblemResult) -> Table:
@@ -91,5 +102,5 @@ def faults_table(problem: ProblemResult) -> Table:
             rows.append(Row([entrant.name, check.verdict, "\n".join(filter(None, details))], marked=not entrant.own))
     for cell in (cell for workload in problem.workloads for cell in workload.cells):
         if cell.fault:
-            rows.append(Row([cell.entrant, f"{cell.status} at {problem.size_name} {cell.size:,}", cell.message]))
-    return Table("Entrants that did not pass", ("variant", "verdict", "evidence"), rows, prose=True)
+            rows.append(Row([cell.entrant, f"{cell.status} at {problem.size_name} = {cell.size:,}", cell.message]))
+    return Table("", ("variant", "verdict", "evidence"), rows, prose=True)

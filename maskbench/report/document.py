@@ -1,27 +1,23 @@
 """The report as plain data, which the page, the Markdown and the terminal all render. Every string is text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from typing import Any, ClassVar, Literal, NamedTuple
 
 
 @dataclass
 class Text:
     kind: ClassVar[str] = "text"
     text: str
+    style: Literal["plain", "note", "warning", "code"] = "plain"
 
 
 @dataclass
 class Row:
     cells: list[str]
     marked: bool = False  # a user's own file
-    entrant: int | None = None  # its index in the problem, for the reader's picks
-    backend: str = ""
+    entrants: Sequence[str] = ()  # it is shown while the reader has picked all of these
     bar: float | None = None  # 0 to 1
-    by_baseline: dict[int, str] = field(default_factory=dict)  # what the second cell becomes
 
 
 @dataclass
@@ -30,44 +26,112 @@ class Table:
     caption: str
     columns: Sequence[str]
     rows: list[Row]
-    prose: bool = False  # its cells are sentences, and wrap
+    prose: bool = False  # its cells are sentences
+    by_baseline: dict[str, "Table"] = field(default_factory=dict)  # what it becomes when the reader picks one
+    size: int | None = None  # of a ranking
 
 
 @dataclass
-class Plot:
-    kind: ClassVar[str] = "plot"
+class Chart:
+    kind: ClassVar[str] = "chart"
     name: str
-    caption: str
-    draw: Callable[[bool], "Figure"]  # narrow, or not
+    spec: dict[str, Any]  # Vega-Lite
+
+
+class Change(NamedTuple):
+    mark: Literal["+", "-", " ", "…"]
+    line: str
 
 
 @dataclass
-class Source:
-    kind: ClassVar[str] = "source"
+class Step:
+    """One variant in the story of a speed-up."""
+
+    kind: ClassVar[str] = "step"
     name: str
-    summary: str
-    description: str
+    text: str
+    gains: list[str]
+    code_caption: str
+    changes: list[Change]
+
+
+class Source(NamedTuple):
+    name: str
+    text: str
     language: str
     code: str
 
 
 @dataclass
-class Picker:
-    kind: ClassVar[str] = "picker"
-    entrants: list[tuple[str, str]]  # name, backend
-    baselines: list[int]
+class Sources:
+    kind: ClassVar[str] = "sources"
+    files: list[Source]
+    pair: tuple[str, str]  # shown side by side at first
 
 
-Block = Text | Table | Plot | Source | Picker
+@dataclass
+class Finding:
+    kind: ClassVar[str] = "finding"
+    section: "Section"
+    text: str
+
+
+@dataclass
+class Controls:
+    kind: ClassVar[str] = "controls"
+    workloads: list[str]
+    entrants: list[str]
+    baselines: list[str]
+
+
+@dataclass
+class ForWorkload:
+    """The page shows these blocks for one workload at a time."""
+
+    kind: ClassVar[str] = "workload"
+    name: str
+    blocks: Sequence["Block | None"]
+
+
+Block = Text | Table | Chart | Step | Sources | Finding | Controls | ForWorkload
 
 
 @dataclass
 class Part:
     title: str
     blocks: list[Block]
+    folded: bool = False
 
 
 @dataclass
 class Section:
+    """One view of the page, and one Markdown file."""
+
+    label: str  # in the navigation
     title: str
     parts: list[Part]
+    key: str = ""  # in its address and its file's name
+
+    def blocks(self) -> Iterator[Block]:
+        for block in (block for part in self.parts for block in part.blocks):
+            yield from filter(None, block.blocks) if isinstance(block, ForWorkload) else [block]
+
+
+def part(title: str, *blocks: Block | None, folded: bool = False, note: str = "") -> list[Part]:
+    """None or one: a part with nothing to show is left out, with its note."""
+    kept = _worth_showing(blocks)
+    return [Part(title, [*kept, *([Text(note, "note")] if note else [])], folded)] if kept else []
+
+
+def _worth_showing(blocks: Sequence[Block | None]) -> list[Block]:
+    kept: list[Block] = []
+    for block in blocks:
+        if isinstance(block, ForWorkload):
+            kept += [ForWorkload(block.name, inner)] if (inner := _worth_showing(block.blocks)) else []
+        elif (
+            block
+            and not (isinstance(block, Table) and not block.rows)
+            and not (isinstance(block, Text) and not block.text)
+        ):
+            kept.append(block)
+    return kept

@@ -12,7 +12,7 @@ from maskbench.catalogue.checkout import IN_CHECKOUT, ROOT
 from maskbench.text.errors import BadInput
 from maskbench.text.files import write_whole
 
-REPORT_FILES = ("README.md", "index.html", "plots")
+REPORT_FILES = ("README.md", "index.html", "plots", "pages")
 _ROOM_FOR_A_REPORT = 8 << 20
 
 

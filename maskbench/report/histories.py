@@ -1,14 +1,17 @@
 """The report's section on history."""
 
 from collections import defaultdict
-from functools import partial
 
-from maskbench.report import plots
-from maskbench.report.document import Part, Plot, Row, Section, Table, Text
-from maskbench.results import Change, History
+from maskbench.report import charts
+from maskbench.report.document import Row, Section, Table, Text, part
+from maskbench.results import Change, History, Series
 from maskbench.text.wording import duration, number
 
 _COMMITS_IN_TABLE = 6
+_HOW_TO_READ = (
+    "Each line is one variant's time, relative to its first commit here. A ring marks a change that a rerun of the two "
+    "commits confirmed. Each variant is timed at its own size, so compare it only with its own past."
+)
 
 
 def _times(ratio: float) -> str:
@@ -28,31 +31,33 @@ def history_section(history: History) -> Section:
         if c.confirmed
     ]
     dismissed = sum(len(series.changes) for series in history.series) - len(changes)
-    summary = (
-        f"Confirmed changes: {len(changes)}. Steps that no interleaved rerun confirmed, left unmarked: {dismissed}."
-    )
-    parts = [Part("", [Text(summary), Table("Confirmed changes", ("variant", "change", "commit"), changes, True)])]
+    summary = f"Confirmed changes: {len(changes)}. Steps that no rerun confirmed, left unmarked: {dismissed}."
+    commits = [Row([commit[:7], subject]) for commit, subject in history.commits.items()]
+    parts = part("", Text(f"{_HOW_TO_READ} {summary}"), Table("", ("variant", "change", "commit"), changes, True))
     groups = defaultdict(list)
     for series in history.series:
         if series.seconds:
             groups[series.problem, series.workload, (series.machine, series.environment)].append(series)
     # Numbered, since asv names a machine after its host.
     setups = sorted({setup for *_, setup in groups})
-    for (problem, workload, setup), group in groups.items():
+    # Those with the longest history come first.
+    in_order = sorted(groups.items(), key=lambda item: -max(len(series.seconds) for series in item[1]))
+    for place, ((problem, workload, setup), group) in enumerate(in_order):
         title = f"{problem}, {workload}" + (f", set-up {setups.index(setup) + 1}" if len(setups) > 1 else "")
-        timed = dict.fromkeys(commit for series in group for commit in series.seconds)
-        commits = list({**{commit: None for commit in history.commits if commit in timed}, **timed})
-        latest = commits[-_COMMITS_IN_TABLE:]
-        rows = [Row([s.variant, *(duration(s.seconds[c]) if c in s.seconds else "-" for c in latest)]) for s in group]
-        plot = Plot(
-            f"history {title}",
-            "Time relative to the variant's first commit here.",
-            partial(plots.over_commits, commits, group),
+        timed = _commits_of(history, group)
+        parts += part(
+            title, charts.over_commits(f"history {title}", timed, group), _table(timed, group), folded=place > 0
         )
-        table = Table(
-            "Each variant is timed at its own size, so compare along rows only",
-            ["variant", *(c[:7] for c in latest)],
-            rows,
-        )
-        parts.append(Part(title, [plot, table]))
-    return Section("History", parts)
+    parts += part("The commits", Table("", ("commit", "subject"), commits, prose=True), folded=True)
+    return Section("History", "History", parts)
+
+
+def _commits_of(history: History, group: list[Series]) -> list[str]:
+    timed = dict.fromkeys(commit for series in group for commit in series.seconds)
+    return list({**{commit: None for commit in history.commits if commit in timed}, **timed})
+
+
+def _table(commits: list[str], group: list[Series]) -> Table:
+    latest = commits[-_COMMITS_IN_TABLE:]
+    rows = [Row([s.variant, *(duration(s.seconds[c]) if c in s.seconds else "-" for c in latest)]) for s in group]
+    return Table("", ["variant", *(commit[:7] for commit in latest)], rows)

@@ -1,4 +1,4 @@
-"""The ranking of one workload, and the summary of all."""
+"""The ranking of one workload, and of several runs side by side."""
 
 import math
 from collections.abc import Iterator
@@ -9,6 +9,8 @@ from maskbench.results import REACH_SECONDS, Cell, ProblemResult, Results, Workl
 from maskbench.text.wording import duration, format_bytes, number
 
 MOST_BASELINES = 24
+_MOST_ROWS_FOR_BASELINES = 2400
+_ENOUGH_SETS = 3
 SMALLEST_MEMORY = 1 << 18  # the system counts resident pages in batches of about this size
 CLOCK_NAMES = {"cpu": "CPU", "wall": "wall"}
 _ENDINGS = {
@@ -26,23 +28,24 @@ def memory_text(cell: Cell) -> str:
     return format_bytes(cell.memory) if cell.memory >= SMALLEST_MEMORY else f"< {format_bytes(SMALLEST_MEMORY)}"
 
 
-def ratio_text(standing: Standing, baseline: Standing, limit: float) -> str:
-    """Only on work that both did. Where that is a smaller size than the headline, it says so."""
+def ratio_and_time(standing: Standing, baseline: Standing, limit: float) -> tuple[str, str]:
+    """Both are for one size, on work that both did. Where that is not the ranked size, they say so."""
 
     def where(size: int) -> str:
         return "" if size == standing.headline else f" at {size:,}"
 
     if not (standing.ranked or standing.timed_out):
-        return "not ranked"
-    if standing is baseline:
-        return "1×"
+        return "not ranked", time_text(standing, limit)
+    if standing.entrant is baseline.entrant:
+        return "1×", time_text(standing, limit)
     if (stop := standing.timed_out) and stop.status == "timeout" and (other := baseline.timed(stop.size)):
         # Only its slowest call is known to be over the limit, so that is held against the other's slowest.
-        return f"more than {number(limit / other.slowest)}×{where(stop.size)}"
+        ratio = f"more than {number(limit / other.slowest)}× slower"
+        return ratio + where(stop.size), time_text(standing, limit) + where(stop.size)
     if not (compared := compare(standing, baseline)):
-        return "no size in common"
-    size, ratio = compared
-    return ratio.describe() + where(size)
+        return "no size in common", time_text(standing, limit)
+    size = compared[0]
+    return compared[1].in_words() + where(size), duration(standing.cells[size].seconds) + where(size)
 
 
 def time_text(standing: Standing, limit: float) -> str:
@@ -82,46 +85,51 @@ def _note(standing: Standing, above: Standing | None) -> str:
     elif standing.ranked and standing.entrant.check.is_fault:
         notes.append(f"{standing.entrant.check.verdict} in the check")
     if standing.ranked and above and (compared := compare(standing, above)) and compared[1].call != "slower":
-        notes.append(f"too close to call with {above.entrant.name}")
+        is_close = compared[1].sets >= _ENOUGH_SETS or compared[1].value < 2
+        notes.append(f"{'too close to call with' if is_close else 'too few samples to tell from'} {above.entrant.name}")
     return "; ".join(notes)
 
 
-def baselines(problem: ProblemResult) -> list[int]:
-    """The entrants that the reader may compare with: users' own first. Bounded, since each costs a whole column."""
+def baselines(problem: ProblemResult) -> list[str]:
+    """The entrants that the reader may compare with, users' own first. Bounded, since each costs a whole table."""
     timed = {cell.entrant for workload in problem.workloads for cell in workload.cells if cell.status == "ok"}
-    indices = [index for index, entrant in enumerate(problem.entrants) if entrant.name in timed]
-    return sorted(indices, key=lambda index: problem.entrants[index].own)[:MOST_BASELINES]
+    names = [each.name for each in sorted(problem.entrants, key=lambda each: each.own) if each.name in timed]
+    return names[: min(MOST_BASELINES, _MOST_ROWS_FOR_BASELINES // max(1, len(problem.entrants)))]
 
 
-def ranking_table(run: Results, problem: ProblemResult, workload: WorkloadResult) -> Table:
+def ranking_table(run: Results, problem: ProblemResult, workload: WorkloadResult, against: str | None = None) -> Table:
+    """Against the fastest, or the one named. If that one fell short, the whole table is for a size that it finished."""
     field, limit = standings(problem, workload), run.settings.limit
-    index_of = {entrant.name: index for index, entrant in enumerate(problem.entrants)}
-    by_index = {index_of[each.entrant.name]: each for each in field}
-    offered = baselines(problem)
-    fastest = field[0].ranked.seconds if field and field[0].ranked else limit / 10
+    chosen = next((each for each in field if each.entrant.name == against), None)
+    why = ""
+    if chosen and not chosen.ranked:
+        if sizes := [cell.size for cell in chosen.finished if cell.size < chosen.headline and chosen.timed_out]:
+            field, why = standings(problem, workload, sizes[-1]), f", the largest that {against} finished"
+        else:
+            against, why = None, f", against the fastest, since {against} has no time here"
+    baseline = next((each for each in field if each.entrant.name == against), field[0] if field else None)
+    bars = _bars([each.ranked.seconds if each.ranked else None for each in field])
     rows = []
     for place, each in enumerate(field):
+        assert baseline
         entrant = each.entrant
-        threads = f"up to {entrant.threads}" if entrant.threads > 1 else "1"
-        cells = [entrant.name, ratio_text(each, field[0], limit), time_text(each, limit)]
-        cells += [CLOCK_NAMES[each.ranked.clock] if each.ranked else "-"]
-        cells += [memory_text(each.ranked) if each.ranked else "-", entrant.backend, threads]
+        cells = [entrant.name, *ratio_and_time(each, baseline, limit)]
+        cells += [CLOCK_NAMES[each.ranked.clock], memory_text(each.ranked)] if each.ranked else ["-", "-"]
+        cells += [entrant.requires or entrant.backend, f"up to {entrant.threads}" if entrant.threads > 1 else "1"]
         cells += [*([reach_text(each)] if run.settings.full else []), _note(each, field[place - 1] if place else None)]
-        seconds = each.ranked.seconds if each.ranked else limit if each.timed_out else None
-        bar = (
-            None
-            if seconds is None
-            else min(1, math.log(2 * seconds / fastest) / math.log(2 * max(limit, fastest) / fastest))
-        )
-        others = {index: ratio_text(each, by_index[index], limit) for index in offered}
-        rows.append(Row(cells, not entrant.own, index_of[entrant.name], entrant.backend, bar, others))
+        rows.append(Row(cells, not entrant.own, [entrant.name], bars[place]))
     columns = ["variant", "ratio (95% interval)", "time", "clock", "memory", "backend", "threads"]
-    caption = f"{workload.name}, at {problem.size_name} {field[0].headline if field else workload.headline:,}"
-    if workload.judged_up_to is not None and any(
-        workload.judged_up_to < c.size <= workload.headline for c in workload.cells
-    ):
+    size = field[0].headline if field else workload.headline
+    caption = f"{workload.name}, at {problem.size_name} = {size:,}{why}"
+    if workload.judged_up_to is not None and any(workload.judged_up_to < c.size <= size for c in workload.cells):
         caption += ", which is past the judge's limits"
-    return Table(caption, [*columns, *(["reach"] if run.settings.full else []), "note"], rows)
+    return Table(caption, [*columns, *(["reach"] if run.settings.full else []), "note"], rows, size=size)
+
+
+def _bars(times: list[float | None]) -> list[float | None]:
+    """On a logarithmic scale that starts at half the shortest."""
+    known = [each for each in times if each]
+    return [math.log(2 * each / min(known)) / math.log(2 * max(known) / min(known)) if each else None for each in times]
 
 
 def clock_notes(problem: ProblemResult) -> Iterator[str]:
@@ -137,33 +145,6 @@ def clock_notes(problem: ProblemResult) -> Iterator[str]:
             "Do not rely on what is timed by the wall clock here." if by_wall else "These rankings use CPU time alone."
         )
         yield f"The machine was too busy for wall times to be trusted. {trusted}"
-
-
-def summary_rows(run: Results) -> Iterator[Row]:
-    for problem in run.problems:
-        for workload in problem.workloads:
-            field = standings(problem, workload)
-            ranked = [each for each in field if each.ranked]
-            if not ranked:
-                continue
-            best, limit = ranked[0], run.settings.limit
-            level = [each for each in ranked[1:] if (c := compare(each, best)) and c[1].call != "slower"]
-            use = f"{best.entrant.name}, {time_text(best, limit)}"
-            use += f" (too close to call with {', '.join(each.entrant.name for each in level)})" if level else ""
-            plain = next((each for each in ranked if each.entrant.backend == "python"), None)
-            late = [each.entrant.name for each in field if each.timed_out]
-            job = f"{problem.title}: {workload.name}, {problem.size_name} {best.headline:,}"
-            yield Row([job, use, _cost(plain, best), _cost(ranked[-1], best), ", ".join(late) or "none"])
-            for each in field:
-                if not each.entrant.own:
-                    place = f"place {ranked.index(each) + 1} of {len(field)}, " if each.ranked else ""
-                    yours = f"{place}{time_text(each, limit)}, {ratio_text(each, best, limit)}"
-                    yield Row([f"Yours: {each.entrant.name}", yours, "-", "-", "-"], marked=True)
-
-
-def _cost(standing: Standing | None, best: Standing) -> str:
-    compared = compare(standing, best) if standing else None
-    return f"{standing.entrant.name}, {number(compared[1].value)}×" if standing and compared else "none finished"
 
 
 def side_by_side(runs: list[Results]) -> Iterator[Table]:

@@ -1,39 +1,81 @@
-"""Fill the two templates. All escaping happens here."""
+"""Fill the templates. All escaping happens here."""
 
 import re
-from itertools import count
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
+from markupsafe import Markup, escape
 from pygments.lexers import get_lexer_by_name
+from pygments.token import Token
 
-from maskbench.report.canvas import themed, to_svg
-from maskbench.report.document import Plot, Section, Source
+from maskbench.report import vega
+from maskbench.report.contents import unused_name
+from maskbench.report.document import Chart, Part, Section, Source, Table, Text
 from maskbench.text.tables import markdown_text
 from maskbench.text.wording import printable
 
+_STYLES = {
+    Token.Comment.Preproc: "k",
+    Token.Keyword: "k",
+    Token.Operator.Word: "k",
+    Token.String: "s",
+    Token.Number: "n",
+    Token.Comment: "c",
+}
+_NO_PLOTS = (
+    "The plots are missing, because their library could not run, as happens under ulimit -v. "
+    "To add them, run maskbench report on results.json elsewhere."
+)
 
-def _fenced(source: Source) -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", source.code)), default=0))
-    return f"{fence}{source.language}\n{printable(source.code).rstrip()}\n{fence}"
+
+def _fenced(code: str, language: str) -> str:
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
+    return f"{fence}{language}\n{printable(code).rstrip()}\n{fence}"
 
 
-def _highlighted(source: Source) -> Markup:
-    return Markup(highlight(printable(source.code), get_lexer_by_name(source.language), HtmlFormatter(nowrap=True)))
+def _highlighted_lines(source: Source) -> list[str]:
+    def style_of(token: tuple[Any, str]) -> str:
+        return next((style for kind, style in _STYLES.items() if token[0] in kind), "")
+
+    lines = [""]
+    for style, tokens in groupby(get_lexer_by_name(source.language).get_tokens(printable(source.code)), style_of):
+        first, *rest = (
+            f"<i class={style}>{escape(piece)}</i>" if style and piece else str(escape(piece))
+            for piece in "".join(text for _, text in tokens).split("\n")
+        )
+        lines[-1:] = [lines[-1] + first, *rest]
+    return lines[:-1]
+
+
+def _ranking_data(table: Table) -> dict[str, Any]:
+    """For each baseline, what the page's script puts in the table."""
+    return {
+        printable(name): {
+            "caption": printable(each.caption),
+            "size": each.size,
+            "rows": [
+                {"cells": [*map(printable, row.cells)], "bar": row.bar and round(row.bar, 3)} for row in each.rows
+            ],
+        }
+        for name, each in {"": table, **table.by_baseline}.items()
+    }
 
 
 def render(sections: list[Section], mark: str) -> dict[str, str]:
     """The report's files, by relative path."""
-    files: dict[str, str] = {}
-    paths: dict[int, str] = {}
-    for block in (block for section in sections for part in section.parts for block in part.blocks):
-        if isinstance(block, Plot):
-            stem = re.sub(r"[^a-z0-9]+", "-", block.name.lower())[:80]
-            names = (f"plots/{stem}{f'-{number}' if number else ''}.svg" for number in count())
-            paths[id(block)] = path = next(name for name in names if name not in files)
-            files[path] = to_svg(block.draw, narrow=False)
+    charts = [block for section in sections for block in section.blocks() if isinstance(block, Chart)]
+    drawn = vega.draw([chart.spec for chart in charts]) if charts else None
+    plots: dict[int, str] = {}
+    for chart in charts if drawn else []:
+        plots[id(chart)] = unused_name(chart.name, list(plots.values()))
+    files = {f"plots/{name}.svg": svg for name, svg in zip(plots.values(), drawn.svgs if drawn else [], strict=True)}
+    if charts and not drawn:
+        sections = [
+            replace(sections[0], parts=[Part("", [Text(_NO_PLOTS, "warning")]), *sections[0].parts]),
+            *sections[1:],
+        ]
 
     templates = Environment(
         loader=PackageLoader("maskbench.report"),
@@ -44,14 +86,20 @@ def render(sections: list[Section], mark: str) -> dict[str, str]:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     templates.filters.update(
         md=markdown_text,
+        printable=printable,
         fenced=_fenced,
-        highlighted=_highlighted,
-        path=lambda plot: paths[id(plot)],
-        wide=lambda plot: Markup(themed(files[paths[id(plot)]])),
-        narrow=lambda plot: Markup(themed(to_svg(plot.draw, narrow=True))),
+        highlighted_lines=_highlighted_lines,
+        ranking_data=_ranking_data,
+        plot=lambda chart: plots.get(id(chart)),
     )
-    for name in ("README.md", "index.html"):
-        files[name] = templates.get_template(f"{name}.jinja").render(sections=sections, mark=mark)
+    templates.globals.update(sections=sections, mark=mark)
+    files["index.html"] = templates.get_template("index.html.jinja").render(
+        runtime=Markup(drawn.runtime if drawn else "")
+    )
+    for section in sections:
+        path, top = ("README.md", "") if section is sections[0] else (f"pages/{section.key}.md", "../")
+        files[path] = templates.get_template("page.md.jinja").render(section=section, top=top)
     return files

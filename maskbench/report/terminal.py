@@ -88,7 +88,7 @@ def faults_text(problem: ProblemResult) -> str:
     verdicts = {(entrant.name, entrant.check.verdict) for entrant in problem.entrants}
     cells = (cell for workload in problem.workloads for cell in workload.cells)
     for cell in (cell for cell in cells if cell.fault and (cell.entrant, cell.status) not in verdicts):
-        head = f"{problem.name}  {cell.entrant}  {cell.status} in the race, at {problem.size_name} {cell.size:,}"
+        head = f"{problem.name}  {cell.entrant}  {cell.status} in the race, at {problem.size_name} = {cell.size:,}"
         lines.append(printable(f"{head}\n{textwrap.indent(cell.message, '    ')}"))
     return "\n".join(lines)
 

@@ -142,7 +142,7 @@ def test_ranking():
         ("best", "1×", "100 ms", "at least 20", ""),
         ("twin", "1.01× (1.01 to 1.01)", "101 ms", "at least 20", "too close to call with best"),
         ("slow", "30.0× (30.0 to 30.0)", "3.00 s", "18", ""),
-        ("late", "more than 640× at 16", "more than 4 s", "12", "timeout at 16"),
+        ("late", "more than 640× slower at 16", "more than 4 s at 16", "12", "timeout at 16"),
     ]
 
 

@@ -1,90 +1,81 @@
-"""Stored results, and the pages drawn from them."""
+"""Stored results, and the files drawn from them."""
 
-import os
-import shutil
+import re
+import resource
 from xml.etree import ElementTree
 
 import pytest
 import synthetic
-from conftest import FIXTURES, cli, refusal
+from conftest import FIXTURES, HOSTILE, cli, refusal
 from markdown_it import MarkdownIt
-from playwright.sync_api import sync_playwright
 from synthetic import doubling
 
 from maskbench import results
-from maskbench.report import write_report
+from maskbench.report.contents import sections
+from maskbench.report.findings import finding, yours_tables
+from maskbench.report.story import cast_of, steps_of
 from maskbench.text.tables import markdown_text
 
-HOSTILE = "</script><img src=x onerror=alert(1)>|$a$ *b* [c](d) ``` _e_ \x1b[31m'\"&amp;"
 
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("needs Chromium on PATH, or named in CHROMIUM")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
-
-
-def opened(browser, path, **options):
-    page, trouble = browser.new_page(**options), []
-    page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request.url))
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", trouble.append)
-    page.on("dialog", trouble.append)
-    page.goto(path.as_uri())
-    return page, trouble
-
-
-@pytest.fixture(scope="module")
-def fixture_report(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("report")
-    done = cli("report", FIXTURES / "results-v1.json", FIXTURES / "history-v1.json", "--out", folder)
+def test_version_1_results_are_drawn_whole_and_every_link_holds(tmp_path):
+    done = cli("report", FIXTURES / "results-v1.json", FIXTURES / "history-v1.json", "--out", tmp_path)
     assert done.returncode == 0, done.stderr
-    return folder
-
-
-def test_version_1_results_are_drawn_whole(fixture_report):
-    text = (fixture_report / "README.md").read_text()
-    assert all(word in text for word in ("cython_bitsliced", "more than", "Cold start", "Map of answers", "## History"))
-    for plot in (fixture_report / "plots").iterdir():
-        assert f"(plots/{plot.name})" in text and ElementTree.parse(plot).getroot().tag.endswith("svg")
-
-
-@pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (375, "dark")])
-def test_page_works_offline(browser, fixture_report, width, scheme):
-    page, trouble = opened(
-        browser, fixture_report / "index.html", viewport={"width": width, "height": 800}, color_scheme=scheme
+    pages = {page: page.read_text() for page in tmp_path.rglob("*.md")}
+    assert all(
+        word in "".join(pages.values()) for word in ("cython_bitsliced", "more than", "Cold start", "Map of answers")
     )
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert (page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)") == (
-        scheme == "light"
-    )
-    section = page.locator("section", has=page.locator(".picker")).first
-    row = section.locator("tr[data-entrant]", has=page.get_by_text("cython_dense", exact=True))
-    label = section.locator("figure").first.locator("text:visible", has_text="cython_dense")
-    assert row.locator("td").first.inner_text() != "1×" and label.count() == 1
-    section.get_by_label("Baseline").select_option(label="cython_dense")
-    assert row.locator("td").first.inner_text() == "1×"
-    section.get_by_text("Pick variants").click()
-    section.get_by_role("checkbox", name="cython_dense").uncheck()
-    assert not row.is_visible() and label.count() == 0
-    section.get_by_role("button", name="All").click()
-    assert row.is_visible() and trouble == []
+    links = {
+        (page.parent / link).resolve()
+        for page, text in pages.items()
+        for link in re.findall(r"\]\(([\w./-]+\.(?:md|svg|html))\)", text)
+    }
+    assert links == {file.resolve() for file in tmp_path.rglob("*.*")}
+    assert all(ElementTree.parse(plot).getroot().tag.endswith("svg") for plot in (tmp_path / "plots").iterdir())
 
 
-def test_users_text_stays_text(browser, tmp_path):
-    record = synthetic.problem({HOSTILE: doubling(0.1), "plain": doubling(0.2)})
-    entrant = record.entrants[0]
-    entrant.summary = entrant.source = entrant.check.message = record.title = HOSTILE
-    entrant.own, entrant.check.verdict = False, "timeout"
-    page, trouble = opened(browser, write_report([synthetic.run(record)], None, tmp_path))
-    assert trouble == [] and page.locator("img").count() == 0 and page.locator("script").count() == 1
-    assert HOSTILE.replace("\x1b", "\\x1b") in page.locator("tr.yours th").last.inner_text()
-    markdown = (tmp_path / "README.md").read_text()
-    assert "\x1b" not in markdown and "<img src=x" not in MarkdownIt().enable("table").render(markdown)
-    assert all(ElementTree.parse(plot) for plot in (tmp_path / "plots").iterdir())
+def test_a_report_without_its_plots_under_a_limit_on_address_space(tmp_path):
+    capped = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30,) * 2)}
+    assert cli("report", FIXTURES / "results-v1.json", "--out", tmp_path, **capped).returncode == 0
+    text = (tmp_path / "README.md").read_text()
+    assert "plots are missing" in text and "| cython_bitsliced | 1× |" in text and "![" not in text
+
+
+def test_a_story_follows_the_problems_list_or_else_the_clearest_steps():
+    times = {"a": 3, "b": 2.9, "c": 0.1, "d": 0.09, "e": 0.001}
+    record = synthetic.problem({name: doubling(seconds) for name, seconds in times.items()}, noise=0)
+    assert [each.name for each in cast_of(record)] == ["a", "c", "e"]
+    record.story = ["b", "gone", "d", "c"]
+    record.entrants[3].source = "one\ntwo\nthree"
+    record.entrants[2].source = '"""A header."""\nimport os\none\n2\nthree'
+    first, second, third = steps_of(record)
+    assert (first.gains, second.gains) == ([], ["32.2× faster, from 2.90 s to 90.0 ms at n = 20"])
+    assert third.gains[0].startswith("1.11× slower")
+    assert ["".join(change) for change in third.changes] == [" one", "-two", "+2", " three"]
+    assert finding(record).startswith("At n = 20, e is fastest, at 1.00 ms.") and "from b to d" in finding(record)
+
+
+def test_a_place_counts_only_those_that_were_ranked():
+    times = {"fast": 0.001, "mine": 0.1, "like": 0.12, "late": 99, "later": 999}
+    record = synthetic.problem({name: doubling(seconds) for name, seconds in times.items()}, noise=0)
+    record.entrants[1].own = False
+    [table] = yours_tables(record, synthetic.LIMIT)
+    [[_, place, why]] = (row.cells for row in table.rows)
+    assert place.startswith("Place 2 of the 3 ranked") and "100× slower" in place
+    assert "about as fast as like" in why and "next step up is fast, 100× faster" in why
+    assert [part.title for part in sections([synthetic.run(record)], None)[0].parts[:2]] == [
+        "",
+        "Where your files stand",
+    ]
+
+
+def test_what_shows_nothing_is_left_out_and_an_unsure_growth_is_not_given():
+    def blocks(record):
+        return list(sections([synthetic.run(record)], None)[0].blocks())
+
+    assert "chart" not in {block.kind for block in blocks(synthetic.problem({"a": doubling(0.1)}, sizes=[20]))}
+    uneven = synthetic.problem({"a": {18: 0.001, 19: 0.9, 20: 1.0}.get}, sizes=(18, 19, 20))
+    [growth] = (block for block in blocks(uneven) if "stated time" in getattr(block, "columns", ()))
+    assert growth.rows[0].cells[1].startswith("not known")
 
 
 @pytest.mark.parametrize(
@@ -93,17 +84,6 @@ def test_users_text_stays_text(browser, tmp_path):
 def test_markdown_escaping_round_trips(text):
     _, inline, _ = MarkdownIt().enable("strikethrough").parse(markdown_text(text))
     assert [(token.type, token.content) for token in inline.children] == [("text", text)]
-
-
-def test_machines_are_side_by_side_and_never_pooled(tmp_path):
-    runs = [
-        synthetic.run(synthetic.problem({"a": doubling(0.1), "b": doubling(slower)}, noise=0), name, full=False)
-        for name, slower in (("One", 0.2), ("Two", 0.8))
-    ]
-    write_report(runs, None, tmp_path)
-    text = (tmp_path / "README.md").read_text()
-    assert "| b | 200 ms; 2.00× (2.00 to 2.00) | 800 ms; 8.00× (8.00 to 8.00) |" in text
-    assert "left out reach, cold start" in text
 
 
 @pytest.mark.parametrize(

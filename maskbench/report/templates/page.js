@@ -1,29 +1,94 @@
-// The controls only show, hide and swap what was worked out when the report was drawn.
-for (const picker of document.querySelectorAll(".picker")) {
-  const section = picker.closest("section");
-  const boxes = [...picker.querySelectorAll("input")];
-  const baseline = picker.querySelector("select");
-  const marks = section.querySelectorAll("[data-entrant]");
-  const ratios = [...section.querySelectorAll("[data-by-baseline]")].map((cell) => ({
-    cell,
-    texts: { ...JSON.parse(cell.dataset.byBaseline), "": cell.textContent },
-  }));
+// The address holds the whole view, as #SECTION?workload=…&baseline=…&pick=…&left=…&right=…
+// Every figure was worked out when the report was drawn. This only chooses which to show.
+const sections = [...document.querySelectorAll("section")];
+const all = (element, selector) => [...element.querySelectorAll(selector)];
+const dataIn = (element) => JSON.parse(element.querySelector(":scope > script").textContent);
+const usualOption = (select) => [...select.options].find((each) => each.defaultSelected) ?? select.options[0];
+let current = null, updates = 0;
 
-  const update = () => {
-    for (const mark of marks) mark.classList.toggle("unpicked", !boxes[mark.dataset.entrant].checked);
-    for (const { cell, texts } of ratios) cell.textContent = texts[baseline.value];
-  };
-  picker.addEventListener("change", update);
-  for (const button of picker.querySelectorAll("button")) {
-    button.addEventListener("click", () => {
-      for (const box of boxes) box.checked = button.value === "all";
-      update();
-    });
+function readAddress() {
+  const [key, query] = location.hash.slice(1).split("?");
+  const section = sections.find((each) => each.dataset.key === key) ?? sections[0];
+  const choices = new URLSearchParams(query);
+  for (const select of all(section, "select")) {
+    const asked = [...select.options].find((each) => each.value === choices.get(select.name));
+    select.selectedIndex = (asked ?? usualOption(select)).index;
+    if (asked && select.closest(".fold")) select.closest(".fold").open = true;
   }
-  // Pointing at a line or its label brings it forward.
-  section.addEventListener("pointerover", (event) => {
-    const pointed = event.target.closest("g[data-entrant]")?.dataset.entrant;
-    for (const mark of marks) mark.classList.toggle("faded", pointed !== undefined && mark.dataset.entrant !== pointed);
-  });
-  window.addEventListener("pageshow", update);  // a browser may restore the form on reload
+  for (const box of all(section, "[name=pick]"))
+    box.checked = !choices.has("pick") || choices.getAll("pick").includes(box.value);
+  if (choices.has("pick")) for (const picker of all(section, ".controls details")) picker.open = true;
+
+  for (const each of sections) each.hidden = each !== section;
+  for (const link of all(document, "nav a")) link.ariaCurrent = link.hash === `#${section.dataset.key}` ? "page" : null;
+  document.querySelector("nav [aria-current]").scrollIntoView({ inline: "center", block: "nearest" });
+  document.title = `${section.querySelector("h1").textContent} · maskbench`;
+  if (section !== current) scrollTo(0, 0);
+  current = section;
+  show();
 }
+
+function writeAddress() {
+  const choices = new URLSearchParams();
+  for (const select of all(current, "select"))
+    if (select.selectedIndex !== usualOption(select).index) choices.set(select.name, select.value);
+  const boxes = all(current, "[name=pick]");
+  const picked = boxes.filter((box) => box.checked).map((box) => box.value);
+  if (picked.length < boxes.length) for (const name of picked.length ? picked : [""]) choices.append("pick", name);
+  history.replaceState(null, "", `#${current.dataset.key}${String(choices) && "?"}${choices}`);
+  show();
+}
+
+// Returns the size that the table is now for.
+function showRanking(table, baseline) {
+  const versions = dataIn(table);
+  const { caption, size, rows } = Object.hasOwn(versions, baseline) ? versions[baseline] : versions[""];
+  const byName = new Map(all(table, "tbody tr").map((row) => [row.cells[0].textContent, row]));
+  table.caption.textContent = caption;
+  for (const { cells, bar } of rows) {
+    const row = byName.get(cells[0]);
+    cells.forEach((text, column) => (row.cells[column].textContent = text));
+    row.style.setProperty("--bar", `${100 * (bar ?? 0)}%`);
+    row.classList.toggle("baseline", cells[0] === baseline);
+    table.tBodies[0].append(row);
+  }
+  return size;
+}
+
+async function show() {
+  const section = current;
+  const chosen = (name) => section.querySelector(`[name=${name}]`)?.value;
+  const unpicked = new Set(all(section, "[name=pick]:not(:checked)").map((box) => box.value));
+  const isPicked = (name) => !unpicked.has(name);
+  const workload = chosen("workload"), baseline = chosen("baseline") ?? "";
+  for (const group of all(section, "[data-workload]")) group.hidden = Boolean(workload) && group.dataset.workload !== workload;
+  for (const row of all(section, "[data-entrants]")) row.hidden = !JSON.parse(row.dataset.entrants).every(isPicked);
+  const table = section.querySelector("[data-workload]:not([hidden]) .ranking");
+  const compared = table ? showRanking(table, baseline) : undefined;
+  for (const sources of all(section, "[open] > .sources")) showSources(sources);
+
+  const update = ++updates;
+  document.body.ariaBusy = "true";
+  for (const figure of all(section, ".chart").filter((each) => !each.parentElement.closest("[hidden], .fold:not([open])"))) {
+    const colours = await showChart(figure, isPicked, { stressed: baseline, compared });
+    if (update !== updates) return;  // a later choice has taken over
+    if (figure.parentElement !== table?.parentElement) continue;
+    for (const row of table.tBodies[0].rows) row.style.setProperty("--colour", colours.get(row.cells[0].textContent) ?? "");
+  }
+  document.body.ariaBusy = null;
+}
+
+document.addEventListener("change", writeAddress);
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches(".choices button")) return;
+  for (const box of all(current, "[name=pick]")) box.checked = target.value === "all";
+  writeAddress();
+});
+for (const fold of all(document, ".fold")) fold.addEventListener("toggle", show);
+let shownWidth = innerWidth;
+addEventListener("resize", () => {
+  if (innerWidth !== shownWidth) show();
+  shownWidth = innerWidth;
+});
+addEventListener("hashchange", readAddress);
+addEventListener("pageshow", readAddress);  // after the browser has put back what it remembers of the forms

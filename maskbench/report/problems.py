@@ -1,0 +1,96 @@
+"""What the report says of one problem, and in which order."""
+
+from maskbench.analysis.ranking import standings
+from maskbench.report import analyses, charts, rankings
+from maskbench.report.document import Controls, ForWorkload, Part, Section, Source, Sources, Text, part
+from maskbench.report.findings import yours_tables
+from maskbench.report.story import cast_of, steps_of
+from maskbench.results import REACH_SECONDS, ProblemResult, Results, WorkloadResult
+
+YOURS = "Where your files stand"
+_LANGUAGES = {"c++": "cpp", "other": "text", **{name: name for name in ("cython", "c", "java", "javascript", "go")}}
+_MOST_SOURCE_CHARACTERS = 400_000  # for a whole class
+_STORY = "Each step is measured against the one before, at the largest size that both were timed at."
+_RANKING = (
+    "A workload is a family of inputs. A time is for one call, and a ratio's interval holds the true ratio 95 times in "
+    "100. A backend is what runs the code. Memory is the most that a call adds."
+)
+_REACH = f" Reach is the largest size done within {REACH_SECONDS:g} s."
+_PLOT = (
+    "The plot's time scale is logarithmic: lower is faster, and steeper grows faster. The grey band marks the table's "
+    "size, and a hollow triangle a time-out."
+)
+_GROWTH = "Fitted to the largest sizes that each finished, beside the cost that its author states."
+_WORK = (
+    "A state is one set of arguments to the search, and a sound memo searches each once. "
+    "A hit in functools' cache is not seen as a call."
+)
+
+
+def problem_section(run: Results, problem: ProblemResult, label: str) -> Section:
+    limit = run.settings.limit
+    fields = {workload.name: standings(problem, workload) for workload in problem.workloads}
+    first = next(iter(fields.values()), [])
+    name = label + problem.name
+    example = Text(f"Example: {problem.example}", "code") if problem.example else None
+    warnings = [Text(note, "warning" if "too busy" in note else "note") for note in rankings.clock_notes(problem)]
+    growths = [ForWorkload(key, [analyses.growth_table(problem, field, key)]) for key, field in fields.items()]
+    memories = [ForWorkload(key, [charts.time_against_memory(f"{name} {key} memory", f)]) for key, f in fields.items()]
+    parts = [
+        *part("", Text(problem.statement), example),
+        *part(YOURS, *yours_tables(problem, limit)),
+        *part("What did not pass", analyses.faults_table(problem)),
+        *part("From the first idea to the fastest", *steps_of(problem), note=_STORY),
+        *_ranking(run, problem, name),
+        *part("", *warnings),
+        *part("Claims", analyses.claims_table(problem, limit)),
+        *part("Growth", *growths, folded=True, note=_GROWTH),
+        *part("Algorithm or compiler?", *analyses.gain_tables(problem, first), folded=True),
+        *part(
+            "Time against memory", *memories, folded=True, note="At the ranked size. The best are at the bottom left."
+        ),
+        *part("Work", analyses.work_table(problem), folded=True, note=_WORK),
+        *part("Cold start", analyses.cold_table(first), folded=True),
+    ]
+    if answers := problem.answer_map:
+        note = f"The answer for each {answers.y_name} and {answers.x_name}. {answers.blank}".rstrip()
+        parts += part(answers.title, charts.answer_map(f"{name} map", answers), folded=True, note=note)
+    parts += part("How the claims are ruled", analyses.rules_table(problem), folded=True)
+    parts += part("Source", _sources(problem), folded=True)
+    return Section(name, label + problem.title, parts)
+
+
+def _ranking(run: Results, problem: ProblemResult, name: str) -> list[Part]:
+    baselines = rankings.baselines(problem)
+
+    def shown_for(workload: WorkloadResult) -> ForWorkload:
+        table = rankings.ranking_table(run, problem, workload)
+        table.by_baseline = {each: rankings.ranking_table(run, problem, workload, each) for each in baselines}
+        field = standings(problem, workload)
+        plot = charts.time_against_size(f"{name} {workload.name} time", problem, field, run.settings.limit)
+        return ForWorkload(workload.name, [Text(workload.description), table, plot])
+
+    if not problem.workloads:
+        return []
+    controls = Controls([each.name for each in problem.workloads], [each.name for each in problem.entrants], baselines)
+    shown = list(map(shown_for, problem.workloads))
+    terms = Text(_RANKING + _REACH * run.settings.full, "note")
+    return part("Ranking", terms, controls, *shown, note=_PLOT * any(each.blocks[-1] for each in shown))
+
+
+def _sources(problem: ProblemResult) -> Sources | None:
+    files, room = [], _MOST_SOURCE_CHARACTERS
+    for each in (each for each in problem.entrants if each.source):
+        room -= len(each.source)
+        code = each.source if room > 0 else "There is no room for it in this report. It is in results.json."
+        files.append(
+            Source(each.name, f"{each.summary} {each.description}", _LANGUAGES.get(each.backend, "python"), code)
+        )
+    # Yours beside one of ours in the same language, or else the story's first step.
+    yours = [each for each in problem.entrants if not each.own and each.source]
+    alike = [each for each in problem.entrants if yours and each is not yours[0] and each.backend == yours[0].backend]
+    names = [each.name for each in (*yours[:1], *alike[:1], *cast_of(problem)[1:], *problem.entrants) if each.source]
+    names = list(dict.fromkeys(names))
+    for name, code in problem.helper_sources.items():
+        files.append(Source(name, "Part of the tuned kernel.", "cython" if name.endswith(".pyx") else "cpp", code))
+    return Sources(files, (names[0], names[:2][-1])) if names else None

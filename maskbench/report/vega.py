@@ -1,0 +1,42 @@
+"""Run vl-convert, in processes of its own: its JavaScript engine aborts under a limit on address space.
+
+As a script: vega.py runtime|svg FILE. The file holds JSON, which is replaced by the result.
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Drawn(NamedTuple):
+    runtime: str  # the script that draws charts in a browser
+    svgs: list[str]
+
+
+def draw(specs: list[dict[str, Any]]) -> Drawn | None:
+    """None if vl-convert cannot run here."""
+    from maskbench.catalogue.tools import run_tool, scratch_folder, several_at_once
+
+    def convert(job: str) -> Any:
+        (file := scratch / job).write_text(json.dumps(specs))
+        has_run, _ = run_tool([sys.executable, "-P", __file__, job, file], folder=scratch)
+        return json.loads(file.read_text()) if has_run else None
+
+    with scratch_folder() as scratch:
+        runtime, svgs = several_at_once(convert, ("runtime", "svg"))
+    return Drawn(runtime, svgs) if runtime and svgs else None
+
+
+def _convert(job: str, file: Path) -> None:
+    import vl_convert
+
+    if job == "runtime":
+        result: Any = vl_convert.javascript_bundle()  # type: ignore[call-arg]
+    else:
+        result = [vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]) for spec in json.loads(file.read_text())]
+    file.write_text(json.dumps(result))
+
+
+if __name__ == "__main__":
+    _convert(sys.argv[1], Path(sys.argv[2]))

@@ -1,0 +1,199 @@
+"""The page in a real browser. Every test also holds that it makes no request and logs nothing."""
+
+import csv
+import os
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+import synthetic
+from conftest import FIXTURES, HOSTILE, cli, write_files
+from markdown_it import MarkdownIt
+from playwright.sync_api import expect, sync_playwright
+from synthetic import doubling
+
+from maskbench import results
+from maskbench.report import write_report
+
+PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "color_scheme": "dark"}
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium and not os.environ.get("CI"):
+        pytest.skip("needs Chromium on PATH, or named in CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser):
+    pages, trouble = [], []
+
+    def opened(address, **options):
+        pages.append(page := browser.new_page(**options))
+        page.on("request", lambda request: request.url == address.partition("#")[0] or trouble.append(request.url))
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("dialog", lambda dialog: trouble.append(dialog))
+        page.goto(address)
+        return drawn(page)
+
+    yield opened
+    for page in pages:
+        page.close()
+    assert trouble == []
+
+
+def drawn(page):
+    expect(page.locator("nav [aria-current]")).to_have_count(1)
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+    return page
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    """Two machines, of which the first's results are of version 1, and a history."""
+    times = {"quick": 0.0001, "slow": 2.07, "hopeless": 64}
+    toy = synthetic.run(synthetic.problem({name: doubling(each) for name, each in times.items()}, noise=0), "Other")
+    old = results.load(FIXTURES / "results-v1.json")
+    old.problems.append(synthetic.problem({"quick": doubling(0.1), "slow": doubling(0.2)}, noise=0))
+    history = results.load(FIXTURES / "history-v1.json")
+    return write_report([old, toy], history, tmp_path_factory.mktemp("report")).as_uri()
+
+
+def ranking(page):
+    rows = page.locator(".ranking:visible tbody tr:visible").all()
+    return {cells[0]: cells[1:3] for cells in (row.locator("th, td").all_text_contents() for row in rows)}
+
+
+def line_colours(page):
+    lines = page.locator(".chart:visible .mark-line path:not([stroke-dasharray])")
+    return lines.evaluate_all("lines => lines.map(line => line.getAttribute('stroke'))")
+
+
+def time_labels(page):
+    return [
+        text for text in page.locator(".chart:visible .role-axis-label text").all_text_contents() if text.endswith("s")
+    ]
+
+
+def test_one_view_at_a_time_under_navigation_that_stays(visit, report):
+    page = visit(report)
+    assert page.locator("h1:visible").all_inner_texts() == ["Which way is fastest?"]
+    page.locator(".finding", has_text="Can I Win").click()
+    expect(page.locator("h1:visible")).to_have_text("Run 1: Can I Win")
+    height = drawn(page).evaluate("scrollTo(0, 1e6), document.documentElement.scrollHeight")
+    assert height <= 5 * page.viewport_size["height"] and page.locator("nav").bounding_box()["y"] == 0
+    colours = page.locator("[data-ruling]:visible").evaluate_all(
+        "cells => Object.fromEntries(cells.map(cell => [cell.dataset.ruling, getComputedStyle(cell).color]))"
+    )
+    assert colours["holds"] != colours["fails"]
+
+
+def test_a_point_tells_its_variant_size_and_time(visit, report):
+    target = ".chart:visible .mark-symbol.role-mark path[opacity='0']"
+    page = visit(report + "#run-2-toy")
+    page.locator(target).last.hover()
+    expect(page.locator("#vg-tooltip-element")).to_have_text("hopeless: 4.00 s at n = 16")
+    page = visit(report + "#run-2-toy?pick=quick", **PHONE)
+    page.locator(target).last.tap()
+    expect(page.locator(".chart:visible output")).to_have_text("quick: 100 µs at n = 20")
+
+
+def test_a_choice_is_followed_everywhere_and_kept_in_the_address(visit, report):
+    page = visit(report + "#run-1-can-i-win")
+    every_label = time_labels(page)
+    section = page.locator("section:visible")
+    section.get_by_text("Pick variants").click()
+    section.get_by_role("button", name="None").click()
+    for name in ("cython_dense", "cython_unordered_map"):
+        section.get_by_role("checkbox", name=name, exact=True).check()
+    section.locator("[name=baseline]").select_option("cython_dense")
+    for view in (drawn(page), visit(page.url), page.reload() and drawn(page)):
+        assert (
+            list(ranking(view)) == ["cython_dense", "cython_unordered_map"] and ranking(view)["cython_dense"][0] == "1×"
+        )
+        assert len(set(line_colours(view))) == len(line_colours(view)) == 2
+        assert time_labels(view) and time_labels(view) != every_label
+        view.locator("section:visible summary", has_text="Growth").click()
+        rows = view.locator(".fold[open] tbody th:visible")
+        assert rows.all_inner_texts() == ["cython_dense", "cython_unordered_map"]
+        view.locator("section:visible summary", has_text="Growth").click()
+
+
+def test_a_slow_baseline_and_one_that_timed_out(visit, report):
+    page = visit(report + "#run-2-toy?baseline=slow")
+    assert ranking(page)["quick"] == ["20,700× faster (20,700 to 20,700)", "100 µs"]
+    page.locator("[name=baseline]:visible").select_option("hopeless")
+    assert "n = 16, the largest that hopeless finished" in page.locator(".ranking:visible caption").inner_text()
+    assert ranking(page)["quick"] == ["640,000× faster (640,000 to 640,000)", "6.25 µs"]
+    assert ranking(page)["hopeless"] == ["1×", "4.00 s"]
+
+
+def test_two_sources_side_by_side(visit, report):
+    page = visit(report + "#run-1-can-i-win?left=cython_unordered_map&right=cython_pass_by_copy")
+    removed, added = (page.locator(f".sides:visible {tag}", has_text="wins(int").first for tag in ("del", "ins"))
+    left, right = removed.bounding_box(), added.bounding_box()
+    assert left["y"] == right["y"] and left["x"] + left["width"] <= right["x"]
+    assert "&" in removed.inner_text() and page.locator(".sides:visible .same").count() > 10
+
+
+@pytest.mark.parametrize("key", ["overview", "run-1-can-i-win", "side-by-side", "history", "method"])
+def test_nothing_overflows_or_shrinks_on_a_phone(visit, report, key):
+    page = visit(f"{report}#{key}", **PHONE)
+    page.locator("section:visible .fold").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+    expect(page.locator(".chart:visible svg")).to_have_count(page.locator(".chart:visible").count())
+    assert drawn(page).evaluate("document.documentElement.scrollWidth") == 375
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") != "rgb(255, 255, 255)"
+    boxes = page.locator(":is(th, td, .chart text):visible").evaluate_all(
+        "each => each.filter(e => e.getAttribute('opacity') != '0')"
+        ".map(e => [e.getBoundingClientRect().right, parseFloat(getComputedStyle(e).fontSize)])"
+    )
+    assert all(right <= 376 and size >= 12 for right, size in boxes)
+
+
+def test_history_and_machines_side_by_side(visit, report):
+    page = visit(report + "#history")
+    assert "Make lookup_table three times slower" in page.locator("section:visible").inner_text()
+    assert len(line_colours(page)) > 1
+    page.get_by_role("link", name="Side by side").click()
+    row = page.locator("table:visible", has_text="Toy: plain").locator("tr", has_text="slow").first
+    assert row.locator("td").all_inner_texts() == [
+        "200 ms; 2.00× slower (2.00 to 2.00)",
+        "2.07 s; 20,700× slower (20,700 to 20,700)",
+    ]
+
+
+def test_an_outside_problem_whose_text_stays_text(visit, tmp_path):
+    name = "=<b>x*y*|\x1b[1m`$a$`"
+    problem = f"""
+        {HOSTILE!r}
+        SIZES = (1, 2)
+        def reference(text: str) -> str: return text
+        def generate(size, rng): return {HOSTILE!r}
+    """
+    files = {f"{name}.py": problem, f"class/{name}/wrong.py": "def solve(text): return text[::-1]"}
+    write_files(tmp_path, {**files, f"class/{name}/right.py": f"def solve(text): return text  # {HOSTILE}"})
+    calls = (["list", f"./{name}.py"], ["run", f"./{name}.py", "class", "--out", "out"], ["report", "out", "--csv"])
+    listed, raced, rows = (cli(*call, cwd=tmp_path) for call in calls)
+    assert raced.returncode == 1 and "\x1b" not in listed.stdout + raced.stdout + raced.stderr + rows.stdout
+    assert all(row["problem"].startswith("'=") for row in csv.DictReader(rows.stdout.splitlines()))
+
+    page = visit((tmp_path / "out/index.html").as_uri())
+    page.locator("section:visible .fold").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+    expect(page.locator(".sides:visible")).to_contain_text("<img src=x")
+    assert drawn(page).locator("main :is(img, b)").count() == 0
+    assert page.locator("h2:visible").first.inner_text() == "Where your files stand"
+    text = page.locator("section:visible").inner_text()
+    assert HOSTILE.replace("\x1b", "\\x1b") in text and re.search(r"Place \d of the 2 ranked", text)
+    page.get_by_role("link", name="History").click()
+    expect(page.locator("section:visible")).to_contain_text("maskbench history")
+
+    markdown = (tmp_path / "out/README.md").read_text()
+    html = MarkdownIt().enable("table").render(markdown)
+    assert "\x1b" not in markdown and "<img src=x" not in html and "<b>x" not in html and "<em>y" not in html
+    assert all(ElementTree.parse(plot) for plot in (tmp_path / "out/plots").iterdir())
