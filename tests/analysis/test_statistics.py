@@ -110,7 +110,7 @@ def test_rulings_on_time(rule, a, b, word):
 @pytest.mark.parametrize(("b", "passes"), [(lambda n: 0.02, True), (doubling(2), False), (lambda n: 0.9, False)])
 def test_a_ruling_says_where_one_passes_the_other(b, passes):
     evidence = rule_on(Claim("", "faster", "a", "b"), synthetic.problem({"a": doubling(1), "b": b}), LIMIT).evidence
-    assert evidence.endswith("b passes a between n 14 and 16.") == ("passes" in evidence) == passes
+    assert evidence.endswith("b passes a between n = 14 and 16.") == ("passes" in evidence) == passes
 
 
 @pytest.mark.parametrize(("a", "word"), [(60 << 20, "holds"), (20 << 20, "fails"), (41 << 20, "too close to call")])
@@ -140,8 +140,8 @@ def test_ranking():
     table = ranking_table(synthetic.run(record), record, record.workloads[0])
     assert [(*row.cells[:3], *row.cells[-2:]) for row in table.rows] == [
         ("best", "1×", "100 ms", "at least 20", ""),
-        ("twin", "1.01× (1.01 to 1.01)", "101 ms", "at least 20", "too close to call with best"),
-        ("slow", "30.0× (30.0 to 30.0)", "3.00 s", "18", ""),
+        ("twin", "1.01× slower (1.01 to 1.01)", "101 ms", "at least 20", "too close to call with best"),
+        ("slow", "30.0× slower (30.0 to 30.0)", "3.00 s", "18", ""),
         ("late", "more than 640× slower at 16", "more than 4 s at 16", "12", "timeout at 16"),
     ]
 
@@ -153,6 +153,6 @@ def test_pairs_and_cold_start():
     plain.cold_seconds, smart.cold_seconds, jit.cold_seconds = 0.01, 0.01, 1.9
     field = standings(record, record.workloads[0])
     algorithm, compiler = ([row.cells[:2] for row in table.rows] for table in gain_tables(record, field))
-    assert algorithm == [["plain → smart", "2.00× (2.00 to 2.00)"]]
-    assert compiler == [["plain → jit", "10.0× (10.0 to 10.0)"]]
+    assert algorithm == [["plain → smart", "2.00× faster (2.00 to 2.00)"]]
+    assert compiler == [["plain → jit", "10.0× faster (10.0 to 10.0)"]]
     assert [row.cells[2] for row in cold_table(field).rows] == ["10", "-", "never"]
