@@ -34,6 +34,9 @@ def parse_value(name: str, kind: ValueType, text: str, note: Note = ignore) -> A
     lines = list(islice(filled_lines(text), (kind.longest or MOST_ITEMS) + 2))
     if len(lines) > MOST_ITEMS:
         raise BadInput(f"{name} has more than {MOST_ITEMS:,} rows")
+    if len(lines) > 1 and lines[0][1].strip().lower() == name.lower():
+        note(f"{excerpt(lines[0][1])} is read as a header. If it is an item, write the list as JSON.")
+        return _parse_rows(name, kind, _without_labels(kind, lines[1:], note))
     if kind.depth == 1 and len(lines) == 1:
         return [kind.item.from_text(name, field) for field in fields(text)]
     return _parse_rows(name, kind, _without_labels(kind, lines, note))

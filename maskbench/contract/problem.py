@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -14,6 +15,7 @@ from maskbench.contract.lists import Note, ignore
 from maskbench.contract.reading import parse_arguments
 from maskbench.contract.values import Args, Parameter, ValueType, as_lists
 from maskbench.text.errors import BadInput
+from maskbench.text.wording import value_text
 
 Growth = Literal["exponential", "power"]
 Inputs = Callable[[], Iterable[Args]]
@@ -152,10 +154,23 @@ class Problem:
             if (args := self.parse_judge_input(text)) is None:
                 raise
             notes.clear()  # they are about a reading that was not taken
+            notes += self._doubts_about_lines(text, args)
         finally:
             for each in notes:
                 note(each)
         return args
+
+    def _doubts_about_lines(self, text: str, args: Args) -> list[str]:
+        """A judge's input is read word by word. Its lines may be joined or split, but not cut elsewhere."""
+        theirs, usual = (
+            set(accumulate(len(line.split()) for line in each.strip().splitlines()))
+            for each in (text, self.judge.as_stdin(*args))
+        )
+        values = (f"{p.name} = {value_text(as_lists(v), 40)}" for p, v in zip(self.parameters, args, strict=True))
+        reading = f"read as the judge's input, it gives {', '.join(values)}"
+        if not (theirs <= usual or usual <= theirs):
+            raise BadInput(f"{reading}, but its lines are cut elsewhere: write each list in brackets, with no count")
+        return [] if theirs == usual else [f"{reading[0].upper()}{reading[1:]}."]
 
     def parse_judge_input(self, text: str) -> Args | None:
         """The arguments from which `as_stdin` would write this text, if they can be found."""

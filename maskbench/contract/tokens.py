@@ -79,4 +79,6 @@ def parse_json(text: str) -> Any:
     except RecursionError:
         raise BadInput("the JSON is nested too deeply") from None
     except json.JSONDecodeError as error:
-        raise BadInput(f"bad JSON: {error.msg}", error.lineno) from None
+        found = excerpt(text[error.pos : error.pos + 12]) if error.pos < len(text) else "the end"
+        advice = "; strings take double quotes" if found.startswith("\"'") else ""
+        raise BadInput(f"bad JSON: {error.msg}, at {found}{advice}", error.lineno) from None

@@ -220,3 +220,16 @@ def test_solver_takes_arrays_and_keywords_and_validates():
             solver("kings")(bad, 2)
     with pytest.raises(OutOfRange, match="would need"):
         solver("can-i-win")(60, 1500)
+
+
+def test_a_judges_input_whose_lines_are_cut_elsewhere_is_refused():
+    partition, notes = load_problem("partition"), []
+    with pytest.raises(ValueError, match="k = 1, but its lines are cut elsewhere"):
+        partition.parse("4\n1 2 3 5\n2\n")
+    assert partition.parse("3 1\n2 5 2\n", notes.append) == ([2, 5, 2], 1) and not notes
+    assert partition.parse("3\n1\n2\n5\n2", notes.append) == ([2, 5, 2], 1) and "nums = [2,5,2], k = 1" in notes[0]
+
+
+def test_a_header_above_a_list_of_strings_is_no_item():
+    notes = []
+    assert load_problem("all-keys").parse("grid\n@..a\n", notes.append) == (["@..a"],) and "header" in notes[0]
