@@ -69,7 +69,7 @@ def _sum_up(trial: Trial) -> None:
     result, entrant = trial.result, trial.entrant
     result.diagnosis += trial.findings
     result.passed = max(0, result.cases - trial.failures) if result.verdict != "broken" else 0
-    result.seconds = float(f"{trial.slowest[1].cost:.3g}") if trial.slowest else None
+    result.seconds = float(f"{trial.longest_call:.3g}") or None
     if entrant.scratch and entrant.form in ("function", "program") and not entrant.fault:
         result.form, result.read_as = entrant.form, reading_text(entrant)
 

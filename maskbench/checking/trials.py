@@ -22,6 +22,7 @@ class Trial:
     result: Checked
     failure: tuple[Case, Outcome] | None = None
     failures: int = 0
+    longest_call: float = 0  # of those that it finished, after a failure too
     tried: list[tuple[Case, Outcome]] = field(default_factory=list)  # up to the first failure
     findings: list[Finding] = field(default_factory=list)  # these stand whichever failure is shown
     unsettled: dict[int, tuple[Case, Any]] = field(default_factory=dict)  # answers that await the others', by place
@@ -67,6 +68,8 @@ def try_cases(
             result.skipped += 1
             continue
         result.cases += 1
+        if outcome.verdict == "ok":
+            trial.longest_call = max(trial.longest_call, outcome.cost)
         trial.tried += [] if trial.failure else [(case, outcome)]
         is_known = case.expected is not UNKNOWN
         is_wrong = is_known and not answers_rightly(problem, entrant, case, outcome)

@@ -69,3 +69,10 @@ def test_inputs_respect_the_judges_lower_limit(tmp_path):
     text = "class Solution:\n  def hammingWeight(self, n): return sum(n >> i & 1 for i in range(int(log2(n)) + 1))"
     write_files(tmp_path, {"a.py": text})
     assert checked_by_name("popcount", "a.py", cwd=tmp_path)["a.py"]["verdict"] == "ok"
+
+
+def test_the_slowest_call_may_come_after_a_failure(tmp_path):
+    text = "import time\ndef solve(n, k): return time.sleep(0.2 * (n == 3)) or 16"
+    write_files(tmp_path, {"a.py": text, "two.csv": "n,k,expected\n1,1,1\n3,2,16"})
+    [row] = checked_by_name("kings", "a.py", "--cases", "two.csv", "--all", cwd=tmp_path).values()
+    assert (row["verdict"], row["passed"]) == ("wrong", 1) and row["seconds"] >= 0.2
