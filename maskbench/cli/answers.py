@@ -1,7 +1,9 @@
 """maskbench solve and maskbench table."""
 
 import json
+import os
 import re
+import shlex
 import signal
 import sys
 from collections.abc import Iterable, Iterator
@@ -53,11 +55,15 @@ def solve(
         args = problem.parse("\n".join(values) if values else read_text(None if file == Path("-") else file), say)
     except BadInput as error:
         cause = error.cause if values else str(error)  # arguments have no lines
+        if values and len(values) == 1 and os.path.isfile(values[0]):  # noqa: PTH113 (Path raises on a long name)
+            raise BadInput(f"to read the values from a file, write --input {shlex.quote(values[0])}") from None
         # A script gets one line, as from every other error.
         separator = "\n" if sys.stderr.isatty() else " | "
         raise BadInput(separator.join((cause, *introduction(problem, asked)))) from None
     with redirect_stdout(sys.stderr):  # whatever a variant prints is no part of the answer
         answer = solver_for(problem, variant)(*args)
+    if modulus and answer < 0:
+        say(f"The answer itself is {answer}.")
     answer = answer % modulus if modulus else answer
     text = "\n".join([answer_text(as_json_value(answer)), *map(str, explainer(*args) if explainer else ())])
     print(printable(text) if sys.stdout.isatty() else text)

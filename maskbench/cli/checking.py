@@ -109,5 +109,7 @@ def _save(problem: Problem, result: "Checked", folder: Path) -> None:
 
     if result.input is not None:
         say(f"Saved {save_case(problem, folder, result.name, result.input, result.expected)}")
+        if any(finding.code == "state_leak" for finding in result.diagnosis):
+            say(f"{result.name} fails that case only after earlier ones, so it may pass it alone.")
     elif slowest := result.slowest:
         say(f"Saved {save_case(problem, folder, f'{result.name}-slowest', slowest.input, slowest.expected)}")

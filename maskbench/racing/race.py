@@ -1,5 +1,6 @@
 """Check the entrants of each problem, then measure those that may race, saving as it goes."""
 
+import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -30,6 +31,7 @@ from maskbench.worker.supervisor import Worker
 _MOST_COUNTED_CALLS = 2_000_000
 _COLD_STARTS = 3
 _EXAMPLE_SIZE = 3
+_NAMES_A_HELPER = re.compile(r"\.\./?_[a-z]")
 _LONG_EFFORT_SECONDS = 90
 _SHORT_EFFORT_SECONDS = 4  # for each problem of a default run over several
 
@@ -85,7 +87,8 @@ def _race_problem(
     record.entrants = [_describe(trial.entrant, trial.result, settings) for trial in trials]
     record.example, record.story = _example(referee), list(problem.story)
     record.claims = _stored(list(problem.claims()), list[Claim])
-    helpers = sorted(problem.folder.glob("_[a-z]*")) if problem.folder else []
+    has_kernel = any(_NAMES_A_HELPER.search(each.source) for each in entrants)
+    helpers = sorted(problem.folder.glob("_[a-z]*")) if problem.folder and has_kernel else []
     record.helper_sources = {file.name: file.read_text("utf-8") for file in helpers if file.suffix in (".hpp", ".pyx")}
     yield
     racing = [

@@ -21,8 +21,8 @@ def finding(problem: ProblemResult) -> str:
         return "Nothing was ranked."
     best, *others = ranked
     assert best.ranked
-    size, time = f"{problem.size_name} = {best.headline:,}", duration(best.ranked.seconds)
-    text = f"At {size}, {best.entrant.name} is fastest, at {time}"
+    job, time = f"{problem.size_name} = {best.headline:,}", duration(best.ranked.seconds)
+    text = f"At {job}, {best.entrant.name} is fastest, at {time}"
     level = [each.entrant.name for each in others[:_MOST_NAMED] if _is_level(each, best)]
     text += f", though too close to call with {' and '.join(level)}." if level else "."
     plain = next((each for each in field if each.is_plain_python and each.ranked), None)
