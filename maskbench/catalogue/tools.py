@@ -28,7 +28,7 @@ def _when_this_process_ends(script: str, argument: object) -> "subprocess.Popen[
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
+        process_group=0,
     )
 
 
@@ -62,14 +62,16 @@ def raise_if_out_of_room(complaint: str) -> None:
 @contextmanager
 def process_group(command: Sequence[str | Path], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
     """Whatever is left of it ends with the context, or with this process."""
-    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True, **options)
-    with process, start_watchdog(process.pid) as watchdog:
+    # The watchdog comes first and leads the group, so that there is no moment at which the command runs unwatched.
+    with (
+        _when_this_process_ends("kill -s KILL 0", "") as watchdog,
+        subprocess.Popen(command, stdin=subprocess.DEVNULL, process_group=watchdog.pid, **options) as process,
+    ):
         try:
             yield process
         finally:
-            watchdog.kill()
             with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
+                os.killpg(watchdog.pid, signal.SIGKILL)
 
 
 def run_tool(
