@@ -14,7 +14,7 @@ _CALL_SECONDS = 6.0
 _MOST_CALLS = 150_000
 _MOST_PYTHON_CALLS_IF_IN_TIME = 15_000  # the profiler is slow, and most files that finish have nothing to show
 _SECONDS = 3.0
-_SECONDS_IF_IN_TIME = 0.15
+_SECONDS_IF_IN_TIME = 1.0
 
 
 def repeated_states(problem: Problem, counted: Entrant, timed_out: bool) -> list[Finding]:
@@ -59,6 +59,9 @@ def _count_up_the_sizes(problem: Problem, counted: Entrant, timed_out: bool) -> 
             if outcome.work is None or not outcome.work.finished:
                 break
             found.append((args, outcome.work))
-            if (spent := spent + outcome.cost) > (_SECONDS if timed_out else _SECONDS_IF_IN_TIME):
+            spent += outcome.cost
+            # Calls decide when to stop, so that a slow machine finds the same. The time is for a file that makes few.
+            has_enough = not timed_out and sum(work.calls for _, work in found) > 2 * most
+            if has_enough or spent > (_SECONDS if timed_out else _SECONDS_IF_IN_TIME):
                 break
     return max(found, key=lambda pair: pair[1].calls, default=None)

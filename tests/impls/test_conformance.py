@@ -14,7 +14,7 @@ EVERY_VARIANT = [(problem, each) for problem in map(load_problem, problem_names(
 each_variant = pytest.mark.parametrize(("problem", "entrant"), EVERY_VARIANT, ids=lambda each: each.name)
 
 
-@pytest.mark.parametrize("problem", map(load_problem, problem_names()), ids=lambda each: each.name)
+@pytest.mark.parametrize("problem", [*map(load_problem, problem_names())], ids=lambda each: each.name)
 def test_variants_conform(problem):
     results = [each for each in check(problem, variants(problem), Options(120)) if each.verdict != "not_installed"]
     faults = [each for each in results if each.verdict != "ok" or not each.cases]
