@@ -57,7 +57,6 @@ class Step:
 
 class Source(NamedTuple):
     name: str
-    text: str
     language: str
     code: str
 

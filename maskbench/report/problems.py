@@ -83,14 +83,12 @@ def _sources(problem: ProblemResult) -> Sources | None:
     for each in (each for each in problem.entrants if each.source):
         room -= len(each.source)
         code = each.source if room > 0 else "There is no room for it in this report. It is in results.json."
-        files.append(
-            Source(each.name, f"{each.summary} {each.description}", _LANGUAGES.get(each.backend, "python"), code)
-        )
+        files.append(Source(each.name, _LANGUAGES.get(each.backend, "python"), code))
     # Yours beside one of ours in the same language, or else the story's first step.
     yours = [each for each in problem.entrants if not each.own and each.source]
     alike = [each for each in problem.entrants if yours and each is not yours[0] and each.backend == yours[0].backend]
     names = [each.name for each in (*yours[:1], *alike[:1], *cast_of(problem)[1:], *problem.entrants) if each.source]
     names = list(dict.fromkeys(names))
     for name, code in problem.helper_sources.items():
-        files.append(Source(name, "Part of the tuned kernel.", "cython" if name.endswith(".pyx") else "cpp", code))
+        files.append(Source(name, "cython" if name.endswith(".pyx") else "cpp", code))
     return Sources(files, (names[0], names[:2][-1])) if names else None
