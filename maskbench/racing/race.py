@@ -1,7 +1,6 @@
 """Check the entrants of each problem, then measure those that may race, saving as it goes."""
 
 import re
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -11,7 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.tools import several_at_once
+from maskbench.catalogue.tools import scratch_folder, several_at_once
 from maskbench.checking.cases import Case
 from maskbench.checking.check import DEFAULT_LIMIT, Options, check_with
 from maskbench.checking.referee import Referee
@@ -205,8 +204,8 @@ def _cold_start(problem: Problem, entrant: Entrant) -> float | None:
     times = []
     for _ in range(_COLD_STARTS):
         with (
-            tempfile.TemporaryDirectory() as cache,
-            Worker(problem, entrant, 120, {"NUMBA_CACHE_DIR": cache}) as worker,
+            scratch_folder() as cache,
+            Worker(problem, entrant, 120, {"NUMBA_CACHE_DIR": str(cache)}) as worker,
         ):
             outcomes = worker.load(), worker.check(workload.inputs(workload.sizes[0])[0], fresh=True)
         if any(outcome.verdict != "ok" for outcome in outcomes):
