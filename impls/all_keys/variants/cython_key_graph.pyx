@@ -19,7 +19,7 @@ from maskbench.contract.native.runtime cimport Runtime, runtime_from
 
 from ..rules import maze_of, most_key_sets
 from maskbench.contract.native.runtime import runtime_settings
-from maskbench.contract.resources import OutOfRange, available_memory, require_memory
+from maskbench.contract.resources import OutOfRange, require_memory
 
 
 cdef extern from "../_kernel.hpp" namespace "all_keys" nogil:
@@ -45,7 +45,9 @@ cdef require_room(maze, size_t bytes_per_set):
     """For the two largest layers, or for fewer sets if those do not fit and the locks rule enough out."""
     for_cells = BYTES_PER_CELL * len(maze.cells)
     sets = 2 * comb(maze.keys, maze.keys // 2)
-    if for_cells + sets * bytes_per_set > available_memory():
+    try:
+        require_memory(for_cells + sets * bytes_per_set)
+    except OutOfRange:
         require_memory(for_cells + min(sets, most_key_sets(maze)) * bytes_per_set)
 
 
