@@ -26,6 +26,12 @@ _LOADERS = {
 }
 
 
+def _freeze_imports() -> None:
+    """So that collecting between calls is quick."""
+    gc.collect()
+    gc.freeze()
+
+
 class Requests:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -37,8 +43,7 @@ class Requests:
         entrant = self.setup.entrant
         self._run = (external.load_external if entrant.command else _LOADERS[entrant.form])(self.setup)
         outcome = Outcome(seconds=perf_counter() - start)
-        gc.collect()
-        gc.freeze()  # so that collecting between calls is quick
+        _freeze_imports()
         return outcome
 
     def run(self, given: Any, fresh: bool, probe: probes.Probe) -> Outcome:
@@ -55,6 +60,8 @@ class Requests:
         return self.run(given, True, counting(str(self.setup.entrant.path), most_calls))
 
     def hold(self, inputs: list[Any]) -> Outcome:
+        if not self.held:
+            _freeze_imports()  # receiving the first arrays may have imported NumPy
         self.held = [dumps(given) for given in inputs]
         return Outcome()
 
@@ -72,9 +79,10 @@ class Requests:
 
     def time(self, index: int, at_least: float) -> Outcome:
         outcomes: list[Outcome] = []
+        gc.collect()
         end, probe = perf_counter() + at_least, probes.timed
         while not outcomes or perf_counter() < end:
-            gc.collect()
+            gc.collect(1)  # young objects only: a walk over every module would empty the processor's caches
             outcomes.append(outcome := self.run(pickle.loads(self.held[index]), True, probe))
             if outcome.verdict != "ok" or not are_equal(outcome.answer, outcomes[0].answer):
                 return outcome  # another answer may be right too, which is for the harness to say

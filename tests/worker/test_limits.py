@@ -79,3 +79,12 @@ def test_threads_and_sleep_are_noticed(tmp_path, name, body, is_one_thread):
     with worker_for(tmp_path / name, in_python if name == "a.py" else in_cpp, limit=10) as worker:
         outcome = worker.check((3, 2))
     assert (outcome.answer, outcome.is_one_thread) == (16, is_one_thread)
+
+
+def test_no_full_collection_comes_between_the_repeats_of_a_short_call(tmp_path):
+    log = "with open(__file__ + '.log', 'a') as log: print(gc.get_stats()[2]['collections'], file=log)"
+    body = f"import gc\ndef solve(n, k):\n  {log}\n  return 16"
+    with worker_for(tmp_path / "a.py", body, limit=10) as worker:
+        assert worker.hold([(3, 2)]).verdict == worker.time(0, 0.5).verdict == "ok"
+    full_collections = (tmp_path / "a.py.log").read_text().split()
+    assert len(full_collections) > 2 and len(set(full_collections)) == 1
