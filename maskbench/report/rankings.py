@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from maskbench.analysis.ranking import Standing, compare, standings, was_busy
+from maskbench.analysis.ranking import Standing, compare, ratio_of, standings, was_busy
 from maskbench.report.document import Row, Table
 from maskbench.results import REACH_SECONDS, Cell, ProblemResult, Results, WorkloadResult
 from maskbench.text.wording import duration, format_bytes, number
@@ -42,10 +42,12 @@ def ratio_and_time(standing: Standing, baseline: Standing, limit: float) -> tupl
         # Only its slowest call is known to be over the limit, so that is held against the other's slowest.
         ratio = f"more than {number(limit / other.slowest)}× slower"
         return ratio + where(stop.size), time_text(standing, limit) + where(stop.size)
-    if not (compared := compare(standing, baseline)):
+    in_common = [cell for cell in standing.finished if cell.size <= standing.headline and baseline.timed(cell.size)]
+    if not in_common:
         return "no size in common", time_text(standing, limit)
-    size = compared[0]
-    return compared[1].in_words() + where(size), duration(standing.cells[size].seconds) + where(size)
+    cell = in_common[-1]  # even with one sample: a small size would flatter it beside the rows above
+    ratio = ratio_of(cell, baseline.cells[cell.size])
+    return ratio.in_words() + where(cell.size), duration(cell.seconds) + where(cell.size)
 
 
 def time_text(standing: Standing, limit: float) -> str:

@@ -146,6 +146,15 @@ def test_ranking():
     ]
 
 
+def test_one_that_was_not_tried_is_shown_at_the_largest_size_that_it_finished():
+    record = synthetic.problem({"late": doubling(10), "best": doubling(0.1)}, noise=0)
+    *_, finished, stop = (cell for cell in record.workloads[0].cells if cell.entrant == "late")
+    stop.status = "too_slow"
+    del finished.samples[1:]
+    table = ranking_table(synthetic.run(record), record, record.workloads[0])
+    assert table.rows[1].cells[:3] == ["late", "100× slower (one sample) at 18", "2.50 s at 18"]
+
+
 def test_pairs_and_cold_start():
     record = synthetic.problem({"plain": doubling(0.5), "jit": doubling(0.05), "smart": doubling(0.25)}, noise=0)
     plain, jit, smart = record.entrants
