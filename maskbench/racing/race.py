@@ -32,7 +32,7 @@ _COLD_STARTS = 3
 _EXAMPLE_SIZE = 3
 _NAMES_A_HELPER = re.compile(r"\.\./?_[a-z]")
 _LONG_EFFORT_SECONDS = 90
-_SHORT_EFFORT_SECONDS = 4  # for each problem of a default run over several
+_SHORT_EFFORT_SECONDS = 2  # for each problem of a default run over several
 
 Stored = TypeVar("Stored")
 Field = tuple[Problem, list[Entrant]]  # who races on a problem
