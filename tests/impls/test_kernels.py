@@ -3,22 +3,21 @@
 import hashlib
 import math
 import signal
-import subprocess
-import sys
 from functools import cache
 
-import psutil
+import numpy as np
 import pytest
-from conftest import wait_until
 from hypothesis import given
 from hypothesis import strategies as st
 
+from impls.all_keys.workloads import scattered
 from impls.can_i_win import table as game_table
 from impls.can_i_win._kernel import first_player_wins
 from impls.can_i_win.explain import explain
 from impls.can_i_win.workloads import HARD_TOTALS
 from impls.kings import table as kings_table
 from impls.kings._kernel import count_bits, evaluate_at
+from impls.partition.workloads import typical
 from maskbench import OutOfRange, solver
 from maskbench.catalogue.checkout import ROOT
 from maskbench.contract import masks
@@ -126,13 +125,42 @@ def test_default_bit_count(words):
     assert solver("popcount")(words) == sum(bin(word).count("1") for word in words)
 
 
-@pytest.mark.parametrize("job", ["'can-i-win')(35, 460", "'kings')(27, 90"])
-def test_ctrl_c_stops_a_kernel(job):
-    script = f"import maskbench\ntry: maskbench.solver({job})\nexcept KeyboardInterrupt: print('stopped')"
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as process:
-        wait_until(lambda: psutil.Process(process.pid).memory_info().rss > 200 << 20)
-        process.send_signal(signal.SIGINT)
-        assert process.stdout.read() == "stopped\n"
+def towns_within_regions(cities):
+    """The bound is weak here, so the tour kernel fills every layer."""
+    return [
+        [10**6 * ((a + b) % 2) + 10**3 * (a % 3 != b % 3) + a * b % 4 for b in range(cities)] for a in range(cities)
+    ]
+
+
+LONG_JOBS = {
+    "can-i-win": lambda: (35, 460),
+    "kings": lambda: (27, 90),
+    "partition": lambda: typical(34, 0),
+    "tsp": lambda: (towns_within_regions(27),),
+    "matchings": lambda: (np.ones((31, 31), int),),
+    "all-keys": lambda: (scattered(22),),
+    "unique-paths": lambda: (np.zeros((4000, 4000), np.uint8),),
+}
+
+
+@pytest.mark.parametrize("name", LONG_JOBS)
+def test_a_signal_stops_a_kernel(name):
+    solve, args, places = solver(name), LONG_JOBS[name](), []
+
+    def interrupt_inside_a_call(_, frame):
+        places.append((frame.f_code, frame.f_lasti))
+        if places[-3:] == [places[-1]] * 3:  # Python alone handles signals only between its instructions
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGALRM, interrupt_inside_a_call)
+    signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            solve(*args)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
 
 
 def bits(mask):
