@@ -56,7 +56,7 @@ def _faster(case: _ClaimEvidence) -> Ruling:
         return _MISSING
     size, ratio = compared
     words: dict[str, Word] = {"slower": "holds", "faster": "fails"}
-    evidence = f"{case.claim.other} takes {ratio.describe()} the time of {case.claim.subject}"
+    evidence = f"{case.claim.subject} is {ratio.inverse.in_words()} than {case.claim.other}"
     evidence = f"At {case.problem.size_name} = {size:,}, {evidence}.{_crossing(case.problem, case.subject, case.other)}"
     return Ruling(words.get(ratio.call, "too close to call"), evidence)
 

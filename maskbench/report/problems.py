@@ -10,7 +10,7 @@ from maskbench.results import REACH_SECONDS, ProblemResult, Results, WorkloadRes
 YOURS = "Where your files stand"
 _LANGUAGES = {"c++": "cpp", "other": "text", **{name: name for name in ("cython", "c", "java", "javascript", "go")}}
 _MOST_SOURCE_CHARACTERS = 400_000  # for a whole class
-_STORY = "Each step is measured against the one before, at the largest size that both were timed at."
+_STORY = "Each step is measured against the one before, at the largest size where both were timed repeatedly."
 _RANKING = (
     "A workload is a family of inputs. A time is for one call, and a ratio's interval holds the true ratio 95 times in "
     "100. A backend is what runs the code. Memory is the most that a call adds."
