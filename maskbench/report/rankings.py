@@ -46,8 +46,8 @@ def ratio_and_time(standing: Standing, baseline: Standing, limit: float) -> tupl
     if not in_common:
         return "no size in common", time_text(standing, limit)
     cell = in_common[-1]  # even with one sample: a small size would flatter it beside the rows above
-    ratio = ratio_of(cell, baseline.cells[cell.size])
-    return ratio.in_words() + where(cell.size), duration(cell.seconds) + where(cell.size)
+    ratio = ratio_of(cell, baseline.cells[cell.size]).in_words()
+    return ratio + where(cell.size), duration(cell.seconds) + where(cell.size)
 
 
 def time_text(standing: Standing, limit: float) -> str:
