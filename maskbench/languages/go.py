@@ -1,12 +1,15 @@
 """Go: a function in LeetCode's form, or a whole program."""
 
+import os
 import re
 from dataclasses import replace
+from functools import cache
 
 import tree_sitter_go
 from tree_sitter import Node
 
 from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.tools import run_tool
 from maskbench.contract import Problem, Text
 from maskbench.languages.language import (
     DRIVERS,
@@ -89,6 +92,12 @@ def _caller(problem: Problem, entrant: Entrant) -> str:
     return f"func main() {{ maskbenchServe({call}, {is_text}) }}"
 
 
+@cache
+def _has_a_cache(go: str) -> bool:
+    succeeded, printed = run_tool([go, "env", "GOCACHE"])  # which also makes the folder
+    return succeeded and os.access(printed.strip(), os.W_OK)
+
+
 def _build(problem: Problem, entrant: Entrant) -> Entrant:
     assert entrant.scratch
     go = find_tool(["go"], "Go (Debian: golang-go)")
@@ -111,8 +120,11 @@ def _build(problem: Problem, entrant: Entrant) -> Entrant:
     for name, code in units.items():
         (entrant.scratch / name).write_text(code, "utf-8")
     program = entrant.scratch / "program"
+    variables = {"GO111MODULE": "off", "GOTOOLCHAIN": "local"}
+    if not _has_a_cache(go):  # as with a read-only home folder; it builds nothing without one
+        variables["GOCACHE"] = str(entrant.scratch / "cache")
     try:
-        compile_with(entrant, [go, "build", "-o", program, *units], {"GO111MODULE": "off", "GOTOOLCHAIN": "local"})
+        compile_with(entrant, [go, "build", "-o", program, *units], variables)
     except WillNotBuild as error:
         if version < (1, 22) and (newer := _NEWER_GO.search(str(error))):
             raise Unsupported(f"it needs Go 1.22 or later, so install that: {newer[0]}") from None

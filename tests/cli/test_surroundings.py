@@ -119,6 +119,13 @@ def test_numba_with_nowhere_to_cache():
     assert cli("solve", "popcount", 7, "--variant", "numba_instruction", env=nowhere).stdout == "3\n"
 
 
+def test_go_with_nowhere_to_cache(tmp_path):
+    need("go")
+    write_files(tmp_path, {"a.go": "func solve(n int, k int) int { return 16 }", "one.csv": "n,k,expected\n3,2,16"})
+    nowhere = environment(HOME="/dev/null", XDG_CACHE_HOME="", GOCACHE="")
+    assert checked_by_name("kings", "a.go", "--cases", "one.csv", cwd=tmp_path, env=nowhere)["a.go"]["verdict"] == "ok"
+
+
 @pytest.mark.parametrize(
     "files",
     [
