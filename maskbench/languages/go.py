@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import tree_sitter_go
 from tree_sitter import Node
@@ -94,8 +95,9 @@ def _caller(problem: Problem, entrant: Entrant) -> str:
 
 @cache
 def _has_a_cache(go: str) -> bool:
-    succeeded, printed = run_tool([go, "env", "GOCACHE"])  # which also makes the folder
-    return succeeded and os.access(printed.strip(), os.W_OK)
+    folder = Path(run_tool([go, "env", "GOCACHE"])[1].strip())  # or "off"
+    nearest = next(each for each in (folder, *folder.parents) if os.path.exists(each))
+    return folder.is_absolute() and nearest.is_dir() and os.access(nearest, os.W_OK)
 
 
 def _build(problem: Problem, entrant: Entrant) -> Entrant:
