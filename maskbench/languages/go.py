@@ -96,7 +96,7 @@ def _caller(problem: Problem, entrant: Entrant) -> str:
 @cache
 def _has_a_cache(go: str) -> bool:
     folder = Path(run_tool([go, "env", "GOCACHE"])[1].strip())  # or "off"
-    nearest = next(each for each in (folder, *folder.parents) if os.path.exists(each))
+    nearest = next(each for each in (folder, *folder.parents) if os.access(each, os.F_OK))
     return folder.is_absolute() and nearest.is_dir() and os.access(nearest, os.W_OK)
 
 
