@@ -79,7 +79,7 @@ def duration(seconds: float) -> str:
 
 def format_bytes(count: float) -> str:
     for unit in ("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"):
-        if count < 999.5 or unit == "EiB":
-            break
+        if count < 999.5:
+            return f"{count:.3g} {unit}"
         count /= 1024
-    return f"{count:.3g} {unit}"
+    return "over 999 EiB"
