@@ -1,5 +1,6 @@
 """The grid in the form that the searches walk on, and their guard."""
 
+from collections import deque
 from typing import NamedTuple
 
 from maskbench.contract.resources import require_memory
@@ -47,16 +48,25 @@ def most_key_sets(maze: Maze) -> int:
 
     From the first choice on, every key that can be reached is taken to double the count.
     """
-    seen, reached, behind_locks, held, free_keys = {maze.start}, [maze.start], set[int](), set[int](), 0
-    while reached:
-        for place in reached:
+    seen, held, free_keys = bytearray(len(maze.cells)), set[int](), 0
+    seen[maze.start] = True
+    frontier, closed_locks = deque([maze.start]), list[int]()
+    while frontier:
+        new_keys = set()
+        while frontier:
+            place = frontier.popleft()
+            if maze.cells[place] >= LOCK and maze.cells[place] - LOCK not in held:
+                closed_locks.append(place)
+                continue
+            if KEY <= maze.cells[place] < LOCK:
+                new_keys.add(maze.cells[place] - KEY)
             for to in (place + step for step in maze.steps):
-                if to not in seen and maze.cells[to] != WALL:
-                    seen.add(to)
-                    (behind_locks.add if maze.cells[to] >= LOCK else reached.append)(to)
-        wave = {maze.cells[place] - KEY for place in reached if KEY <= maze.cells[place] < LOCK}
-        free_keys += len(wave) if free_keys or len(wave) > 1 else 0
-        held |= wave
-        reached = [place for place in behind_locks if maze.cells[place] - LOCK in held]
-        behind_locks.difference_update(reached)
+                if not seen[to] and maze.cells[to] != WALL:
+                    seen[to] = True
+                    frontier.append(to)
+        if free_keys or len(new_keys) > 1:
+            free_keys += len(new_keys)
+        held |= new_keys
+        if new_keys:
+            frontier, closed_locks = deque(closed_locks), []
     return len(held) - free_keys + (1 << free_keys)

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from impls.all_keys.rules import maze_of, most_key_sets
 from impls.all_keys.workloads import chain, scattered
 from impls.matchings.workloads import random_matrix
 from impls.partition.workloads import hard, typical
@@ -155,6 +156,16 @@ def mazes():
 
 def test_all_keys(every_path):
     assert_agree(mazes(), solver("all-keys", "cython_key_graph"))
+
+
+def test_one_key_that_opens_many_locks_forces_no_order():
+    assert most_key_sets(maze_of(["@aAbBcCd"])) == 5
+    assert most_key_sets(maze_of(["@aAbAcAd"])) == 1 + 2**3
+
+
+def test_a_long_run_of_locks_in_either_direction(every_path):
+    row = "z" + "A" * 480 + "@abcdefghij"
+    assert solver("all-keys", "cython_key_graph")([row]) == solver("all-keys", "cython_key_graph")([row[::-1]]) == 501
 
 
 def test_too_many_locks_go_to_the_next_default():
