@@ -36,17 +36,17 @@ struct Interrupted {};
 
 struct Runtime {
     using Clock = std::chrono::steady_clock;
-    static constexpr std::chrono::milliseconds time_between_questions{50};
+    static constexpr std::chrono::milliseconds time_between_polls{50};
 
     int threads = 1;
-    bool (*interrupted)() = nullptr;  // asked from the calling thread alone
+    bool (*interrupted)() = nullptr;  // polled from the calling thread alone
     Path path = widest_path();
-    Clock::time_point asked = {};
+    Clock::time_point last_poll = {};
 
     bool should_stop() {
-        if (!interrupted || Clock::now() - asked < time_between_questions)
+        if (!interrupted || Clock::now() - last_poll < time_between_polls)
             return false;
-        asked = Clock::now();
+        last_poll = Clock::now();
         return interrupted();
     }
 
@@ -55,7 +55,8 @@ struct Runtime {
             throw Interrupted{};
     }
 
-    // Calls work(item, thread) for every item below count. `work` must not throw.
+    // Calls work(item, thread) for every item below count. `work` must not throw. On Ctrl-C, the threads finish their
+    // items and this throws Interrupted.
     template <class Work>
     void share(size_t count, Work work) {
         std::atomic<size_t> next{0};

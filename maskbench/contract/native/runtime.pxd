@@ -12,7 +12,7 @@ cdef extern from "maskbench/contract/native/runtime.hpp" nogil:
     }
     static inline native::Runtime make_runtime(int threads, bool is_main_thread) {
         native::Runtime runtime{threads, is_main_thread ? signal_raised : nullptr};
-        runtime.asked = native::Runtime::Clock::now();
+        runtime.last_poll = native::Runtime::Clock::now();
         return runtime;
     }
     """
