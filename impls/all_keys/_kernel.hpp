@@ -16,15 +16,16 @@ constexpr uint32_t unreached = 1 << 30;
 
 constexpr size_t most_stops = 512;  // each needs a search of its own
 
-// The rows lie end to end, with walls all round.
+// The rows lie end to end, with walls all round: `width` counts one wall, which a row shares with the next.
+// It borrows the cells, which must hold each key exactly once.
 struct Maze {
     const uint8_t* cells;
     int size, width, keys;
     std::vector<int> stops;  // their places: the keys by number, then the locks, then the start
 
     Maze() = default;
-    Maze(const uint8_t* all_cells, int cell_count, int row_length, int start, int key_count)
-        : cells(all_cells), size(cell_count), width(row_length), keys(key_count), stops(keys) {
+    Maze(const uint8_t* all_cells, int cell_count, int cells_per_row, int start, int key_count)
+        : cells(all_cells), size(cell_count), width(cells_per_row), keys(key_count), stops(keys) {
         for (int place = 0; place < size; place++) {
             if (cells[place] >= lock) {
                 stops.push_back(place);

@@ -10,16 +10,10 @@ struct Layer {
     Layer(native::Numbering&& numbered, size_t length) : sets(std::move(numbered)), rows(sets.keys.size() * length) {}
 };
 
-// Lowers a row to what going on from a stop gives, after `moves` to get there. Returns the bits that this changed.
-ALWAYS_INLINE Moves go_on_from(const uint32_t* distances, uint32_t moves, uint32_t* row, size_t length) {
-    Moves changes = {};
-    for (size_t lane = 0; lane < length; lane += lanes<uint32_t>) {
-        const Moves old = load(row + lane);
-        const Moves lowered = smaller(old, moves + load(distances + lane));
-        store(row + lane, lowered);
-        changes |= old ^ lowered;
-    }
-    return changes;
+// Lowers a row to what going on from a stop gives, after `moves` to get there.
+ALWAYS_INLINE void go_on_from(const uint32_t* distances, uint32_t moves, uint32_t* row, size_t length) {
+    for (size_t lane = 0; lane < length; lane += lanes<uint32_t>)
+        store(row + lane, smaller(load(row + lane), moves + load(distances + lane)));
 }
 
 // Fills a set's row: take each of its keys as the last, and then go through the locks that they open.
@@ -39,23 +33,30 @@ static void fill_row(const Maze& maze, const uint32_t* distances, const Layer& b
         open_locks[count] = stop;
         count += held >> (maze.cells[maze.stops[stop]] - lock) & 1;
     }
-    // One lock can lead to another, so go on until nothing changes.
-    Moves changes;
-    do {
-        changes = Moves{};
-        for (int i = 0; i < count; i++)
-            changes |= go_on_from(distances + open_locks[i] * length, row[open_locks[i]], row, length);
-    } while (has_any_bit(changes));
+    // One lock can lead to another. So go through them all, and then again through those that this brought nearer.
+    uint32_t gone_on_at[most_stops];
+    std::fill_n(gone_on_at, count, unreached);
+    for (bool went_on = true; went_on;) {
+        went_on = false;
+        for (int i = 0; i < count; i++) {
+            const uint32_t moves = row[open_locks[i]];
+            if (moves < gone_on_at[i]) {
+                go_on_from(distances + open_locks[i] * length, moves, row, length);
+                gone_on_at[i] = moves;
+                went_on = true;
+            }
+        }
+    }
 }
 
 // The sets with one more key, which is within reach.
 static native::Numbering larger_sets(const Maze& maze, const Layer& layer, native::Runtime& runtime) {
-    constexpr size_t sets_between_questions = 1 << 14;
+    constexpr size_t sets_between_polls = 1 << 14;
     const size_t length = row_length(maze);
     const uint64_t every_key = native::bit(maze.keys) - 1;
     native::Numbering larger(layer.sets.keys.size() + maze.keys);
     for (size_t number = 0; number < layer.sets.keys.size(); number++) {
-        if (number % sets_between_questions == 0)
+        if (number % sets_between_polls == 0)
             runtime.stop_if_interrupted();
         const uint64_t held = layer.sets.keys[number];
         for (int next : native::Members{every_key ^ held})
@@ -68,8 +69,9 @@ static native::Numbering larger_sets(const Maze& maze, const Layer& layer, nativ
 // `distances` has a row for each stop. A walk may pass over a key without taking it, since the order that does take it
 // is tried too.
 static int collect_keys(const Maze& maze, const uint32_t* distances, native::Runtime& runtime) {
-    constexpr size_t sets_per_task = 1024;
+    constexpr size_t lanes_per_task = 1 << 15;
     const size_t length = row_length(maze);
+    const size_t sets_per_task = lanes_per_task / length;
     native::Numbering no_keys(1);
     no_keys.add(0);
     auto before = std::make_unique<Layer>(std::move(no_keys), length);

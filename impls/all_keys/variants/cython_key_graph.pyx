@@ -36,6 +36,7 @@ cdef extern from "../_kernel.hpp" namespace "all_keys" nogil:
 
 cdef enum:
     MOST_KEYS_OF_A_SHORT_JOB = 12
+    MOST_STOPS_OF_A_SHORT_JOB = 32
     MOST_CELLS_OF_A_SHORT_JOB = 10_000
     BYTES_PER_CELL = 8  # its distance, and its place in the queue
     BYTES_TO_NUMBER_A_SET = 64
@@ -58,7 +59,8 @@ def solve(grid):
     if maze.stops.size() > most_stops:
         raise OutOfRange(f"this solver takes at most {most_stops - 1} keys and locks")
     cdef Runtime runtime
-    if maze.keys > MOST_KEYS_OF_A_SHORT_JOB or maze.size > MOST_CELLS_OF_A_SHORT_JOB:
+    has_many_stops = maze.keys > MOST_KEYS_OF_A_SHORT_JOB or maze.stops.size() > MOST_STOPS_OF_A_SHORT_JOB
+    if has_many_stops or maze.size > MOST_CELLS_OF_A_SHORT_JOB:
         require_room(layout, 4 * row_length(maze) + BYTES_TO_NUMBER_A_SET)
         runtime = runtime_from(runtime_settings())
     with nogil:
