@@ -38,6 +38,7 @@ inline void extend(const Tolled& tolled, const PartTour* first, const PartTour* 
 // proven if none of the others could have beaten it.
 inline Found search_layers(const Tolled& tolled, int64_t known_length, size_t width, native::Runtime& runtime) {
     std::vector<PartTour> paths{{native::bit(tolled.home) - 1, tolled.home, 0, 0}}, longer;
+    longer.reserve(width * tolled.home);
     int64_t least_dropped = endless;
     for (int layer = 0; layer < tolled.home; layer++) {
         runtime.stop_if_interrupted();
@@ -56,7 +57,7 @@ inline Found search_layers(const Tolled& tolled, int64_t known_length, size_t wi
             least_dropped = std::min(least_dropped, longer[width].bound);
             longer.resize(width);
         }
-        paths.swap(longer);
+        paths = longer;  // a copy, so that only one of the two is ever large
     }
     // With no city left, a path's bound is its tour's length.
     for (const PartTour& path : paths)
@@ -72,10 +73,11 @@ inline bool suits_the_bound(const Costs& costs) {
     return true;
 }
 
-// Searches ever wider, until a tour is proven shortest or the full layers would be the better use of time.
+// Searches ever wider, until a tour is proven shortest or the full layers would be the better use of time. Below 16
+// cities they always are, even against the narrowest search.
 inline Found pruned_search(const Costs& costs, native::Runtime runtime) {
     constexpr size_t narrowest = 16, growth = 4;
-    constexpr size_t widest_of_all = 1 << 14;  // so that the paths take under 64 MiB
+    constexpr size_t widest_of_all = 1 << 14;  // so that the paths take under 34 MiB
     constexpr int sets_per_path = 4096;        // a width of 1 costs about as much as this many sets of the full layers
     constexpr int attempts_per_city = 3;
     const size_t widest = std::min(native::bit(costs.size()) / sets_per_path, widest_of_all);
