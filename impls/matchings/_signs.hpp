@@ -25,9 +25,10 @@ ALWAYS_INLINE Doubles reduce(Doubles x, const Modulus& modulus) {
     return fused_multiply_add(-quotient, modulus.value, x);
 }
 
-// Needs whole numbers of at most 2^50 either way, and gives one of at most 0.76 times that.
-// Proof: the product is `rounded` plus `error` exactly. The quotient is about 2^50 at most, and two roundings of 2^-53
-// each put it off by a quarter; making it whole adds a half. So all that is added up is whole and below 2^53.
+// Needs whole numbers of at most 2^50 either way and a modulus just below 2^50. Gives one of at most 0.76 times 2^50.
+// Proof: the product is `rounded` plus `error` exactly, and its quotient by the modulus is about 2^50 at most. Rounding
+// the product and rounding the inverse each put that quotient off by 2^-53 of itself, or an eighth, and making it whole
+// adds a half. So the result is about 3/4 of the modulus at most, and all that is added up is whole and below 2^53.
 ALWAYS_INLINE Doubles multiply_modulo(Doubles a, Doubles b, const Modulus& modulus) {
     const Doubles rounded = a * b;
     const Doubles error = fused_multiply_add(a, b, -rounded);
@@ -56,6 +57,7 @@ struct Plan {
         }
     }
 
+    static_assert(most_rows % lanes<double> == 0, "add_row works on whole vectors, past the last column");
     ALWAYS_INLINE void add_row(double* sums, int row, double times) const {
         for (int column = 0; column < size; column += lanes<double>)
             store(sums + column, load(sums + column) + times * load(&rows[row][column]));
@@ -112,6 +114,7 @@ static void sum_steps(const Plan& plan, uint64_t first, uint64_t end, int64_t* t
     Doubles sums[most_moduli] = {};  // with the sign of the latest step, which is the opposite of the one before
     for (uint64_t step = first; step < end; step++) {
         multiply_groups(plan, high_sums, factors);
+        // After the very last step this is the row that has no sign, but the sums are not read again.
         const int flipped = native::lowest_bit(step + 1);
         plan.add_row(high_sums, low_rows + flipped, 2 * sign_at(step + 1, flipped));
         for (int i = 0; i < count; i++)

@@ -11,9 +11,10 @@ namespace partition {
 #define VECTOR_CODE "_supersets.hpp"
 #include "maskbench/contract/native/each_path.hpp"
 
+// A line is one vector of the table: a bit for each set of the lowest few numbers.
 constexpr size_t fewest_for_widest_lines = 17;
 
-// Needs k >= 2, and numbers that are not negative and whose sum is a positive multiple of k, below 2^63.
+// Needs k >= 2, and 2 to 63 numbers that are not negative and whose sum is a positive multiple of k, below 2^63.
 inline bool splits(std::vector<int64_t> numbers, int k, native::Runtime runtime) {
     const int64_t target = std::accumulate(numbers.begin(), numbers.end(), int64_t(0)) / k;
     // Some subset holds the largest number. Call it the last, which the chain leaves out, and the table halves.

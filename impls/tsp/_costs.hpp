@@ -5,7 +5,8 @@
 
 namespace tsp {
 
-// From the row's city to the column's. Needs 2 to 63 cities, and no path as long as 2^61 or as short as -2^61.
+// From the row's city to the column's. Needs 2 to 63 cities. Off the diagonal, the rows' largest absolute costs must
+// add up to less than 2^61, as length_bound in rules.py checks.
 using Costs = std::vector<std::vector<int64_t>>;
 
 // The length of some tour: the one that always goes to the nearest city that is left.

@@ -1,6 +1,6 @@
 // The rows of the full layers. Compiled for each path, so it has no include guard.
 
-// The costs as rows of whole vectors, without the column for home.
+// The costs as rows of whole vectors, wide enough for every city but home. No lane past those is ever used.
 template <class Length>
 struct CostRows {
     const size_t width;
