@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from maskbench.contract.resources import OutOfRange
 
 __all__ = ["Comparison", "OutOfRange", "Result", "__version__", "assert_agree", "compare", "load", "solver"]
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 _MODULES = {
     "OutOfRange": "contract.resources",
