@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import signal
 import subprocess
 import tempfile
@@ -39,12 +40,14 @@ def start_watchdog(group: int) -> "subprocess.Popen[bytes]":
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     """A temporary folder that is removed however this process ends."""
-    folder = tempfile.TemporaryDirectory(prefix="maskbench-", ignore_cleanup_errors=True)
-    with _when_this_process_ends('sleep 1; rm -rf -- "$0"', folder.name) as cleaner:  # once its writers are gone
+    # The cleaner comes first, so that there is no moment at which the folder would be left. It waits for writers to go.
+    prefix = f"maskbench-{secrets.token_hex(8)}-"
+    with _when_this_process_ends('sleep 1; rm -rf -- "$0"*', Path(tempfile.gettempdir(), prefix)) as cleaner:
+        folder = tempfile.TemporaryDirectory(prefix=prefix, ignore_cleanup_errors=True)
         try:
-            with folder:
-                yield Path(folder.name)
+            yield Path(folder.name)
         finally:
+            folder.cleanup()
             cleaner.kill()
 
 
