@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ios>
 #include <memory>
 #include <string>
 #include <tuple>
@@ -15,6 +16,13 @@ extern "C" void maskbench_pause(), maskbench_resume(), maskbench_report(const ch
 extern "C" [[noreturn]] void maskbench_refuse(const char* reason);
 
 namespace maskbench_driver {
+
+// The supplied headers set up the standard streams, which would outweigh a short call. So do it first, off the clock.
+__attribute__((constructor(102))) static void set_up_streams() {
+    maskbench_pause();
+    static std::ios_base::Init streams;
+    maskbench_resume();
+}
 
 template <class T> constexpr bool is_vector = false;
 template <class T> constexpr bool is_vector<std::vector<T>> = true;
