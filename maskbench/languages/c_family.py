@@ -4,13 +4,24 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
+from functools import cache
 
 import tree_sitter_cpp
 from tree_sitter import Node
 
 from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.tools import run_tool
-from maskbench.languages.language import DRIVERS, Function, Outline, Purpose, find_tool, toolchain_text, version_of
+from maskbench.catalogue.tools import run_tool, scratch_folder
+from maskbench.languages.language import (
+    BUILD_SECONDS,
+    DRIVERS,
+    Function,
+    Outline,
+    Purpose,
+    Unsupported,
+    find_tool,
+    toolchain_text,
+    version_of,
+)
 from maskbench.languages.trees import (
     Edit,
     ancestors,
@@ -129,7 +140,19 @@ def find_compiler(variable: str, usual: str) -> tuple[str, ...]:
         program, *flags = shlex.split(os.environ.get(variable, "")) or [usual]
     except ValueError as error:
         raise BadInput(f"{variable} cannot be split into words: {error}") from None
-    return find_tool([program], f"GCC or Clang (Debian: g++), or set {variable}"), *flags
+    compiler = find_tool([program], f"GCC or Clang (Debian: g++), or set {variable}"), *flags
+    if os.environ.get(variable) and not _builds_cpp(compiler):
+        raise Unsupported(f"{variable} is {os.environ[variable]}, which cannot build C++: set it to g++ or clang++")
+    return compiler
+
+
+@cache
+def _builds_cpp(compiler: tuple[str, ...]) -> bool:
+    """So that a mistaken setting is not blamed on the user's file."""
+    with scratch_folder() as folder:
+        (folder / "trial.cpp").write_text("int main() { throw 0; }")  # which needs the C++ library
+        run_tool([*compiler, "trial.cpp", "-o", "trial"], BUILD_SECONDS, folder)
+        return (folder / "trial").exists()
 
 
 def compiler_text(program: str) -> str:

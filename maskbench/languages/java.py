@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 import tree_sitter_java
 from tree_sitter import Node
 
 from maskbench.catalogue.entrant import Entrant
+from maskbench.catalogue.tools import run_tool, scratch_folder
 from maskbench.contract import Problem
 from maskbench.languages.language import (
     DRIVERS,
@@ -129,10 +131,21 @@ def _in_order_of_need(statics: list[Node], entry_class: str) -> list[Node]:
     return sorted(statics, key=lambda each: 1 if each in own else 2 if _class_of(each) in late else 0)
 
 
+@cache
+def _failure_to_start(machine: str) -> str:
+    with scratch_folder() as folder:  # for its crash log
+        has_started, output = run_tool([machine, *_OPTIONS, "-version"], folder=folder)
+    return "" if has_started else output[:300]
+
+
 def _build(problem: Problem, entrant: Entrant) -> Entrant:
     assert entrant.scratch
     compiler, machine = find_tool(["javac"], _TO_INSTALL), find_tool(["java"], _TO_INSTALL)
-    root, version = parse(tree_sitter_java.language, entrant.source), version_of(compiler, "-version")
+    if failure := _failure_to_start(machine):
+        raise Unsupported(f"Java cannot start here, as happens under a low `ulimit -v`:\n{failure}")
+    compiler_options = [f"-J{each}" for each in (*_OPTIONS, "-XX:TieredStopAtLevel=1")]
+    root = parse(tree_sitter_java.language, entrant.source)
+    version = version_of(compiler, *compiler_options, "-version")
     entry_class, _, method = entrant.entry.rpartition(".")
     edits = [replacing(each, "") for each in find(root, ("package_declaration",))]
     for call in find(root, ("method_invocation",)):
@@ -148,7 +161,7 @@ def _build(problem: Problem, entrant: Entrant) -> Entrant:
     unit = entrant.scratch / f"{next(public, 'Solution')}.java"
     imports = "".join(f"import {package}.*; " for package in _SUPPLIED)
     unit.write_text(imports + edited(entrant.source, edits), "utf-8")
-    options = ["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-J-XX:+UseSerialGC", "-nowarn", "-encoding", "utf-8"]
+    options = [*compiler_options, "-nowarn", "-encoding", "utf-8"]
     try:
         compile_with(
             entrant, [compiler, *options, "-d", ".", unit, DRIVERS / "MaskbenchDriver.java", DRIVERS / "Pair.java"]

@@ -13,7 +13,7 @@ from maskbench.catalogue.tools import run_tool
 from maskbench.contract import Problem
 
 DRIVERS = Path(__file__).with_name("drivers")
-_BUILD_SECONDS = 120
+BUILD_SECONDS = 120
 
 # A build for timing, or one with sanitizers and counting, whose unset variables hold a pattern or else zeros.
 Purpose = Literal["timing", "pattern", "zero"]
@@ -72,7 +72,7 @@ def find_tool(names: Sequence[str], to_install: str) -> str:
 @cache
 def version_of(*command: str) -> tuple[int, ...]:
     """The first number with a point in it that the command prints."""
-    found = re.search(r"(\d+(\.\d+)+)", re.sub(r"^\S+ \(.*?\)", "", run_tool(command, _BUILD_SECONDS)[1]))
+    found = re.search(r"(\d+(\.\d+)+)", re.sub(r"^\S+ \(.*?\)", "", run_tool(command, BUILD_SECONDS)[1]))
     return tuple(map(int, found[1].split("."))) if found else ()
 
 
@@ -81,7 +81,7 @@ def toolchain_text(name: str, version: tuple[int, ...]) -> str:
 
 
 def compile_with(entrant: Entrant, command: Sequence[str | Path], variables: Mapping[str, str] = {}) -> None:
-    has_built, output = run_tool(command, _BUILD_SECONDS, entrant.scratch, variables)
+    has_built, output = run_tool(command, BUILD_SECONDS, entrant.scratch, variables)
     if not has_built:
         output = output.replace(f"{entrant.scratch}/", "").replace(f"{DRIVERS}/", "")
         raise WillNotBuild("\n".join(line[:300] for line in output.splitlines()[:20]))
