@@ -47,16 +47,21 @@ def _parse_items(name: str, kind: ListOf, text: str, note: Note) -> list[Any]:
     is_bracketed = text.lstrip().startswith("[") and text.rstrip().endswith("]")
     if is_bracketed:
         text = text.rstrip()[:-1].replace("[", " ", 1)
+    elif text.lstrip().startswith("[") and "]" not in text:
+        raise BadInput(f"{name} has no closing bracket")
     if len(text.replace(",", " ").replace(";", " ").split(None, MOST_ITEMS)) > MOST_ITEMS:
         raise BadInput(f"{name} has more than {MOST_ITEMS:,} items")
-    items, item_name = [], f"an item of {name}"
+    items, item_name, has_gaps = [], f"an item of {name}", False
     for number, line in filled_lines(text):
+        has_gaps = has_gaps or bool(re.search(r"[,;] *[,;]", line.strip(",; \t\r")))
         try:
             items += [kind.item.from_text(item_name, field) for field in fields(line)]
         except BadInput as error:
             raise BadInput(error.cause, number) from None
     if not items and not is_bracketed and text.strip():
         raise BadInput(f"the input is empty: expected {name}")
+    if has_gaps:
+        note(f"An empty item of {name} is skipped. If it stands for a value, write that.")
     if not is_bracketed and len(items) > 1 and items[0] == len(items) - 1:
         note(
             f"The first number, {items[0]}, is read as an item of {name}. If it is a count of the others, remove it. "
