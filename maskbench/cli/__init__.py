@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import traceback
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -42,7 +43,11 @@ def _top(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Compare ways to write a bitmask dynamic programming algorithm: which are right, which is fastest, and why."""
+    """Compare ways to write an algorithm: which are right, which is fastest, by how much, and why."""
+    try:
+        Path.cwd()
+    except FileNotFoundError:
+        raise BadInput("the working folder no longer exists: change to another") from None
 
 
 def _run() -> int:
@@ -53,6 +58,8 @@ def _run() -> int:
     except WrongPiece as error:
         say(f"maskbench: {error}")
         return 1
+    except FileExistsError as error:  # from making a folder
+        say(f"maskbench: {error.filename} is a file, and a folder is needed")
     except OSError as error:
         say(f"maskbench: {error.filename}: {error.strerror}" if error.filename else f"maskbench: {error}")
     except MemoryError:

@@ -102,6 +102,32 @@ def test_an_odd_compiler_setting(tmp_path):
     check = ("check", "kings", "a.c", "--cases", "one.csv")
     assert cli(*check, cwd=tmp_path, env=environment(CXX="")).returncode == 0
     assert "CXX" in refusal(*check, cwd=tmp_path, env=environment(CXX="'g++"))
+    for setting in ("false", "true", "cc"):
+        done = cli(*check, cwd=tmp_path, env=environment(CXX=setting))
+        assert "unsupported" in done.stdout and f"CXX is {setting}, which cannot build C++" in done.stdout
+
+
+def test_java_under_a_limit_on_address_space(tmp_path):
+    need("javac")
+    write_files(tmp_path, {"a.java": "class Solution { int solve(int n, int k) { return 16; } }"})
+    script = 'ulimit -v 2097152; "$0" -m maskbench check kings a.java'
+    done = subprocess.run(["sh", "-c", script, sys.executable], capture_output=True, text=True, cwd=tmp_path)
+    assert "unsupported" in done.stdout and "ulimit -v" in done.stdout
+    assert [each.name for each in tmp_path.iterdir()] == ["a.java"]
+
+
+def test_a_folder_that_is_gone_or_is_a_file(tmp_path):
+    write_files(tmp_path, {"taken": ""})
+    assert "a folder is needed" in refusal("table", "kings", 3, "--checkpoint", tmp_path / "taken")
+    script = 'mkdir gone; cd gone; rmdir ../gone; "$0" -m maskbench solve kings 3 2'
+    done = subprocess.run(["sh", "-c", script, sys.executable], capture_output=True, text=True, cwd=tmp_path)
+    assert done.returncode == 2 and "working folder" in done.stderr
+
+
+def test_a_list_with_a_gap_or_no_end():
+    assert "empty item" in cli("solve", "popcount", "[1,,2]").stderr
+    assert cli("solve", "popcount", "[1,2,,]").stderr == ""
+    assert "no closing bracket" in refusal("solve", "popcount", "[1,2")
 
 
 def test_threads_leave_room_under_a_limit_on_address_space(tmp_path):
@@ -162,7 +188,7 @@ def test_sigkill_during_a_build_leaves_nothing(tmp_path, name, tool, text):
     need(tool)
     stalling = f"""
         #!/bin/sh
-        case "$1" in *version) echo "version 21.0.1"; exit;; esac
+        case "$*" in *version) echo "version 21.0.1"; exit;; esac
         touch "$TMPDIR/part" {tmp_path}/began
         sleep 999
     """
