@@ -188,7 +188,7 @@ def test_sigkill_during_a_build_leaves_nothing(tmp_path, name, tool, text):
     need(tool)
     stalling = f"""
         #!/bin/sh
-        case "$*" in *version) echo "version 21.0.1"; exit;; esac
+        case "$*" in *version|env*) echo "version 21.0.1"; exit;; esac
         touch "$TMPDIR/part" {tmp_path}/began
         sleep 999
     """
