@@ -1,6 +1,6 @@
 """The table over masks, compiled by Cython.
 
-Each count is a 128-bit integer. That holds 34!, and no larger table fits in memory.
+Each count is a 128-bit integer. That is enough for 34 rows, whose table would not fit in memory.
 
 Technique: dense table
 Backend: cython

@@ -1,6 +1,6 @@
 """The table over masks, compiled by Numba.
 
-Numba has no 128-bit integer, so each count is two words. That holds 34!, and no larger table fits in memory.
+Numba has no 128-bit integer, so each count is two words. That is enough for any table that fits in memory.
 
 Technique: dense table
 Backend: numba
