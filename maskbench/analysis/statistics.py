@@ -12,7 +12,8 @@ from maskbench.text.wording import number
 CONFIDENCE = 0.95
 MARGIN = 1.02  # a smaller difference is not called, however sure it is
 ONE_PROCESS_MARGIN = 1.05  # identical processes differ by about this much, which an interval within one cannot see
-_OVERHEAD_SECONDS = 50e-6
+_OVERHEAD_SECONDS = 1e-3  # a call in a new process can cost a good part of this
+_LEAST_FACTOR_SHOWN = 1.1
 _MOST_FITTED_POINTS = 8
 
 Point = tuple[int, float]  # size, seconds
@@ -112,6 +113,9 @@ class Fit(NamedTuple):
 
     def describe(self, size_name: str) -> str:
         value, low, high = map(number, self.estimate)
+        if self.model == "exponential" and self.is_growing and self.estimate[0] < _LEAST_FACTOR_SHOWN:
+            value, low, high = (number(math.log(2) / (self.slope + sign * self.spread)) for sign in (0, 1, -1))
+            return f"2× for each {value} ({low} to {high}) added to {size_name}"
         if self.model == "exponential":
             return f"{value}× ({low} to {high}) per step of {size_name}"
         return f"as {size_name}^{value} ({low} to {high})"

@@ -86,6 +86,16 @@ def test_fits_find_the_model_and_project():
     assert statistics.fit([(1, 1), (2, 2)], "power") is None
 
 
+def test_a_fit_leaves_out_the_cost_of_starting_a_process():
+    points = [(n, 300e-6 + 1e-7 * 2**n) for n in range(2, 21, 2)]
+    assert statistics.fit(statistics.above_overhead(points), "exponential").estimate[0] == pytest.approx(2, abs=0.06)
+
+
+def test_slow_exponential_growth_is_given_as_a_doubling():
+    fit = statistics.fit([(n, 2 ** (n / 50)) for n in (100, 200, 400)], "exponential")
+    assert fit.describe("n") == "2× for each 50.0 (50.0 to 50.0) added to n"
+
+
 @pytest.mark.parametrize(
     ("rule", "a", "b", "word"),
     [
