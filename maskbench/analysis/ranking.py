@@ -36,9 +36,13 @@ class Standing:
 
     @property
     def ranked(self) -> Cell | None:
-        """Its time at the headline size. One that went wrong at any size has none."""
-        went_wrong = self.stop is not None and self.stop.fault
-        return None if went_wrong else self.timed(self.headline)
+        return self.rankable_at(self.headline)
+
+    def rankable_at(self, size: int) -> Cell | None:
+        """One that went wrong at any size has no time to rank, unless it was only too slow for a larger size."""
+        stop = self.stop
+        went_wrong = stop is not None and stop.fault and not (stop.status == "timeout" and stop.size > size)
+        return None if went_wrong else self.timed(size)
 
     @property
     def timed_out(self) -> Cell | None:

@@ -21,7 +21,7 @@ def flat_rows(run: Results) -> Iterator[dict[str, Any]]:
 
 
 def _rows_at(field: list[Standing], size: int) -> Iterator[dict[str, Any]]:
-    rankable = [each.cells[size] for each in field if each.timed(size) and not (each.stop and each.stop.fault)]
+    rankable = [timed for each in field if (timed := each.rankable_at(size))]
     fastest = next(iter(fastest_first(rankable)), None)
     for standing in field:
         name, cell = standing.entrant.name, standing.cells.get(size)
