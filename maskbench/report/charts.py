@@ -17,6 +17,7 @@ MOST_LINES = 16
 COLOURS = ("#1a85c8", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#8a63d2", "#999933")
 COLOURS_OF_MANY = (*COLOURS, "#e0435c", "#7f8b99", "#2bbfb0", "#a8703c", "#5a6ff0", "#6fb83a", "#e85fd0", "#c9a97a")
 _SHAPES = ("circle", "square", "diamond", "cross", "triangle-down")
+_WIDTH, _NARROWEST_LABEL, _WIDEST_LABEL, _LETTER_PIXELS, _SYMBOL_PIXELS = 760, 150, 260, 7, 15
 _GUIDE = "#8a94a0"
 _TIME_LABEL = (
     "datum.label == '' ? '' : datum.value >= 1 ? format(datum.value, '~r') + ' s' : "
@@ -28,7 +29,7 @@ _CONFIG = {
     "view": {"stroke": None},
     "axis": {"labelFontSize": 12, "titleFontSize": 13, "titleFontWeight": "normal", "labelAngle": 0},
     "axisX": {"grid": False, "labelOverlap": "greedy", "labelSeparation": 8},
-    "legend": {"labelFontSize": 12, "orient": "bottom", "title": None, "labelLimit": 150, "symbolOpacity": 1},
+    "legend": {"labelFontSize": 12, "orient": "bottom", "title": None, "symbolOpacity": 1},
 }
 Spec = dict[str, Any]
 
@@ -38,7 +39,7 @@ def _chart(name: str, rows: list[Spec], layers: list[Spec], height: int, **param
         "data": {"values": rows},
         "params": [{"name": key, "value": value} for key, value in parameters.items()],
         "layer": layers,
-        "width": 760,
+        "width": _WIDTH,
         "height": height,
         "autosize": {"type": "fit-x", "contains": "padding"},
         "config": _CONFIG,
@@ -49,14 +50,18 @@ def _chart(name: str, rows: list[Spec], layers: list[Spec], height: int, **param
 def _by_name(name: str, rows: list[Spec], layers: list[Spec], height: int, **parameters: Any) -> Chart:
     """A colour and a shape for each name that is shown, so that a few never share one."""
     names = list(dict.fromkeys(row["name"] for row in rows))
-    legend = {"columns": {"expr": "columns"}, "direction": "horizontal"}
+    label_pixels = min(_WIDEST_LABEL, max(_NARROWEST_LABEL, _LETTER_PIXELS * max(map(len, names), default=0)))
+    column_pixels = label_pixels + _SYMBOL_PIXELS
+    legend = {"columns": {"expr": "columns"}, "direction": "horizontal", "labelLimit": label_pixels}
     colour = {"field": "name", "scale": {"domain": {"expr": "shown"}, "range": COLOURS_OF_MANY}, "legend": legend}
     shape = {"field": "name", "scale": {"domain": {"expr": "shown"}, "range": _SHAPES}, "legend": legend}
     for layer in (each for each in layers if "data" not in each):
         layer["encoding"] |= {"color": colour, **({"shape": shape} if layer["mark"].pop("shaped", False) else {})}
         layer["transform"] = [{"filter": "indexof(shown, datum.name) >= 0"}, *layer.get("transform", [])]
-    chart = _chart(name, rows, layers, height, shown=names[:MOST_LINES], stressed="", columns=4, **parameters)
-    chart.spec["usermeta"] = {"names": names, "most": MOST_LINES}
+    chart = _chart(
+        name, rows, layers, height, shown=names[:MOST_LINES], stressed="", columns=_WIDTH // column_pixels, **parameters
+    )
+    chart.spec["usermeta"] = {"names": names, "most": MOST_LINES, "columnPixels": column_pixels}
     return chart
 
 

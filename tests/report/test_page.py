@@ -146,7 +146,7 @@ def test_two_sources_side_by_side(visit, report):
 def test_nothing_overflows_or_shrinks_on_a_phone(visit, report, key):
     page = visit(f"{report}#{key}", **PHONE)
     page.locator("section:visible .fold").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
-    expect(page.locator(".chart:visible svg")).to_have_count(page.locator(".chart:visible").count())
+    expect(page.locator("section:visible .chart:not(:has(svg))")).to_have_count(0)
     assert drawn(page).evaluate("document.documentElement.scrollWidth") == 375
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") != "rgb(255, 255, 255)"
     boxes = page.locator(":is(th, td, .chart text):visible").evaluate_all(

@@ -1,5 +1,4 @@
 // Vega draws each chart when it first comes into view. The reader's choices reach it as parameters.
-const LEGEND_COLUMN_PIXELS = 165;
 const LOG_ERRORS_ONLY = 1;  // Vega warns of every layer that is empty, as that of the time-outs often is
 const views = new Map();
 
@@ -32,7 +31,7 @@ async function showChart(figure, isPicked, settings) {
   const shown = picked.slice(0, meta?.most);
   figure.hidden = Boolean(meta) && !shown.length;
   if (figure.hidden) return new Map();
-  const columns = Math.max(1, Math.floor(figure.clientWidth / LEGEND_COLUMN_PIXELS));
+  const columns = Math.max(1, Math.floor(figure.clientWidth / meta?.columnPixels));
   for (const [name, value] of Object.entries({ ...settings, shown, columns }))
     if (parameters.includes(name) && value !== undefined) view.signal(name, value);
   await view.width(figure.clientWidth).resize().runAsync();

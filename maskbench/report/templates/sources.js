@@ -35,12 +35,16 @@ function showSources(element) {
   const files = dataIn(element);  // each is a list of lines, already escaped and highlighted
   const [left, right] = [...element.querySelectorAll("select")].map((select) => files[select.selectedIndex]);
   const sides = element.querySelector(".sides");
-  const cell = (tag, line) => (line === undefined ? "<span class=gap></span>" : `<${tag}>${line}</${tag}>`);
+  const cell = (tag, line, order) =>
+    line === undefined ? "<span class=gap></span>" : `<${tag} style="--order: ${order}">${line}</${tag}>`;
+  let order = 0;  // in a single column, a run of removed lines comes whole before the lines that replace it
   sides.classList.toggle("alone", left === right);
   sides.innerHTML = alignLines(left, right)
     .map(([i, j]) => {
       const [a, b] = [left[i], right[j]];
-      return a === b ? cell("span", a) + `<span class=same>${b}</span>` : cell("del", a) + cell("ins", b);
+      if (a !== b) return cell("del", a, order) + cell("ins", b, order + 1);
+      order += 2;
+      return cell("span", a, order) + `<span class=same>${b}</span>`;
     })
     .join("");
 }
