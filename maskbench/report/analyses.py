@@ -11,7 +11,7 @@ from maskbench.report.document import Row, Table
 from maskbench.results import ProblemResult
 from maskbench.text.wording import duration, number
 
-_RULING_MARKS = {"holds": "✓", "fails": "✗", "too close to call": "≈", "not measured": "?"}
+_RULING_MARKS = {"holds": "✓", "fails": "✗", "too close to call": "≈"}
 
 
 def growth_table(problem: ProblemResult, field: list[Standing], workload: str) -> Table:
@@ -85,8 +85,12 @@ def claims_table(problem: ProblemResult, limit: float) -> Table:
     rows = []
     for claim in problem.claims:
         word, evidence = rule_on(claim, problem, limit)
-        rows.append(Row([claim.text, f"{_RULING_MARKS[word]} {word}", evidence]))
-    return Table("What tutorials assert, and what this run found", ("claim", "ruling", "evidence"), rows, prose=True)
+        if word != "not measured":
+            rows.append(Row([claim.text, f"{_RULING_MARKS[word]} {word}", evidence]))
+    caption = "What tutorials assert, and what this run found"
+    if len(rows) < len(problem.claims):
+        caption += f". It measured what {len(rows)} of the {len(problem.claims)} claims need"
+    return Table(caption, ("claim", "ruling", "evidence"), rows, prose=True)
 
 
 def rules_table(problem: ProblemResult) -> Table:
@@ -97,10 +101,13 @@ def rules_table(problem: ProblemResult) -> Table:
 def faults_table(problem: ProblemResult) -> Table:
     rows = []
     for entrant in problem.entrants:
-        if (check := entrant.check).verdict != "ok" or check.diagnosis:
-            details = [check.evidence(), check.message, *(finding.message for finding in check.diagnosis)]
+        check = entrant.check
+        diagnosis = check.diagnosis if entrant.own else []  # a user's file has it beside its place
+        if check.verdict != "ok" or diagnosis:
+            details = [check.evidence(), check.message, *(finding.message for finding in diagnosis)]
             rows.append(Row([entrant.name, check.verdict, "\n".join(filter(None, details))], marked=not entrant.own))
+    listed = {(row.cells[0], row.cells[1]) for row in rows}
     for cell in (cell for workload in problem.workloads for cell in workload.cells):
-        if cell.fault:
+        if cell.fault and (cell.entrant, cell.status) not in listed:
             rows.append(Row([cell.entrant, f"{cell.status} at {problem.size_name} = {cell.size:,}", cell.message]))
     return Table("", ("variant", "verdict", "evidence"), rows, prose=True)

@@ -3,6 +3,7 @@
 import re
 from itertools import count
 
+from maskbench.analysis.ranking import was_busy
 from maskbench.analysis.statistics import MARGIN, ONE_PROCESS_MARGIN
 from maskbench.report import rankings
 from maskbench.report.document import Finding, Part, Row, Section, Table, Text, part
@@ -20,6 +21,7 @@ _BUILT_IN = (
     " Ours run from the first thing that one would write to a tuned kernel: C++ that uses the processor's vector "
     "instructions and all its cores. Most use a bitmask, which is a set held as the bits of one number."
 )
+_SIDE_BY_SIDE = "Each column gives one run's time, and its ratio to that run's fastest. Runs are never pooled."
 _NO_HISTORY = "To see times across commits, run maskbench history HEAD~5..HEAD in a checkout."
 
 
@@ -28,20 +30,23 @@ def sections(runs: list[Results], history: History | None) -> list[Section]:
     labelled = list(zip(runs, labels, strict=True))
     problems = [(each, problem_section(run, each, label)) for run, label in labelled for each in run.problems]
     notes = [note for pair in labelled for note in _notes(*pair)]
+    busy = [_busy_warning(*pair) for pair in labelled]
     if len(problems) == 1:  # it needs no list of problems before it
         [(record, only)] = problems
-        lead = part("", Text(_INTRODUCTION, "note"), *notes, Text(finding(record)))
-        place = sum(each.title in ("", YOURS) for each in only.parts[:2])
+        titles = [each.title for each in only.parts[:2]]
+        lead = part("The race" * (YOURS in titles), Text(_INTRODUCTION, "note"), *notes, Text(finding(record)))
+        place = sum(title in ("", YOURS) for title in titles)
         only.parts[place:place] = lead
         found = [only]
     else:
         has_kernels = any(record.helper_sources for record, _ in problems)
         findings = [Finding(section, finding(record)) for record, section in problems]
-        parts = part("", Text(_INTRODUCTION + _BUILT_IN * has_kernels), *notes) + part("Findings", *findings)
+        parts = part("", Text(_INTRODUCTION + _BUILT_IN * has_kernels), *notes, *busy) + part("Findings", *findings)
         found = [Section("Overview", "Which way is fastest?", parts), *(section for _, section in problems)]
     if len(runs) > 1:
-        note = "Each column gives one run's time, and its ratio to that run's fastest. Runs are never pooled."
-        found.append(Section("Side by side", "Side by side", part("", Text(note), *rankings.side_by_side(runs))))
+        tables = list(rankings.side_by_side(runs))
+        note = Text(_SIDE_BY_SIDE if tables else "These runs have no job in common.")
+        found.append(Section("Side by side", "Side by side", part("", note, *busy, *tables)))
     found.append(history_section(history) if history else Section("History", "History", part("", Text(_NO_HISTORY))))
     if runs:
         found.append(Section("Method", "How this was measured", [Part("", [_provenance(*each) for each in labelled])]))
@@ -64,9 +69,14 @@ def unused_name(label: str, taken: list[str]) -> str:
 def _notes(run: Results, label: str) -> list[Text]:
     text = f"{label}Measured on {run.machine.cores} cores of {run.machine.processor}."
     if not run.settings.full:
-        text += " This default run left out reach, cold start and the longer ladders. Add --full for those."
+        text += " Add --full to a run for larger sizes, more repeats and start-up times."
     partial = f"{label}Partial results: this run was stopped early, and only what it finished is shown."
     return [*([] if run.complete else [Text(partial, "warning")]), Text(text, "note")]
+
+
+def _busy_warning(run: Results, label: str) -> Text:
+    names = ", ".join(each.name for each in run.problems if was_busy(each))
+    return Text(names and f"{label}The machine was too busy for wall times to be trusted in {names}.", "warning")
 
 
 def _provenance(run: Results, label: str) -> Table:

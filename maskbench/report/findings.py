@@ -22,7 +22,7 @@ def finding(problem: ProblemResult) -> str:
     best, *others = ranked
     assert best.ranked
     job, time = f"{problem.size_name} = {best.headline:,}", duration(best.ranked.seconds)
-    text = f"At {job}, {best.entrant.name} is fastest, at {time}"
+    text = f"At {job}, {best.entrant.name} is {'fastest' if others else 'the only one ranked'}, at {time}"
     level = [each.entrant.name for each in others[:_MOST_NAMED] if _is_level(each, best)]
     text += f", though too close to call with {' and '.join(level)}." if level else "."
     plain = next((each for each in field if each.is_plain_python and each.ranked), None)
@@ -52,14 +52,16 @@ def yours_tables(problem: ProblemResult, limit: float) -> Iterator[Table]:
         rows = []
         for each in (each for each in field if not each.entrant.own):
             ratio, time = ratio_and_time(each, field[0], limit)
-            if each.ranked:
-                place = f"Place {ranked.index(each) + 1} of the {len(ranked)} ranked: {time}"
-                place += (
-                    "." if each is ranked[0] else f". Against {ranked[0].entrant.name}, the fastest, it is {ratio}."
-                )
+            if each.ranked and len(ranked) == 1:
+                place = f"The only one ranked: {time}."
+            elif each.ranked:
+                place = f"Place {ranked.index(each) + 1} of the {len(ranked)} ranked: {time}."
+                if each is not ranked[0]:
+                    margin = "too close to call" if _is_level(each, ranked[0]) else ratio
+                    place += f" Against {ranked[0].entrant.name}, the fastest, it is {margin}."
             else:
                 place = f"Not ranked: {time if each.timed_out and each.finished else time_text(each, limit)}."
-            rows.append(Row([each.entrant.name, place, " ".join(_reasons(problem, each, ranked)) or "-"], marked=True))
+            rows.append(Row([each.entrant.name, place, "\n".join(_reasons(problem, each, ranked)) or "-"], marked=True))
         caption = f"{workload.name}, at {problem.size_name} = {field[0].headline:,}" if field else ""
         yield Table(caption, ("file", "where it stands", "why"), rows, prose=True)
 
@@ -77,7 +79,8 @@ def _reasons(problem: ProblemResult, yours: Standing, ranked: list[Standing]) ->
     ours = [(each, found[1]) for each in reversed(ranked) if each.entrant.own and (found := compare(each, yours))]
     for each, ratio in ours:
         if 1 / _WORTH_A_REWRITE < ratio.value < _WORTH_A_REWRITE:
-            yield f"It is about as fast as {each.entrant.name} ({each.entrant.technique}, in {each.entrant.backend})."
+            method = f"{each.entrant.technique}, in {each.entrant.backend}"
+            yield f"It is within a factor of {_WORTH_A_REWRITE} of {each.entrant.name} ({method})."
             break
     ahead = [(each, ratio) for each, ratio in ours if ratio.value <= 1 / _WORTH_A_REWRITE]
     for each, ratio in ahead[:1]:

@@ -17,9 +17,10 @@ _RANKING = (
 )
 _REACH = f" Reach is the largest size done within {REACH_SECONDS:g} s."
 _PLOT = (
-    "The plot's time scale is logarithmic: lower is faster, and steeper grows faster. The grey band marks the table's "
+    "logarithmic: lower is faster, and steeper grows faster. The grey band marks the table's "
     "size, and a hollow triangle a time-out."
 )
+_GAINS = "A tuned kernel's gain includes that of its vector instructions and threads."
 _GROWTH = "Fitted to the largest sizes that each finished, beside the cost that its author states."
 _WORK = (
     "A state is one set of arguments to the search, and a sound memo searches each once. "
@@ -33,19 +34,17 @@ def problem_section(run: Results, problem: ProblemResult, label: str) -> Section
     first = next(iter(fields.values()), [])
     name = label + problem.name
     example = Text(f"Example: {problem.example}", "code") if problem.example else None
-    warnings = [Text(note, "warning" if "too busy" in note else "note") for note in rankings.clock_notes(problem)]
     growths = [ForWorkload(key, [analyses.growth_table(problem, field, key)]) for key, field in fields.items()]
     memories = [ForWorkload(key, [charts.time_against_memory(f"{name} {key} memory", f)]) for key, f in fields.items()]
     parts = [
-        *part("", Text(problem.statement), example),
+        *part("", Text(problem.statement), example, Text(rankings.busy_warning(problem), "warning")),
         *part(YOURS, *yours_tables(problem, limit)),
         *part("What did not pass", analyses.faults_table(problem)),
         *part("From the first idea to the fastest", *steps_of(problem), note=_STORY),
         *_ranking(run, problem, name),
-        *part("", *warnings),
         *part("Claims", analyses.claims_table(problem, limit)),
         *part("Growth", *growths, folded=True, note=_GROWTH),
-        *part("Algorithm or compiler?", *analyses.gain_tables(problem, first), folded=True),
+        *part("Algorithm or compiler?", *analyses.gain_tables(problem, first), folded=True, note=_GAINS),
         *part(
             "Time against memory", *memories, folded=True, note="At the ranked size. The best are at the bottom left."
         ),
@@ -68,14 +67,16 @@ def _ranking(run: Results, problem: ProblemResult, name: str) -> list[Part]:
         table.by_baseline = {each: rankings.ranking_table(run, problem, workload, each) for each in baselines}
         field = standings(problem, workload)
         plot = charts.time_against_size(f"{name} {workload.name} time", problem, field, run.settings.limit)
-        return ForWorkload(workload.name, [Text(workload.description), table, plot])
+        return ForWorkload(workload.name, [Text(f"Workload {workload.name}. {workload.description}"), table, plot])
 
     if not problem.workloads:
         return []
     controls = Controls([each.name for each in problem.workloads], [each.name for each in problem.entrants], baselines)
     shown = list(map(shown_for, problem.workloads))
-    terms = Text(_RANKING + _REACH * run.settings.full, "note")
-    return part("Ranking", terms, controls, *shown, note=_PLOT * any(each.blocks[-1] for each in shown))
+    terms = Text(f"{_RANKING}{_REACH * run.settings.full} {rankings.mixed_clocks_note(problem)}".strip(), "note")
+    scales = "Both of the plot's scales are" if problem.growth == "power" else "The plot's time scale is"
+    has_plot = any(each.blocks[-1] for each in shown)
+    return part("Ranking", terms, controls, *shown, note=f"{scales} {_PLOT}" * has_plot)
 
 
 def _sources(problem: ProblemResult) -> Sources | None:

@@ -1,11 +1,12 @@
 """The ranking of one workload, and of several runs side by side."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 
 from maskbench.analysis.ranking import Standing, compare, ratio_of, standings, was_busy
 from maskbench.report.document import Row, Table
-from maskbench.results import REACH_SECONDS, Cell, ProblemResult, Results, WorkloadResult
+from maskbench.results import REACH_SECONDS, Cell, Clock, ProblemResult, Results, WorkloadResult
 from maskbench.text.wording import duration, format_bytes, number
 
 MOST_BASELINES = 24
@@ -134,31 +135,47 @@ def _bars(times: list[float | None]) -> list[float | None]:
     return [math.log(2 * each / min(known)) / math.log(2 * max(known) / min(known)) if each else None for each in times]
 
 
-def clock_notes(problem: ProblemResult) -> Iterator[str]:
+def clock_notes(problem: ProblemResult) -> list[str]:
+    return [note for note in (mixed_clocks_note(problem), busy_warning(problem)) if note]
+
+
+def _by_clock(problem: ProblemResult, clock: Clock) -> list[str]:
     ranked = [each.ranked for workload in problem.workloads for each in standings(problem, workload) if each.ranked]
-    by_wall = list(dict.fromkeys(cell.entrant for cell in ranked if cell.clock == "wall"))
-    if by_wall and any(cell.clock == "cpu" for cell in ranked):
-        yield (
+    return list(dict.fromkeys(cell.entrant for cell in ranked if cell.clock == clock))
+
+
+def mixed_clocks_note(problem: ProblemResult) -> str:
+    if (by_wall := _by_clock(problem, "wall")) and _by_clock(problem, "cpu"):
+        return (
             f"Timed by the wall clock, for using threads or waiting: {', '.join(by_wall)}. "
             "A ratio with one of these uses wall time on both sides."
         )
-    if was_busy(problem):
-        trusted = (
-            "Do not rely on what is timed by the wall clock here." if by_wall else "These rankings use CPU time alone."
-        )
-        yield f"The machine was too busy for wall times to be trusted. {trusted}"
+    return ""
+
+
+def busy_warning(problem: ProblemResult) -> str:
+    if not was_busy(problem):
+        return ""
+    by_wall = ", ".join(_by_clock(problem, "wall"))
+    trusted = f"Do not rely on the times or ratios of {by_wall}." if by_wall else "These rankings use CPU time alone."
+    return f"The machine was too busy for wall times to be trusted. {trusted}"
 
 
 def side_by_side(runs: list[Results]) -> Iterator[Table]:
-    """Each run's own times and ratios. No figure mixes two runs."""
+    """Each run's own times and ratios, for the jobs that several did. No figure mixes two runs."""
     jobs: dict[str, dict[str, list[str]]] = {}
+    times_run = Counter[str]()
     for column, run in enumerate(runs):
         for problem in run.problems:
             for workload in problem.workloads:
                 table = ranking_table(run, problem, workload)
-                rows = jobs.setdefault(f"{problem.title}: {table.caption}", {})
+                job = f"{problem.title}: {table.caption}"
+                rows = jobs.setdefault(job, {})
+                times_run[job] += 1
                 for name, ratio, time, *_ in (row.cells for row in table.rows):
                     rows.setdefault(name, ["not entered"] * len(runs))[column] = f"{time}; {ratio}"
-    columns = ["variant", *(f"Run {number}: {run.machine.processor}" for number, run in enumerate(runs, 1))]
-    for caption, rows in jobs.items():
-        yield Table(caption, columns, [Row([name, *cells]) for name, cells in rows.items()])
+    names = (f"Run {number}: {run.machine.processor}, {run.started}" for number, run in enumerate(runs, 1))
+    columns = ["variant", *names]
+    for job, rows in jobs.items():
+        if times_run[job] > 1:
+            yield Table(job, columns, [Row([name, *cells]) for name, cells in rows.items()])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from maskbench.analysis.ranking import Standing, compare, standings
+from maskbench.analysis.ranking import Standing, compare, shared_clock, standings
 from maskbench.analysis.statistics import Ratio
 from maskbench.report.document import Change, Step
 from maskbench.results import EntrantResult, ProblemResult
@@ -67,7 +67,8 @@ def steps_of(problem: ProblemResult) -> Iterator[Step]:
                 if ratio.call == "too close to call" and 1 / 2 < ratio.value < 2
                 else ratio.in_words(False)
             )
-            times = f"{duration(old.cells[size].seconds)} to {duration(new.cells[size].seconds)}"
+            cells = old.cells[size], new.cells[size]
+            times = " to ".join(duration(cell.seconds_by(shared_clock(*cells))) for cell in cells)
             bought.append(f"{label}{verdict}, from {times} at {problem.size_name} = {size:,}")
         yield Step(after.name, _about(after), bought, *_changes(problem, before, after))
 

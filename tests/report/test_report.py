@@ -61,11 +61,29 @@ def test_a_place_counts_only_those_that_were_ranked():
     [table] = yours_tables(record, synthetic.LIMIT)
     [[_, place, why]] = (row.cells for row in table.rows)
     assert place.startswith("Place 2 of the 3 ranked") and "100× slower" in place
-    assert "about as fast as like" in why and "next step up is fast, 100× faster" in why
+    assert "within a factor of 2 of like" in why and "next step up is fast, 100× faster" in why
     assert [part.title for part in sections([synthetic.run(record)], None)[0].parts[:2]] == [
         "",
         "Where your files stand",
     ]
+
+
+def test_a_file_that_only_times_out_past_the_ranked_size_keeps_its_place():
+    record = synthetic.problem({"fast": doubling(0.001), "mine": doubling(3)}, sizes=(18, 20, 22), noise=0)
+    record.entrants[1].own = False
+    record.workloads[0].cells[-1].fault = True
+    [table] = yours_tables(record, synthetic.LIMIT)
+    assert table.rows[0].cells[1].startswith("Place 2 of the 2 ranked")
+
+
+def test_a_step_gives_both_times_by_the_clock_of_its_ratio():
+    record = synthetic.problem({"plain": doubling(1), "threaded": doubling(0.1)}, sizes=[20], noise=0)
+    plain, threaded = record.workloads[0].cells
+    threaded.clock = "wall"
+    for sample in plain.samples:
+        sample.wall = [[2.0]]
+    record.story = ["plain", "threaded"]
+    assert list(steps_of(record))[1].gains[0].endswith("20.0× faster, from 2.00 s to 100 ms at n = 20")
 
 
 def test_what_shows_nothing_is_left_out_and_an_unsure_growth_is_not_given():
