@@ -28,7 +28,8 @@ def test_adding_a_problem(tmp_path):
         command, *shown = step.splitlines()
         done = cli(*shlex.split(command), cwd=tmp_path)
         assert done.returncode == int("wrong" in step), done.stdout + done.stderr
-        assert all(line in done.stdout for line in shown), done.stdout
+        for line in shown:
+            assert re.search(".+".join(map(re.escape, line.split("…"))), done.stdout), done.stdout
 
 
 def test_from_python(tmp_path):
