@@ -34,7 +34,8 @@ def _plain_type(source: str, spelt: str) -> str:
 def build(problem: Problem, entrant: Entrant, purpose: Purpose = "timing", counts_calls: bool = False) -> Entrant:
     assert entrant.scratch
     unit, program = entrant.scratch / f"{purpose}.c", entrant.scratch / purpose
-    compiler, flags = c_family.find_compiler("CXX", "c++"), c_family.flags_for(entrant, purpose)
+    compiler = c_family.find_compiler("CXX", "c++")
+    flags = c_family.flags_for(entrant, compiler[0], purpose)
     source, driver = c_family.users_text(entrant, counts_calls), ""
     if not entrant.is_program:
         function = c_family.outline(entrant.source).function(problem, entrant)

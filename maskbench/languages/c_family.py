@@ -129,9 +129,11 @@ def users_text(entrant: Entrant, counts_calls: bool) -> str:
     return f'{visits}#line 1 "{name}"\n{source}\n#line 1 "the judge\'s call"\n'
 
 
-def flags_for(entrant: Entrant, purpose: Purpose) -> list[str]:
+def flags_for(entrant: Entrant, compiler: str, purpose: Purpose) -> list[str]:
     folders = ["-iquote", str(entrant.path.resolve().parent), "-idirafter", str(DRIVERS / "include")]
     checking = ["-O0", "-g1", "-fsanitize=address,undefined", f"-ftrivial-auto-var-init={purpose}"]
+    if purpose == "zero" and re.match(r"Clang 1[0-5]\b", compiler_text(compiler)):
+        checking.append("-enable-trivial-auto-var-init-zero-knowing-it-will-be-removed-from-clang")
     return ["-w", "-pthread", "-DONLINE_JUDGE", *folders, *(["-O2"] if purpose == "timing" else checking)]
 
 

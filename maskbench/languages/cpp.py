@@ -118,7 +118,7 @@ def build(problem: Problem, entrant: Entrant, purpose: Purpose = "timing", count
     errors = []
     for compiler in [entrant.compiler] if entrant.compiler else _compilers(entrant):
         try:
-            flags = c_family.flags_for(entrant, purpose)
+            flags = c_family.flags_for(entrant, compiler[0], purpose)
             compile_with(entrant, [*compiler, *flags, unit, DRIVERS / "probe.cpp", "-o", program])
         except WillNotBuild as error:
             errors.append(error)

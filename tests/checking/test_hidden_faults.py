@@ -1,7 +1,7 @@
 """Faults that a right answer hides, and diagnoses that must not be given."""
 
 import pytest
-from conftest import checked_by_name, write_files
+from conftest import checked_by_name, need, write_files
 
 GRID = """int uniquePathsWithObstacles(int** grid, int gridSize, int* gridColSize) {{
     {declare};
@@ -40,6 +40,13 @@ def test_sanitizers(tmp_path, declare, left, verdicts, codes):
     assert row["verdict"] in verdicts and row["codes"] == codes
     line = "(line 2)" if codes == ["uninitialised"] else "paths.c, line 6"
     assert all(line in finding["message"] for finding in row["diagnosis"])
+
+
+def test_unset_memory_is_found_with_clang(tmp_path, monkeypatch):
+    need("clang++")
+    monkeypatch.setenv("CXX", "clang++")
+    write_files(tmp_path, {"paths.c": GRID.format(declare="unsigned ways[100]", left=GUARDED)})
+    assert checked_by_name("unique-paths", "paths.c", cwd=tmp_path)["paths.c"]["codes"] == ["uninitialised"]
 
 
 def test_a_whole_program_keeps_its_verdict(tmp_path):
