@@ -15,39 +15,43 @@ _MOST_CALLS = 150_000
 _MOST_PYTHON_CALLS_IF_IN_TIME = 15_000  # the profiler is slow, and most files that finish have nothing to show
 _SECONDS = 3.0
 _SECONDS_IF_IN_TIME = 1.0
+_INPUTS_COMPARED = 4  # on any one, a lucky order of moves can make up for the repeats
 
 
 def repeated_states(problem: Problem, counted: Entrant, timed_out: bool) -> list[Finding]:
     """`counted` is Python, or the build of C or C++ that counts."""
-    if not problem.judge.sound_memo or not (found := _count_up_the_sizes(problem, counted, timed_out)):
+    if not problem.judge.sound_memo:
         return []
-    args, work = found
-    if work.expansions <= _REPEATS_THAT_COUNT * work.expanded_states:
-        return []
+    largest = _count_up_the_sizes(problem, counted, timed_out)[:_INPUTS_COMPARED]
     with Worker(problem, variant(problem, problem.judge.sound_memo), _CALL_SECONDS) as worker:
-        sound = worker.count(args, _MOST_CALLS).work
-    if sound is None or not sound.finished:
-        return []
+        for args, work in largest:
+            if work.expansions <= _REPEATS_THAT_COUNT * work.expanded_states:
+                break
+            sound = worker.count(args, _MOST_CALLS).work
+            if sound and sound.finished and (evidence := _evidence(problem, args, work, sound)):
+                cause = "The same states are solved again and again: the memo is missing, copied or half-used."
+                hint = " Is it passed without an &?" if counted.header.backend == "c++" and timed_out else ""
+                return [Finding("repeated_states", f"{cause}{hint} At {input_text(args, 40)} it makes {evidence}")]
+    return []
+
+
+def _evidence(problem: Problem, args: Args, work: Work, sound: Work) -> str:
     # Far fewer states than a sound memo meets means that part of its position is kept where counting cannot see.
     are_states_seen = 2 * work.states >= sound.states and work.expansions > _REPEATS_THAT_COUNT * sound.expansions
     most = problem.judge.most_calls(*args) if problem.judge.most_calls else work.calls
     if are_states_seen:
-        evidence = (
+        return (
             f"{work.calls:,} calls on {work.states:,} distinct states, and searches a state "
             f"{number(work.expansions / work.expanded_states)} times on average. A sound memo searches each once, in "
             f"{sound.calls:,} calls on {sound.states:,} states."
         )
-    elif work.calls > most:
-        evidence = f"{work.calls:,} calls. Trying every move from every state once would take at most {most:,}."
-    else:
-        return []
-    cause = "The same states are solved again and again: the memo is missing, copied or half-used."
-    hint = " Is it passed without an &?" if counted.header.backend == "c++" and timed_out else ""
-    return [Finding("repeated_states", f"{cause}{hint} At {input_text(args, 40)} it makes {evidence}")]
+    if work.calls > most:
+        return f"{work.calls:,} calls. Trying every move from every state once would take at most {most:,}."
+    return ""
 
 
-def _count_up_the_sizes(problem: Problem, counted: Entrant, timed_out: bool) -> tuple[Args, Work] | None:
-    """The input on which it made most calls, of those that could be counted."""
+def _count_up_the_sizes(problem: Problem, counted: Entrant, timed_out: bool) -> list[tuple[Args, Work]]:
+    """The inputs that could be counted, most calls first."""
     most = _MOST_PYTHON_CALLS_IF_IN_TIME if counted.in_python and not timed_out else _MOST_CALLS
     environment = {} if counted.in_python else {**sanitizers.environment(), "MASKBENCH_MOST_CALLS": str(most)}
     workload, spent = problem.first_workload, 0.0
@@ -64,4 +68,4 @@ def _count_up_the_sizes(problem: Problem, counted: Entrant, timed_out: bool) -> 
             has_enough = not timed_out and sum(work.calls for _, work in found) > 2 * most
             if has_enough or spent > (_SECONDS if timed_out else _SECONDS_IF_IN_TIME):
                 break
-    return max(found, key=lambda pair: pair[1].calls, default=None)
+    return sorted(found, key=lambda pair: -pair[1].calls)

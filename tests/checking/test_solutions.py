@@ -7,7 +7,10 @@ import uuid
 import pytest
 from conftest import cli, environment, running_with, wait_until
 
+from maskbench.catalogue.problems import load_problem
+from maskbench.checking import repeats
 from maskbench.checking.diagnosis import of_answer
+from maskbench.languages import open_solutions
 
 COUNT = "sum(bin(w).count('1') for w in words)"
 READ = "words = list(map(int, open(0).read().split()))[1:]"
@@ -164,6 +167,17 @@ def test_half_used_memo(judge):
     assert (
         result["verdict"] == "timeout" and "repeated_states" in result["codes"] and "edge_case" not in result["codes"]
     )
+
+
+def test_half_used_memo_is_found_where_its_order_of_moves_is_lucky(tmp_path, monkeypatch):
+    # The count then ends at (15, 87), where it searches no more than a sound memo that tries large numbers first.
+    monkeypatch.setattr(repeats, "_MOST_CALLS", 90_000)
+    monkeypatch.setattr(repeats, "_SECONDS", 60)
+    (tmp_path / "half.py").write_text(SEARCH.format(lookup="memo.get(used)", guard=GUARD))
+    problem = load_problem("can-i-win")
+    with open_solutions(problem, [tmp_path / "half.py"]) as [entrant]:
+        [finding] = repeats.repeated_states(problem, entrant, timed_out=True)
+    assert "At (14, 75) it makes 54,828 calls" in finding.message
 
 
 def test_sound_but_slow_memo_is_not_blamed(judge):
