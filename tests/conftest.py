@@ -59,7 +59,7 @@ def pytest_configure(config):
     (header := folder / "everything.hpp").write_text("#include <bits/stdc++.h>")
     entrant = SimpleNamespace(path=header)
     commands = [
-        ["c++", "-std=c++2b", *flags_for(entrant, purpose), header, "-o", builds / purpose]
+        ["c++", "-std=c++2b", *flags_for(entrant, "c++", purpose), header, "-o", builds / purpose]
         for purpose in ("timing", "pattern")
         if not (builds / purpose).exists()
     ]
