@@ -105,7 +105,7 @@ def test_one_k_matches_the_table(n, k, variant):
 
 
 def test_proven_bound_covers_the_counts():
-    assert all(sum(published_row(n)).bit_length() <= count_bits(n) for n in range(1, 32))
+    assert all(sum(published_row(n)).bit_length() <= count_bits(n) for n in range(1, 33))
 
 
 @pytest.mark.parametrize("variant", ["cython_graph", "cython_row_pairs", "numba_graph"])
