@@ -5,8 +5,6 @@ using Bits = Vector<uint64_t>;
 
 constexpr int digits = 5;
 constexpr size_t words_per_round = lanes<uint64_t> << digits;
-// The compiler reorders the loads of a round, so the processor cannot foresee them, and is told this far ahead.
-constexpr uintptr_t prefetch_bytes = 8192;
 
 // Adds two bits to a digit at every position, and returns the carries.
 ALWAYS_INLINE Bits add_to_digit(Bits& digit, Bits a, Bits b) {
@@ -26,7 +24,8 @@ ALWAYS_INLINE Bits add_to_digit(Bits& digit, Bits a, Bits b) {
 template <int level>
 ALWAYS_INLINE Bits add_vectors(Bits* counters, const uint64_t* words) {
     if constexpr (level == 0) {
-        __builtin_prefetch(reinterpret_cast<const void*>(uintptr_t(words) + prefetch_bytes));  // safe past the end
+        // Stops the compiler from reordering the loads, so that the processor can foresee them. A prefetch costs more.
+        std::atomic_signal_fence(std::memory_order_seq_cst);
         return load(words);
     } else {
         const Bits first = add_vectors<level - 1>(counters, words);

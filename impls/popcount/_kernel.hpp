@@ -1,6 +1,8 @@
 // Counts bits with carry-save adders: Harley and Seal's method. docs/kernels.md works an example.
 #pragma once
 
+#include <atomic>
+
 #include "maskbench/contract/native/kernel.hpp"
 
 namespace popcount {
