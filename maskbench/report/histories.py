@@ -10,7 +10,8 @@ from maskbench.text.wording import duration, number
 _COMMITS_IN_TABLE = 6
 _HOW_TO_READ = (
     "Each line is one variant's time, relative to its first commit here. A ring marks a change that a rerun of the two "
-    "commits confirmed. Each variant is timed at its own size, so compare it only with its own past."
+    "commits confirmed. Its cause may be any commit between those two. Each variant is timed at its own size, so "
+    "compare it only with its own past."
 )
 
 
@@ -33,7 +34,8 @@ def history_section(history: History) -> Section:
     dismissed = sum(len(series.changes) for series in history.series) - len(changes)
     summary = f"Confirmed changes: {len(changes)}. Steps that no rerun confirmed, left unmarked: {dismissed}."
     commits = [Row([commit[:7], subject]) for commit, subject in history.commits.items()]
-    parts = part("", Text(f"{_HOW_TO_READ} {summary}"), Table("", ("variant", "change", "commit"), changes, True))
+    table = Table("", ("variant", "change", "first seen at"), changes, prose=True)
+    parts = part("", Text(f"{_HOW_TO_READ} {summary}"), table)
     groups = defaultdict(list)
     for series in history.series:
         if series.seconds:
