@@ -42,8 +42,7 @@ def history_section(history: History) -> Section:
             groups[series.problem, series.workload, (series.machine, series.environment)].append(series)
     # Numbered, since asv names a machine after its host.
     setups = sorted({setup for *_, setup in groups})
-    # Those with the longest history come first.
-    in_order = sorted(groups.items(), key=lambda item: -max(len(series.seconds) for series in item[1]))
+    in_order = sorted(groups.items(), key=lambda item: _interest(item[1]), reverse=True)
     for place, ((problem, workload, setup), group) in enumerate(in_order):
         title = f"{problem}, {workload}" + (f", set-up {setups.index(setup) + 1}" if len(setups) > 1 else "")
         timed = _commits_of(history, group)
@@ -52,6 +51,12 @@ def history_section(history: History) -> Section:
         )
     parts += part("The commits", Table("", ("commit", "subject"), commits, prose=True), folded=True)
     return Section("History", "History", parts)
+
+
+def _interest(group: list[Series]) -> tuple[bool, int]:
+    """A plot with a confirmed change comes first, and then the one with the longest history."""
+    changed = any(change.confirmed for series in group for change in series.changes)
+    return changed, max(len(series.seconds) for series in group)
 
 
 def _commits_of(history: History, group: list[Series]) -> list[str]:

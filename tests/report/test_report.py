@@ -13,6 +13,7 @@ from synthetic import doubling
 from maskbench import results
 from maskbench.report.contents import sections
 from maskbench.report.findings import finding, yours_tables
+from maskbench.report.histories import history_section
 from maskbench.report.story import cast_of, steps_of
 from maskbench.text.tables import markdown_text
 
@@ -126,3 +127,17 @@ def test_redrawing_spares_a_readme_that_is_not_ours(tmp_path):
     (tmp_path / "README.md").write_text("mine")
     assert "--force" in refusal("report", tmp_path)
     assert (tmp_path / "README.md").read_text() == "mine"
+
+
+def test_history_opens_on_the_plot_with_a_confirmed_change():
+    def series(problem, commits, confirmed):
+        change = results.Change("b", "c", 2.0, 2.0 if confirmed else 1.0, confirmed)
+        return results.Series("machine", "env", problem, "variant", "plain", dict.fromkeys(commits, 1.0), [change])
+
+    timed = [series("short", "bc", False), series("long", "abc", False), series("changed", "bc", True)]
+    _, *plots, _ = history_section(results.History(1, dict.fromkeys("abc", "A subject"), timed)).parts
+    assert [(plot.title, plot.folded) for plot in plots] == [
+        ("changed, plain", False),
+        ("long, plain", True),
+        ("short, plain", True),
+    ]
