@@ -15,6 +15,8 @@ from maskbench.text.wording import excerpt
 Args = tuple[Any, ...]
 Dialect = Literal["python", "numpy", "cython"]
 
+_MOST_ITEMS_TO_COPY = 1024
+
 
 class ValueType:
     """Any Python value. The subclasses are the types that can also be read from text and sent to other languages."""
@@ -222,7 +224,7 @@ class ListOf(ValueType):
             level.require_length("the array", length)
             level = level.item
         wanted, low, high = _array_rules(leaf, value.dtype)
-        if (low is not None and int(value.min()) < low) or (high is not None and int(value.max()) > high):
+        if (low is not None and _least(value) < low) or (high is not None and _greatest(value) > high):
             return None
         if type(value) is np.ndarray and value.dtype is wanted and value.flags.c_contiguous and value.flags.aligned:
             return value
@@ -269,6 +271,15 @@ class ListOf(ValueType):
         if dialect == "numpy":
             return f"NDArray[np.{self.dtype()}]"
         return f"const {self.dtype()}_t[{':, ' * (self.depth - 1)}::1]"
+
+
+# min() and max() take as long to start as a small job takes to solve. argmin() and argmax() do not, but may copy.
+def _least(array: Any) -> int:
+    return int(array.item(array.argmin()) if array.size <= _MOST_ITEMS_TO_COPY else array.min())
+
+
+def _greatest(array: Any) -> int:
+    return int(array.item(array.argmax()) if array.size <= _MOST_ITEMS_TO_COPY else array.max())
 
 
 @cache

@@ -92,10 +92,13 @@ def test_other_layouts_are_converted(array):
     ("problem", "array", "cause"),
     [
         ("popcount", np.array([1, -1]), r"words\[1\] must not be negative"),
+        ("popcount", np.array([1] * 2000 + [-1]), r"words\[2000\] must not be negative"),
         ("popcount", np.ones(2), "whole number"),
         ("popcount", np.ones((2, 2), int), "whole number"),
         ("popcount", np.ma.array([1, 2], mask=[0, 1]), "whole number"),
         ("unique-paths", np.array([[0, 256]]), r"grid\[0\]\[1\] must be 0 or 1"),
+        ("unique-paths", np.array([[0, 0], [2, 0]]).T, r"grid\[0\]\[1\] must be 0 or 1"),
+        ("unique-paths", np.array([[0] * 2000 + [2]]), r"grid\[0\]\[2000\] must be 0 or 1"),
         ("unique-paths", np.zeros((1, 4001), np.uint8), "more than 4000"),
         ("unique-paths", np.zeros((0, 3), int), "empty"),
     ],
