@@ -11,7 +11,7 @@ from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.problems import load_problem, optional_part
 from maskbench.catalogue.variants import import_variant, is_installed
 from maskbench.catalogue.variants import variant as find_variant
-from maskbench.contract import OutOfRange, Problem
+from maskbench.contract import ListOf, OutOfRange, Problem
 from maskbench.contract.values import as_lists
 from maskbench.text.errors import BadInput
 
@@ -34,10 +34,17 @@ def _taking_valid_input(problem: Problem, entrant: Entrant) -> Callable[..., Any
     solve = _load(problem, entrant)
     if not entrant.takes_arrays:
         return lambda *args: solve(*map(as_lists, args))
+    if not _has_arrays(problem):
+        return solve
     if entrant.name in problem.defaults:
         return lambda *args: solve(*problem.as_arrays(*args))
     # Only a default must take a read-only array. Numba's signatures and Cython's views can refuse one.
     return lambda *args: solve(*map(_writeable, problem.as_arrays(*args)))
+
+
+def _has_arrays(problem: Problem) -> bool:
+    lists = (p.type for p in problem.parameters if isinstance(p.type, ListOf))
+    return bool(problem.array_converter) or any(each.dtype() for each in lists)
 
 
 def _writeable(value: Any) -> Any:
