@@ -34,6 +34,14 @@ def read_judge_input(parameters: Sequence[Parameter], text: str, as_stdin: Calla
     return None
 
 
+def looks_like_judge_input(parameters: Sequence[Parameter], text: str) -> bool:
+    """Whether it is a line that could hold counts, and then longer lines of bare numbers for a list."""
+    if len(text) > _MOST_TEXT or re.search(r"[^0-9\s]", text):
+        return False
+    widths = [len(line.split()) for line in text.strip().splitlines()]
+    return any(isinstance(p.type, ListOf) for p in parameters) and any(width > widths[0] for width in widths[1:])
+
+
 def _dimensions(kind: ValueType) -> int:
     """How many lengths an input may give for a value of this type."""
     return 1 + _dimensions(kind.item) if isinstance(kind, ListOf) else int(isinstance(kind, Text))

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 from maskbench.contract.answers import are_equal
 from maskbench.contract.drawing import Drawn, Recipe
 from maskbench.contract.extras import AnswerMap, Claim
-from maskbench.contract.layouts import read_judge_input
+from maskbench.contract.layouts import looks_like_judge_input, read_judge_input
 from maskbench.contract.lists import Note, ignore
 from maskbench.contract.reading import parse_arguments
 from maskbench.contract.values import Args, Parameter, ValueType, as_lists
@@ -150,9 +150,12 @@ class Problem:
         notes: list[str] = []
         try:
             args = self.validate(*parse_arguments(self.parameters, text, notes.append))
-        except BadInput:
+        except BadInput as error:
             if (args := self.parse_judge_input(text)) is None:
-                raise
+                if not looks_like_judge_input(self.parameters, text):
+                    raise
+                doubt = "if this is the judge's input, a count is wrong or a value is out of range"
+                raise BadInput(f"{error.cause}; {doubt}", error.line) from None
             notes.clear()  # they are about a reading that was not taken
             notes += self._doubts_about_lines(text, args)
         finally:

@@ -12,6 +12,7 @@ from maskbench import OutOfRange, solver
 from maskbench.catalogue.problems import load_problem, problem_names
 from maskbench.checking.case_files import read_cases
 from maskbench.checking.cases import Case
+from maskbench.text.errors import BadInput
 from maskbench.text.files import read_text
 
 GRID = [[0, 0, 0], [0, 1, 0]]
@@ -228,6 +229,24 @@ def test_a_judges_input_whose_lines_are_cut_elsewhere_is_refused():
         partition.parse("4\n1 2 3 5\n2\n")
     assert partition.parse("3 1\n2 5 2\n", notes.append) == ([2, 5, 2], 1) and not notes
     assert partition.parse("3\n1\n2\n5\n2", notes.append) == ([2, 5, 2], 1) and "nums = [2,5,2], k = 1" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "blames_counts"),
+    [
+        ("partition", "3 2\n1 2 3 4\n", True),
+        ("partition", "5 2\r\n1 2 3 4\r\n", True),
+        ("partition", "3 0\n1 2 3\n", True),
+        ("tsp", "3\n0 1 2\n1 0 2\n1 2\n", True),
+        ("tsp", "0 1 2\n1 0 2\n", False),
+        ("partition", "3 2\n1 x 3\n", False),
+        ("kings", "3\n2 1\n", False),
+    ],
+)
+def test_a_wrong_count_in_a_judges_input_is_named(problem, text, blames_counts):
+    with pytest.raises(BadInput) as raised:
+        parse(problem, text)
+    assert ("a count is wrong" in str(raised.value)) == blames_counts
 
 
 def test_a_header_above_a_list_of_strings_is_no_item():
