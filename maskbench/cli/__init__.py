@@ -59,9 +59,9 @@ def _run() -> int:
         say(f"maskbench: {error}")
         return 1
     except FileExistsError as error:  # from making a folder
-        say(f"maskbench: {error.filename} is a file, and a folder is needed")
+        say(f"maskbench: {_file_name(error)} is a file, and a folder is needed")
     except OSError as error:
-        say(f"maskbench: {error.filename}: {error.strerror}" if error.filename else f"maskbench: {error}")
+        say(f"maskbench: {_file_name(error)}: {error.strerror}" if error.filename else f"maskbench: {error}")
     except MemoryError:
         say("maskbench: there is not enough memory")
     except BadInput as error:
@@ -71,6 +71,11 @@ def _run() -> int:
     except Exception as error:
         return _report_unexpected(error)
     return 2
+
+
+def _file_name(error: OSError) -> str:
+    """On one line, whatever it holds."""
+    return str(error.filename).replace("\n", "\\n")
 
 
 def _report_unexpected(error: Exception) -> int:

@@ -124,6 +124,10 @@ def test_a_folder_that_is_gone_or_is_a_file(tmp_path):
     assert done.returncode == 2 and "working folder" in done.stderr
 
 
+def test_a_missing_file_with_a_line_break_in_its_name():
+    assert "no\\nsuch.py: No such file" in refusal("check", "tsp", "no\nsuch.py")
+
+
 def test_a_list_with_a_gap_or_no_end():
     assert "empty item" in cli("solve", "popcount", "[1,,2]").stderr
     assert cli("solve", "popcount", "[1,2,,]").stderr == ""
