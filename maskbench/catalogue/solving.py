@@ -34,10 +34,8 @@ def _taking_valid_input(problem: Problem, entrant: Entrant) -> Callable[..., Any
     solve = _load(problem, entrant)
     if not entrant.takes_arrays:
         return lambda *args: solve(*map(as_lists, args))
-    if not _has_arrays(problem):
-        return solve
     if entrant.name in problem.defaults:
-        return lambda *args: solve(*problem.as_arrays(*args))
+        return (lambda *args: solve(*problem.as_arrays(*args))) if _has_arrays(problem) else solve
     # Only a default must take a read-only array. Numba's signatures and Cython's views can refuse one.
     return lambda *args: solve(*map(_writeable, problem.as_arrays(*args)))
 

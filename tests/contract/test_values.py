@@ -2,6 +2,7 @@
 
 import json
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,10 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from maskbench import solver
+from maskbench.catalogue.problems import load_problem
+from maskbench.catalogue.solving import solver_for
 from maskbench.contract import Boolean, Integer, ListOf, Parameter, Text
 from maskbench.contract.answers import Unreadable, parse_output, plain
 from maskbench.contract.lists import parse_value
 from maskbench.contract.reading import parse_arguments
+from maskbench.contract.values import ValueType
 
 WORDS = ListOf(Integer(0, 2**64 - 1))
 SCALARS = {Integer(): st.integers(), Boolean(): st.booleans(), Text(): st.text()}
@@ -81,6 +85,13 @@ def test_arrays_are_validated_without_a_copy():
         assert count(words) == 10**6 and tracemalloc.get_traced_memory()[1] < 10**5
         tracemalloc.stop()
         assert solver("popcount", "numba_instruction")(words) == 10**6
+
+
+def test_a_read_only_array_reaches_numba_through_an_untyped_parameter():
+    untyped = replace(load_problem("popcount"), parameters=(Parameter("words", ValueType()),), validator=None)
+    words = np.ones(3, np.uint64)
+    words.flags.writeable = False
+    assert solver_for(untyped, "numba_instruction")(words) == 3
 
 
 @pytest.mark.parametrize("array", [np.arange(6)[::2], np.array([0, 2, 4], ">u8"), np.array([0, 2, 4], np.int8)])
