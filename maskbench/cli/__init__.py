@@ -16,6 +16,7 @@ from maskbench.cli.streams import guard_streams
 from maskbench.cli.terminal import say
 from maskbench.contract import WrongPiece
 from maskbench.text.errors import BadInput
+from maskbench.text.wording import one_line
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command("list")(variants.list_variants)
@@ -59,9 +60,9 @@ def _run() -> int:
         say(f"maskbench: {error}")
         return 1
     except FileExistsError as error:  # from making a folder
-        say(f"maskbench: {_file_name(error)} is a file, and a folder is needed")
+        say(one_line(f"maskbench: {error.filename} is a file, and a folder is needed"))
     except OSError as error:
-        say(f"maskbench: {_file_name(error)}: {error.strerror}" if error.filename else f"maskbench: {error}")
+        say(one_line(f"maskbench: {error.filename}: {error.strerror}") if error.filename else f"maskbench: {error}")
     except MemoryError:
         say("maskbench: there is not enough memory")
     except BadInput as error:
@@ -71,11 +72,6 @@ def _run() -> int:
     except Exception as error:
         return _report_unexpected(error)
     return 2
-
-
-def _file_name(error: OSError) -> str:
-    """On one line, whatever it holds."""
-    return str(error.filename).replace("\n", "\\n")
 
 
 def _report_unexpected(error: Exception) -> int:

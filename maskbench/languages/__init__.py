@@ -22,7 +22,7 @@ from maskbench.languages.language import Language, Outline, Purpose, Unsupported
 from maskbench.languages.readings import nothing_to_call, readings, submitted_part
 from maskbench.text.errors import BadInput
 from maskbench.text.files import MOST_SOURCE_BYTES, read_text
-from maskbench.text.wording import printable
+from maskbench.text.wording import one_line
 
 LANGUAGES: dict[str, Language] = {
     each.LANGUAGE.name: each.LANGUAGE for each in (python, cpp, java, go, javascript, c, command)
@@ -65,7 +65,7 @@ def open_solutions(
 
 def _own_name(name: str, ours: set[str]) -> str:
     """One line that no variant has, even one that is entered twice."""
-    name = printable(name).replace("\n", "\\n").replace("\t", "\\t")
+    name = one_line(name).replace("\t", "\\t")
     return f"./{name}" if name.partition("#")[0] in ours else name
 
 

@@ -13,6 +13,10 @@ def printable(text: str) -> str:
     return re.sub(hidden, lambda found: ascii(found[0])[1:-1], text)
 
 
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
+
+
 def excerpt(value: object) -> str:
     text = repr(value[:40]) if isinstance(value, str) else reprlib.repr(value)
     return text if len(text) <= 40 else text[:37] + "..."
