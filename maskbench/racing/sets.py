@@ -1,7 +1,7 @@
 """Time the ranked size again in sets of new forks, spending the effort on entrants whose order is in doubt.
 
-Who is in doubt is decided once, from the pilot, which is then left out of their ratios. To stop as soon as an interval
-looked decisive would make it too narrow.
+Who is in doubt is decided at the start, from the pilot, which is then left out of their ratios. Nobody leaves that
+group: to stop as soon as an interval looked decisive would make it too narrow.
 """
 
 import random
@@ -53,14 +53,15 @@ def time_in_sets(
         for ladder in ladders
         for contest, workers in _compared_sizes(ladder, pairs, settings).items()
     }
-    in_doubt = {contest: _in_doubt(contest, workers, effort) for contest, workers in compared.items()}
-    round_seconds = sum(contest.round_seconds(worker) for contest, workers in in_doubt.items() for worker in workers)
-    seconds = _seconds_for(sum(map(len, in_doubt.values())), round_seconds, settings, effort, end_by)
-    rounds = max(1, min(settings.rounds, int(seconds / settings.sets / 2 / max(round_seconds, 1e-9))))
+    in_doubt = {contest: set[Worker]() for contest in compared}
     spent, load = 0.0, LoadWatch()
     for number in range(1, settings.sets):
+        if number in (1, _FEWEST_SETS):  # and again, since a noisy pilot can make two look far apart
+            for contest, workers in compared.items():
+                in_doubt[contest] |= _in_doubt(contest, workers, effort)
+            seconds, rounds = _share_out(in_doubt, settings, effort, end_by)
         is_busy = (load.others_share() or 0) > BUSY_LOAD  # and so times are noisier
-        has_time = spent < min(effort.most_seconds, seconds * (_MORE_IF_BUSY if is_busy else 1))
+        has_time = spent < seconds * (_MORE_IF_BUSY if is_busy else 1)
         plans = {
             contest: plan
             for contest, workers in compared.items()
@@ -80,20 +81,26 @@ def _in_doubt(contest: Contest, workers: set[Worker], effort: Effort) -> set[Wor
     if contest.size != contest.ranked_size:
         return set()
     cells = {worker: contest.cells[worker] for worker in workers if contest.cells[worker].status == "ok"}
-    return {
-        worker
-        for a, b in combinations(cells, 2)
-        if contest.round_seconds(a) + contest.round_seconds(b) < effort.most_seconds / 4
-        and effort.is_in_doubt(ratio_of(cells[a], cells[b]).value)
-        for worker in (a, b)
-    }
+    found = set[Worker]()
+    for a, b in combinations(cells, 2):
+        ratio = ratio_of(cells[a], cells[b])
+        is_undecided = ratio.sets >= _FEWEST_SETS and ratio.doubt is not None
+        is_affordable = contest.round_seconds(a) + contest.round_seconds(b) < effort.most_seconds / 4
+        if is_affordable and (effort.is_in_doubt(ratio.value) or is_undecided):
+            found |= {a, b}
+    return found
 
 
-def _seconds_for(entrants: int, round_seconds: float, settings: Settings, effort: Effort, end_by: float) -> float:
-    if settings.budget:
-        return end_by - time.monotonic()
+def _share_out(
+    in_doubt: dict[Contest, set[Worker]], settings: Settings, effort: Effort, end_by: float
+) -> tuple[float, int]:
+    """The seconds for all their extra sets, and the rounds in each set."""
+    entrants = sum(map(len, in_doubt.values()))
+    round_seconds = sum(contest.round_seconds(worker) for contest, workers in in_doubt.items() for worker in workers)
     each = _SECONDS_EACH_IF_FULL * entrants if settings.full else _SECONDS_EACH * min(entrants, _MOST_ENTRANTS_COUNTED)
-    return min(effort.most_seconds, max(each, _SETS_IF_SLOW * round_seconds))
+    wanted = end_by - time.monotonic() if settings.budget else max(each, _SETS_IF_SLOW * round_seconds)
+    seconds = min(effort.most_seconds, wanted)
+    return seconds, max(1, min(settings.rounds, int(seconds / settings.sets / 2 / max(round_seconds, 1e-9))))
 
 
 def _compared_sizes(ladder: Ladder, pairs: list[Pair], settings: Settings) -> dict[Contest, set[Worker]]:

@@ -71,6 +71,25 @@ def test_close_entrants_get_more_processes_than_distant_ones(raced, tmp_path):
     assert Result(results).versus("b", "a").ruling == "slower" and not found_fault(results)
 
 
+def test_a_pilot_that_is_far_off_does_not_settle_the_order(raced, tmp_path):
+    """The machine is three times as slow until the second fork that meets the ranked size."""
+    forks = tmp_path / "forks"
+    unlucky = f"""
+import os
+from scripted_clock import spend
+def solve(n):
+    if n == 10:
+        os.makedirs(f"{forks}/{{os.getpid()}}", exist_ok=True)
+        spend(0.066 * (3 if len(os.listdir("{forks}")) == 1 else 1))
+    return n
+"""
+    steady = SPEND + "def solve(n): return spend(0.06) or n"
+    results, cells = raced({"steady": steady, "unlucky": unlucky}, effort=Effort(90))
+    assert cells["unlucky", 10].samples[0].cpu == [[pytest.approx(0.198)]]
+    found = Result(results).versus("unlucky", "steady")
+    assert (found.ruling, found.ratio) == ("slower", pytest.approx(1.1, rel=0.01))
+
+
 def test_a_sleeper_is_ranked_by_the_wall_clock(raced):
     results, cells = raced({"sleeps": "import time\ndef solve(n): return time.sleep(0.02) or n", "works": ECHO})
     assert [cells[name, 10].clock for name in ("sleeps", "works")] == ["wall", "cpu"]
