@@ -104,7 +104,9 @@ class Requests:
 
     def watch(self, given: Any, make_probe: Callable[[], probes.Probe]) -> Outcome:
         """Its answer is not sent."""
-        outcome = self._run(unseal(given), True, make_probe())
+        probe = make_probe()
+        lessons.take()  # the probe's own imports are no reason to make a long call again
+        outcome = self._run(unseal(given), True, probe)
         outcome.answer = None
         return outcome
 
