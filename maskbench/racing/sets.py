@@ -18,18 +18,21 @@ from maskbench.results import Settings
 from maskbench.worker.supervisor import Worker
 
 Ladder = list[Contest]
+Groups = dict[Contest, set[Worker]]
 Pair = tuple[str, str]  # entrants that the report compares with each other
 
 _FEWEST_SETS = 3  # with the pilot
 _FEWEST_SETS_IF_SLOW = 2
 _SLOW_ROUND_SECONDS = 8.0
 _SECONDS_IN_A_SET = 0.02  # for each entrant and size
+_SECONDS_IN_A_SET_FOR_ALL = 0.16  # which a large field shares
 _QUICK_ROUND_SECONDS = 0.25
 _PAIRS_ROUND_SECONDS_IF_FULL = 1.5
 _CLOSE = 1.5
 # What those in doubt get, unless there is a budget: so many seconds each, or so many sets if that is more.
 _SECONDS_EACH, _SECONDS_EACH_IF_FULL, _MOST_ENTRANTS_COUNTED = 1.2, 3.0, 4
 _SETS_IF_SLOW = 14
+_FEWEST_EXTRA_SETS = 4
 _MORE_IF_BUSY = 2
 
 
@@ -57,8 +60,7 @@ def time_in_sets(
     spent, load = 0.0, LoadWatch()
     for number in range(1, settings.sets):
         if number in (1, _FEWEST_SETS):  # and again, since a noisy pilot can make two look far apart
-            for contest, workers in compared.items():
-                in_doubt[contest] |= _in_doubt(contest, workers, effort)
+            _add_those_in_doubt(in_doubt, compared, effort)
             seconds, rounds = _share_out(in_doubt, settings, effort, end_by)
         is_busy = (load.others_share() or 0) > BUSY_LOAD  # and so times are noisier
         has_time = spent < seconds * (_MORE_IF_BUSY if is_busy else 1)
@@ -77,33 +79,39 @@ def time_in_sets(
         yield
 
 
-def _in_doubt(contest: Contest, workers: set[Worker], effort: Effort) -> set[Worker]:
-    if contest.size != contest.ranked_size:
-        return set()
+def _add_those_in_doubt(in_doubt: Groups, compared: Groups, effort: Effort) -> None:
+    """The quickest pairs first, while there is time for a few sets of them all."""
+    pairs = [(contest, pair) for contest in compared for pair in _pairs_in_doubt(contest, compared[contest], effort)]
+    seconds_left = effort.most_seconds / _FEWEST_EXTRA_SETS - _round_seconds(in_doubt)
+    for contest, pair in sorted(pairs, key=lambda each: _round_seconds(dict([each]))):
+        if (seconds := _round_seconds({contest: pair - in_doubt[contest]})) < seconds_left:
+            in_doubt[contest] |= pair
+            seconds_left -= seconds
+
+
+def _pairs_in_doubt(contest: Contest, workers: set[Worker], effort: Effort) -> Iterator[set[Worker]]:
     cells = {worker: contest.cells[worker] for worker in workers if contest.cells[worker].status == "ok"}
-    found = set[Worker]()
-    for a, b in combinations(cells, 2):
+    for a, b in combinations(cells, 2) if contest.size == contest.ranked_size else ():
         ratio = ratio_of(cells[a], cells[b])
-        is_undecided = ratio.sets >= _FEWEST_SETS and ratio.doubt is not None
-        is_affordable = contest.round_seconds(a) + contest.round_seconds(b) < effort.most_seconds / 4
-        if is_affordable and (effort.is_in_doubt(ratio.value) or is_undecided):
-            found |= {a, b}
-    return found
+        if effort.is_in_doubt(ratio.value) or (ratio.sets >= _FEWEST_SETS and ratio.doubt):
+            yield {a, b}
 
 
-def _share_out(
-    in_doubt: dict[Contest, set[Worker]], settings: Settings, effort: Effort, end_by: float
-) -> tuple[float, int]:
+def _round_seconds(groups: Groups) -> float:
+    """One that has failed since it joined has no time."""
+    return sum(each.round_seconds(worker) for each in groups for worker in groups[each] if each.cells[worker].samples)
+
+
+def _share_out(in_doubt: Groups, settings: Settings, effort: Effort, end_by: float) -> tuple[float, int]:
     """The seconds for all their extra sets, and the rounds in each set."""
-    entrants = sum(map(len, in_doubt.values()))
-    round_seconds = sum(contest.round_seconds(worker) for contest, workers in in_doubt.items() for worker in workers)
+    entrants, round_seconds = sum(map(len, in_doubt.values())), _round_seconds(in_doubt)
     each = _SECONDS_EACH_IF_FULL * entrants if settings.full else _SECONDS_EACH * min(entrants, _MOST_ENTRANTS_COUNTED)
     wanted = end_by - time.monotonic() if settings.budget else max(each, _SETS_IF_SLOW * round_seconds)
     seconds = min(effort.most_seconds, wanted)
     return seconds, max(1, min(settings.rounds, int(seconds / settings.sets / 2 / max(round_seconds, 1e-9))))
 
 
-def _compared_sizes(ladder: Ladder, pairs: list[Pair], settings: Settings) -> dict[Contest, set[Worker]]:
+def _compared_sizes(ladder: Ladder, pairs: list[Pair], settings: Settings) -> Groups:
     """Everyone is compared at the ranked size, and a race with no variants at every size that is quick.
 
     If some were too slow for the ranked size, everyone is compared at the largest size that is quick for all. Each of
@@ -159,8 +167,9 @@ def _plan(contest: Contest, workers: set[Worker], in_doubt: set[Worker], rounds_
     if due:  # the ranking gives every ratio to the fastest
         fastest = fastest_first(cells.values())[0]
         due |= {worker for worker, cell in cells.items() if cell is fastest}
+    seconds = min(_SECONDS_IN_A_SET, _SECONDS_IN_A_SET_FOR_ALL / max(len(due), 1))
     return {
-        worker: rounds_if_in_doubt if worker in in_doubt else contest.rounds_within(_SECONDS_IN_A_SET, costs[worker], 3)
+        worker: rounds_if_in_doubt if worker in in_doubt else contest.rounds_within(seconds, costs[worker], 3)
         for worker in due
     }
 
