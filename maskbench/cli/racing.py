@@ -85,19 +85,24 @@ def run(
         # What passes the check should not then time out in the race.
         is_yours = any(each.policy.shown_as_yours for _, field in fields for each in field)
         settings = race.settings_for(full, DEFAULT_LIMIT if is_yours else None, budget)
+        if len(fields) > 1 and not (full or budget or is_yours):
+            settings = race.as_a_survey(settings)
         folder = stack.enter_context(output_folder(out, () if force else ("results.json", *REPORT_FILES)))
         if not (words or cases):
             fields.sort(key=lambda field: len(field[1]))  # so that the first ranking comes soon
         try:
             with progress(race.count_steps(fields, settings), log=True) as step:
-                effort = race.usual_effort(settings, len(fields))._replace(profiles=True)
+                effort = race.usual_effort(settings)._replace(profiles=True)
                 keep = partial(save, folder / "results.json")
                 results = race.race(fields, settings, keep, step, _print_rankings, effort, started, known)
         except KeyboardInterrupt:
             say(f"Stopped. To draw what was finished: maskbench report {shlex.quote(str(folder / 'results.json'))}")
             raise
         from maskbench.report import write_report
+        from maskbench.report.notes import survey_note
 
+        if note := survey_note(results):
+            say(note)
         say(f"Report: {write_report([results], None, folder)}")
     raise typer.Exit(race.found_fault(results))
 

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from maskbench.analysis import statistics
@@ -22,10 +22,9 @@ from maskbench.worker.supervisor import Worker
 
 _CLIMB_SECONDS = 0.1  # past the ranked size, a default run drops whoever takes longer
 _CALLS_AT_A_SIZE = 6  # on each input, that a budget should leave room for
-_ROUNDS_SECONDS = 0.05  # for each entrant, at the ranked size or in a full run; elsewhere it has one round
+_ROUNDS_SECONDS = 0.02  # for each entrant, at the ranked size or in a full run; elsewhere it has one round
 _SLOW_SECONDS = 0.03
 _LEAST_SECONDS_TO_PROJECT = 0.001
-_SURELY_PAST_THE_LIMIT = 1.5
 
 
 def climb(
@@ -34,10 +33,10 @@ def climb(
     sources: Sources,
     settings: Settings,
     end_by: float,
-    always_tried: Container[Worker],
+    longest_calls: Mapping[Worker, float],
     announce: Callable[[int], None],
 ) -> Iterator[Contest]:
-    """Up to the ranked size, only a failure stops an entrant, or a time that projects well past the limit."""
+    """Up to the ranked size, only a failure stops an entrant, or a time that projects past its longest call."""
     problem, workers, small = sources.problem, list(habits), small_input(sources.problem)
     times: dict[Worker, list[statistics.Point]] = {worker: [] for worker in workers}
     slow: list[Worker] = []
@@ -53,8 +52,7 @@ def climb(
         contest = Contest(sources, size, workload.ranked_size, inputs, is_inside_limits, small, habits)
         for worker in workers:
             contest.cells[worker] = cell = Cell(worker.entrant.name, size, "unverified")
-            projected = 0 if worker in always_tried else _projected(times[worker], size)
-            if projected > _SURELY_PAST_THE_LIMIT * settings.limit:
+            if (projected := _projected(times[worker], size)) > longest_calls[worker]:
                 cell.status, cell.message = "too_slow", f"it projects to over {duration(projected)}"
         _leave_out_what_will_not_fit(contest, expected, end_by - time.monotonic())
         is_rough = size != workload.ranked_size and not settings.full

@@ -5,11 +5,13 @@ import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import TypeVar
 
 import msgspec
 
+from maskbench.analysis.claims import JUDGE_SECONDS
+from maskbench.analysis.ranking import standings
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.tools import scratch_folder, several_at_once
 from maskbench.checking.cases.case import Case
@@ -26,8 +28,17 @@ from maskbench.racing.load import LoadWatch
 from maskbench.racing.profiles import add_profiles
 from maskbench.racing.provenance import new_results
 from maskbench.racing.remembering import Habits, examine, small_input, warnings_for
-from maskbench.racing.sets import Effort, Ladder, time_in_sets
-from maskbench.results import AnswerMap, Claim, EntrantResult, ProblemResult, Results, Settings, Work, WorkloadResult
+from maskbench.racing.sets import Effort, Ladder, Pair, time_in_sets
+from maskbench.results import (
+    AnswerMap,
+    Claim,
+    EntrantResult,
+    ProblemResult,
+    Results,
+    Settings,
+    Work,
+    WorkloadResult,
+)
 from maskbench.results.verdicts import CheckResult
 from maskbench.text.errors import BadInput
 from maskbench.text.wording import input_text, value_text
@@ -40,8 +51,9 @@ _CHECKS_SHARE = 0.3  # of a budget
 _EXAMPLE_SIZE = 3
 _NAMES_A_HELPER = re.compile(r"\.\./?_[a-z]")
 _HELPER_SUFFIXES = (".hpp", ".pyx", ".py")
-_LONG_EFFORT_SECONDS = 90
-_SHORT_EFFORT_SECONDS = 2  # for each problem of a default run over several
+_SURELY_PAST_THE_LIMIT = 1.5
+_EFFORT_SECONDS, _SURVEY_EFFORT_SECONDS = 90, 2  # for each problem
+_SURVEY_CALL_SECONDS = 0.25
 
 Stored = TypeVar("Stored")
 Field = tuple[Problem, list[Entrant]]  # who races on a problem
@@ -55,10 +67,15 @@ def settings_for(full: bool, limit: float | None = None, budget: float | None = 
     return Settings(full=full, threads=thread_count(), limit=limit, rounds=8, sets=_MOST_SETS, budget=budget)
 
 
-def usual_effort(settings: Settings, problems: int) -> Effort:
+def as_a_survey(settings: Settings) -> Settings:
+    """For a quick look at several problems. Most of the time would otherwise go to a few slow variants."""
+    return msgspec.structs.replace(settings, limit=JUDGE_SECONDS, longest_call=_SURVEY_CALL_SECONDS)
+
+
+def usual_effort(settings: Settings) -> Effort:
     if settings.budget:
         return Effort(math.inf)
-    return Effort(_LONG_EFFORT_SECONDS if settings.full or problems == 1 else _SHORT_EFFORT_SECONDS)
+    return Effort(_SURVEY_EFFORT_SECONDS if settings.longest_call else _EFFORT_SECONDS)
 
 
 def count_steps(fields: Sequence[Field], settings: Settings) -> int:
@@ -80,7 +97,7 @@ def race(
 
     `known` are the cases of a problem that races on those alone.
     """
-    effort = effort or usual_effort(settings, len(fields))
+    effort = effort or usual_effort(settings)
     end = (started or time.monotonic()) + (settings.budget or math.inf)
     optional = {each.header.requires for _, entrants in fields for each in entrants if each.header.requires}
     run = new_results(settings, optional)
@@ -169,14 +186,13 @@ def _time_workloads(
     step: Step,
     end_by: float,
 ) -> Iterator[None]:
-    claimed = {name for claim in record.claims if claim.rule == "times_out" for name in (claim.subject, claim.other)}
-    always_tried = [w for w in habits if settings.full or w.entrant.policy.races_when_slow or w.entrant.name in claimed]
+    longest_calls = {worker: _longest_call(worker.entrant, record, settings) for worker in habits}
     ladders: list[Ladder] = []
     for name, workload in sources.problem.workloads.items():
         record.workloads.append(result := WorkloadResult(name, workload.description, workload.ranked_size, [], 0))
         ladders.append(ladder := [])
         announce = partial(_announce_size, step, f"{record.name}, {name}: {record.size_name}")
-        for contest in climb(workload, habits, sources, settings, end_by, always_tried, announce):
+        for contest in climb(workload, habits, sources, settings, end_by, longest_calls, announce):
             ladder.append(contest)
             result.cells += contest.cells.values()
             if all(each.is_inside_limits for each in ladder):
@@ -186,10 +202,25 @@ def _time_workloads(
         worker.rest()
     step(f"{record.name}: timing the ranked size in sets")
     load = LoadWatch()
-    pairs = [*pairwise(record.story), *((c.subject, c.other) for c in record.claims if c.rule == "faster")]
-    for _ in time_in_sets(ladders, pairs, settings, effort, end_by):
+    for _ in time_in_sets(ladders, list(_pairs_in_the_report(record)), settings, effort, end_by):
         record.others_load = load.others_share()
         yield
+
+
+def _pairs_in_the_report(record: ProblemResult) -> Iterator[Pair]:
+    yield from pairwise(record.story)
+    yield from ((claim.subject, claim.other) for claim in record.claims if claim.rule == "faster")
+    for field in (standings(record, workload) for workload in record.workloads):
+        plain = [each.entrant.name for each in field if each.is_plain_python]
+        yield from product(plain[:1], (each.entrant.name for each in field[:2]))  # either may turn out the fastest
+
+
+def _longest_call(entrant: Entrant, record: ProblemResult, settings: Settings) -> float:
+    """A claim about time-outs needs a real one, not a projection."""
+    is_claimed = any(each.rule == "times_out" and entrant.name in (each.subject, each.other) for each in record.claims)
+    if settings.full or entrant.policy.races_when_slow or is_claimed:
+        return math.inf
+    return settings.longest_call or _SURELY_PAST_THE_LIMIT * settings.limit
 
 
 def _example(sources: Sources) -> str:

@@ -9,6 +9,7 @@ from maskbench.report import rankings
 from maskbench.report.document import Finding, Part, Row, Section, Table, Text, part
 from maskbench.report.findings import findings
 from maskbench.report.histories import history_section
+from maskbench.report.notes import survey_note
 from maskbench.report.problems import problem_section
 from maskbench.results import History, Results
 from maskbench.text.wording import format_bytes
@@ -69,6 +70,7 @@ def _notes(run: Results, label: str) -> list[Text]:
     text = f"{label}Measured on {run.machine.cores} cores of {run.machine.processor}."
     if not run.settings.full and any(entrant.own for problem in run.problems for entrant in problem.entrants):
         text += " Add --full to a run for larger sizes, more repeats and start-up times."
+    text = f"{text} {survey_note(run)}".rstrip()
     partial = f"{label}Partial results: this run was stopped early, and only what it finished is shown."
     return [*([] if run.complete else [Text(partial, "warning")]), Text(text, "note")]
 

@@ -30,6 +30,15 @@ def timing_notes(run: Results, problem: ProblemResult) -> list[str]:
     return [*notes, *filter(None, [_left_open(run, problem), _unpinned(run)])]
 
 
+def survey_note(run: Results) -> str:
+    if not (seconds := run.settings.longest_call):
+        return ""
+    return (
+        f"This was a quick survey, which leaves a variant out where it projects to over {seconds:g} s a call. "
+        "Run one problem alone to give the slow ones longer."
+    )
+
+
 def _unpinned(run: Results) -> str:
     if not run.machine.system.startswith("Darwin"):
         return ""

@@ -13,7 +13,7 @@ REACH_SECONDS = 1.0  # a full run climbs until a call takes longer
 Growth = Literal["exponential", "power"]
 Seconds = Annotated[float, Meta(gt=0, lt=1e9)]
 Size = Annotated[int, Meta(gt=0)]
-# A cell that is too slow was not tried, since it projects past the time limit.
+# A cell that is too slow was not tried, since it projects past the time that the race would give it.
 Status = Literal[Verdict, "too_slow"]
 Clock = Literal["cpu", "wall"]
 Rounds = list[Annotated[list[Seconds], Meta(min_length=1)]]  # by round, then by input
@@ -159,6 +159,7 @@ class Settings(Struct, frozen=True):
     rounds: int  # the most in one process
     sets: int  # the most sets of fresh processes
     budget: float | None = None  # in seconds, for the whole run
+    longest_call: float | None = None  # in a survey: a variant is not tried where it projects to more seconds
 
 
 class Results(Struct, tag_field="format", tag="maskbench-results"):

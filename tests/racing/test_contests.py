@@ -7,8 +7,10 @@ from maskbench import Result
 from maskbench.catalogue.problems import load_path
 from maskbench.catalogue.variants import variants
 from maskbench.languages import open_solutions
-from maskbench.racing.race import found_fault, race, settings_for
+from maskbench.racing.race import as_a_survey, found_fault, race, settings_for
 from maskbench.racing.sets import Effort
+from maskbench.report.findings import findings
+from maskbench.report.notes import survey_note
 
 # The check stops at 3 and the judge at 20, so the race alone meets what is planted above those.
 PROBLEM = """
@@ -31,14 +33,14 @@ SPIN = "import time\ndef spin(seconds):\n  end = time.thread_time() + seconds\n 
 
 @pytest.fixture
 def raced(tmp_path):
-    def run(planted, files=None, sizes=(5, 10), ranked_size=10, limit=10, effort=None, header="Time:"):
+    def run(planted, files=None, sizes=(5, 10), ranked_size=10, limit=10, effort=None, headers=None, is_survey=False):
         (tmp_path / "problem.py").write_text(PROBLEM.format(sizes=sizes, ranked_size=ranked_size))
         for name, body in planted.items():
-            plant(tmp_path, variant_text(body, size=3).replace("Time:", header), name)
+            plant(tmp_path, variant_text(body, size=3).replace("Time:", (headers or {}).get(name, "Time:")), name)
         write_files(tmp_path / "yours", files or {})
         problem = load_path(tmp_path)
         with open_solutions(problem, [tmp_path / "yours" / name for name in files or () if "/" not in name]) as yours:
-            settings = settings_for(False, limit)
+            settings = as_a_survey(settings_for(False)) if is_survey else settings_for(False, limit)
             results = race([(problem, variants(problem) + yours)], settings, effort=effort or Effort(0))
         return results, {(cell.entrant, cell.size): cell for cell in results.problems[0].workloads[0].cells}
 
@@ -140,6 +142,16 @@ def test_a_hopeless_size_is_tried_only_for_users_files(raced):
     assert "not reached" in str(Result(results))
 
 
+def test_a_survey_skips_a_slow_call_and_compares_plain_python_at_its_largest_quick_size(raced):
+    steep = SPEND + "def solve(n): return spend(n**{} / 1e5) or n"
+    planted = {"slow": steep.format(3), "slowest": steep.format(5), "library": ECHO, "other_library": ECHO}
+    header = {name: "Requires: json\nTime:" for name in ("library", "other_library")}
+    results, cells = raced(planted, sizes=(4, 5, 6, 20, 40), ranked_size=40, headers=header, is_survey=True)
+    assert (cells["slow", 40].status, cells["slowest", 20].status) == ("too_slow", "too_slow")
+    assert "slow gets furthest, and at 20 is" in findings(results.problems[0])[0]
+    assert "over 0.25 s a call" in survey_note(results)
+
+
 def test_memory_is_growth_with_native_allocations(raced):
     body = "import numpy\nfloor = numpy.ones(10**7)\ndef solve(n): return int(numpy.ones(n << 19).sum()) >> 19"
     assert 38 << 20 < raced({"a": body})[1]["a", 10].memory < 46 << 20
@@ -150,7 +162,7 @@ def test_an_optional_packages_cache_does_not_survive(raced):
         SPEND + "import json\ndef solve(n):\n"
         "  spend(0.01 if n != getattr(json, 'seen', 0) else 1e-4)\n  json.seen = n\n  return n"
     )
-    _, cells = raced({"a": body, "b": ECHO}, header="Requires: json\nTime:")
+    _, cells = raced({"a": body, "b": ECHO}, headers={"a": "Requires: json\nTime:"})
     assert cells["a", 10].remembers and cells["a", 10].seconds == pytest.approx(0.01, rel=0.01)
 
 
