@@ -4,6 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from statistics import median
 
 from maskbench.analysis import statistics
@@ -69,6 +70,18 @@ class Standing:
 
 
 def fastest_first(cells: Iterable[Cell]) -> list[Cell]:
+    """By their ratios to the first, as a table shows them. Near neighbours' own times can lie the other way round."""
+    in_order = _by_their_own_times(cells)
+    for _ in range(2):  # again, since another may have come first
+        in_order = sorted(in_order, key=partial(_times_as_long, in_order[0])) if in_order else []
+    return in_order
+
+
+def _times_as_long(baseline: Cell, cell: Cell) -> float:
+    return 1 if cell is baseline else ratio_of(cell, baseline).value
+
+
+def _by_their_own_times(cells: Iterable[Cell]) -> list[Cell]:
     """Those that are timed by the wall clock are placed among the others by the others' wall time."""
     in_order = sorted(cells, key=lambda cell: cell.seconds)
     by_clock = ([cell for cell in in_order if cell.clock == clock] for clock in ("cpu", "wall"))

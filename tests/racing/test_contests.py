@@ -145,7 +145,7 @@ def test_a_hopeless_size_is_tried_only_for_users_files(raced):
 def test_a_survey_skips_a_slow_call_and_compares_plain_python_at_its_largest_quick_size(raced):
     steep = SPEND + "def solve(n): return spend(n**{} / 1e5) or n"
     planted = {"slow": steep.format(3), "slowest": steep.format(5), "library": ECHO, "other_library": ECHO}
-    header = {name: "Requires: json\nTime:" for name in ("library", "other_library")}
+    header = dict.fromkeys(("library", "other_library"), "Requires: json\nTime:")
     results, cells = raced(planted, sizes=(4, 5, 6, 20, 40), ranked_size=40, headers=header, is_survey=True)
     assert (cells["slow", 40].status, cells["slowest", 20].status) == ("too_slow", "too_slow")
     assert "slow gets furthest, and at 20 is" in findings(results.problems[0])[0]

@@ -124,6 +124,17 @@ def test_workloads_that_disagree_are_said_to():
     assert len(findings(two_workloads({"a": 1, "b": 1.001}, {"a": 1.001, "b": 1}))) == 2
 
 
+def test_the_order_follows_the_ratios_though_the_machine_slowed_while_only_one_was_timed():
+    record = synthetic.problem({"quicker": doubling(1), "slower": doubling(1.1)}, sizes=[20], noise=0)
+    quicker, slower = record.workloads[0].cells
+    del slower.samples[6:]
+    for sample in quicker.samples[6:]:
+        sample.cpu = sample.wall = [[2.0]]
+    assert quicker.seconds > slower.seconds
+    [finding] = findings(record)
+    assert "quicker is fastest" in finding and "slower, 1.10× slower" in finding
+
+
 def test_a_wide_interval_is_too_few_samples_and_is_given():
     record = synthetic.problem({"a": doubling(1), "b": doubling(1.86)}, sizes=[20], noise=0)
     for cell in record.workloads[0].cells:
