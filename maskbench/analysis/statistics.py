@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cache
-from statistics import fmean, linear_regression, median, stdev
+from statistics import fmean, linear_regression, median
 from typing import Literal, NamedTuple
 
 from maskbench.results import Growth
@@ -84,11 +84,16 @@ class Ratio(NamedTuple):
         return f"{self.in_words()}: {self.doubt}" if self.doubt else self.in_words(False)
 
 
+def _deviation(values: Sequence[float]) -> float:
+    """A report takes tens of thousands, and `statistics.stdev` works in exact fractions."""
+    return math.dist(values, [fmean(values)] * len(values)) / math.sqrt(len(values) - 1)
+
+
 def _t_interval(logs: Sequence[float], sets: int) -> Ratio:
     middle = fmean(logs)
     if len(logs) < 2:
         return Ratio(math.exp(middle), 0, math.inf, sets)
-    spread = t_quantile(len(logs) - 1) * stdev(logs) / math.sqrt(len(logs))
+    spread = t_quantile(len(logs) - 1) * _deviation(logs) / math.sqrt(len(logs))
     return Ratio(math.exp(middle), math.exp(middle - spread), math.exp(middle + spread), sets)
 
 
@@ -111,7 +116,7 @@ def trimmed_ratio(ratios: Sequence[Sequence[float]], shares: Sequence[float]) ->
         parts.append(share * math.exp(fmean(kept)))
         moved_in.append([min(max(log, kept[0]), kept[-1]) for log in logs])
     by_set = [fmean(logs, parts) for logs in zip(*moved_in, strict=True)]
-    error = stdev(by_set) * math.sqrt(sets) / (sets - 2 * cut)
+    error = _deviation(by_set) * math.sqrt(sets) / (sets - 2 * cut)
     spread = t_quantile(sets - 2 * cut - 1) * math.hypot(error, _BETWEEN_WORKERS)
     return Ratio(value := sum(parts) / sum(shares), value * math.exp(-spread), value * math.exp(spread), sets)
 
@@ -175,7 +180,7 @@ def fit(points: Sequence[Point], model: Growth) -> Fit | None:
     xs, ys = [_axis(model, size) for size, _ in points], [math.log(seconds) for _, seconds in points]
     slope, intercept = linear_regression(xs, ys)
     residual = sum((y - intercept - slope * x) ** 2 for x, y in zip(xs, ys, strict=True))
-    error = math.sqrt(residual / (len(xs) - 2) / (len(xs) - 1)) / stdev(xs)
+    error = math.sqrt(residual / (len(xs) - 2) / (len(xs) - 1)) / _deviation(xs)
     return Fit(model, slope, t_quantile(len(xs) - 2) * error, residual)
 
 

@@ -1,5 +1,6 @@
 """What is said below a ranking: how it was timed, why it may mislead, who overtakes whom, and what was left open."""
 
+from functools import cache
 from itertools import pairwise
 
 from maskbench.analysis.crossovers import crossovers_in
@@ -66,6 +67,7 @@ def crossover_notes(problem: ProblemResult, workload: WorkloadResult) -> list[st
     """Those of the user's entrants, and those where the fastest changes. A change of the fastest comes first."""
     field, yours = standings(problem, workload), {each.name for each in problem.entrants if not each.own}
 
+    @cache
     def fastest_at(size: int) -> str:
         return standings(problem, workload, size)[0].entrant.name
 
