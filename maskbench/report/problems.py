@@ -15,10 +15,8 @@ _MOST_SOURCE_CHARACTERS = 400_000  # for a whole class
 _STORY = "Each step is measured against the one before, at the largest size where both were timed repeatedly."
 _RANKING = "A time is for one call, and memory is the most that a call adds."
 _REACH = f" Reach is the largest size done within {REACH_SECONDS:g} s."
-_PLOT = (
-    "logarithmic: lower is faster, and steeper grows faster. The grey band marks the ranking's "
-    "size, and a hollow triangle a time-out."
-)
+_PLOT = "logarithmic: lower is faster, and steeper grows faster. The grey band marks the ranking's size."
+_TIME_OUTS = " A hollow triangle is a time-out."
 _HOT_LINES = "Time inside a library is charged to the line that called it. Runs are those of one call."
 _MOST_UNFOLDED = 3
 _GAINS = "A tuned kernel's gain includes that of its vector instructions and threads."
@@ -97,7 +95,9 @@ def _ranking(run: Results, problem: ProblemResult, name: str) -> list[Part]:
     terms = Text(f"{_RANKING}{_REACH * run.settings.full} {timing}".strip(), "note")
     scales = "Both of the plot's scales are" if problem.growth == "power" else "The plot's time scale is"
     has_plot = any(each.blocks[-1] for each in shown)
-    return part("Ranking", terms, controls, *shown, note=f"{scales} {_PLOT}" * has_plot)
+    has_time_outs = any(cell.status == "timeout" for each in problem.workloads for cell in each.cells)
+    note = f"{scales} {_PLOT}{_TIME_OUTS if has_time_outs else ''}"
+    return part("Ranking", terms, controls, *shown, note=note if has_plot else "")
 
 
 def _hot_lines(problem: ProblemResult, own: bool) -> list[HotLines]:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from maskbench.report.document import Section, Step, Table, Text
 
-_MEANINGS = {
+_MEANINGS = {  # by a pattern for the start of the word
     "variant": "A variant is one of several programs for the same problem.",
     "workload": "A workload is a family of inputs.",
     "plain Python": "Plain Python uses the standard library alone.",
     "judge": "The judge is the site that sets the problem, such as LeetCode.",
     "reference": "The reference is a slow solution that is plainly right.",
     "mask": "A mask is a set, held as the bits of one number.",
-    "memo": "A memo stores answers that have been worked out.",
+    "memo(?!ry)": "A memo stores answers that have been worked out.",
     "kernel": "A tuned kernel is C++ that uses vector instructions and every core.",
     "backend": "A backend is what runs the code.",
     "interval": "A ratio's interval, in brackets, holds the true ratio 95 times in 100.",
