@@ -39,7 +39,8 @@ class Evidence(Struct):
     expected_from: Source | None  # for the failure that is shown
 
     def __str__(self) -> str:
-        sources = ", ".join(f"{count:,} with {source}" for source, count in self.sources.items())
+        words = {source: "by agreement" if source == "agreement" else f"with {source}" for source in self.sources}
+        sources = ", ".join(f"{count:,} {words[source]}" for source, count in self.sources.items())
         return f"{sources}; up to size {self.largest_size:,}" if self.compared else "nothing"
 
 

@@ -175,6 +175,6 @@ def test_a_report_of_functions_has_no_empty_part_and_none_about_judges(tmp_path)
     )
     result.write(tmp_path)
     pages = {page.name: page.read_text() for page in tmp_path.rglob("*.md")}
-    assert pages.keys() == {"README.md", "method.md"} and "with agreement; up to size 50" in pages["README.md"]
+    assert pages.keys() == {"README.md", "method.md"} and "by agreement; up to size 50" in pages["README.md"]
     assert "A memo" not in pages["README.md"] and "triangle" not in pages["README.md"]
     assert not re.search("judge|variant|kernel|bitmask|Cython|History|Claims", "".join(pages.values()))
