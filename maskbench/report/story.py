@@ -74,7 +74,7 @@ def steps_of(problem: ProblemResult) -> Iterator[Step]:
             times = f"from {duration(new_seconds / ratio.value)} to {duration(new_seconds)}"
             where = f"{workload}, at" if len(problem.workloads) > 1 else "At"
             verdict = f"a step back, {ratio.as_found()}" if ratio.call == "slower" else ratio.as_found()
-            bought.append(Gain(f"{where} {problem.size_name} = {size:,}: {verdict}, {times}", ratio.call == "faster"))
+            bought.append(Gain(f"{where} {problem.size_name} = {size:,}: {times}, {verdict}", ratio.call == "faster"))
         yield Step(after.name, _about(after), bought, *_changes(problem, before, after))
 
 

@@ -52,7 +52,7 @@ def test_a_story_follows_the_problems_list_or_else_the_clearest_steps():
     record.entrants[3].source = "one\ntwo\nthree"
     record.entrants[4].source = '"""A header."""\nimport os\none\n2\nthree'
     first, second, third = steps_of(record)
-    assert (first.gains, second.gains) == ([], [("At n = 20: 32.2× faster, from 2.90 s to 90.0 ms", True)])
+    assert (first.gains, second.gains) == ([], [("At n = 20: from 2.90 s to 90.0 ms, 32.2× faster", True)])
     assert third.name == "e"  # and not c, which is slower than d
     assert ["".join(change) for change in third.changes] == [" one", "-two", "+2", " three"]
     assert findings(record) == ["At n = 20, e is fastest: 1.00 ms. Next is d, 90.0× slower. e is in plain Python."]
@@ -87,7 +87,7 @@ def test_a_step_gives_both_times_by_the_clock_of_its_ratio():
     for sample in plain.samples:
         sample.wall = [[2.0]]
     record.story = ["plain", "threaded"]
-    assert list(steps_of(record))[1].gains[0].text.endswith("20.0× faster, from 2.00 s to 100 ms")
+    assert list(steps_of(record))[1].gains[0].text.endswith("from 2.00 s to 100 ms, 20.0× faster")
 
 
 def test_what_shows_nothing_is_left_out_and_an_unsure_growth_is_not_given():
