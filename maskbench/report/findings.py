@@ -77,5 +77,6 @@ def _finding(problem: ProblemResult, leaders: _Leaders) -> str:
         text += f" The fastest in plain Python is {plain.entrant.name}, {against_the_best(plain)}."
     elif plain and (compared := compare(plain, best)):
         name, (smaller, ratio) = plain.entrant.name, compared
-        text += f" No plain Python gets that far. {name} gets furthest, and at {smaller:,} is {ratio.as_found()}."
+        text += " No plain Python gets that far in this run."
+        text += f" {name} gets furthest, and at {smaller:,} is {ratio.as_found()}."
     return text
