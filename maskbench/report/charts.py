@@ -136,7 +136,7 @@ def time_against_memory(name: str, field: list[Standing]) -> Chart | None:
     if len(rows) < 3 or all((cell.memory or 0) < 8 * SMALLEST_MEMORY for cell in ranked):
         return None
     ticks = [SMALLEST_MEMORY * 2**power for power in range(20)]
-    axis = {"values": ticks, "labelExpr": _MEMORY_LABEL, "title": "peak growth of memory"}
+    axis = {"values": ticks, "labelExpr": _MEMORY_LABEL, "labelBound": True, "title": "peak growth of memory"}
     x = {"field": "bytes", "type": "quantitative", "scale": {"type": "log", "nice": False, "padding": 30}, "axis": axis}
     return _by_name(name, rows, [_points({"x": x, "y": _time_axis()}, size=110)], 220)
 
