@@ -6,6 +6,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,6 +18,7 @@ from hypothesis import settings
 from maskbench.catalogue.build import refresh
 from maskbench.catalogue.checkout import BUILT_IN, ROOT
 from maskbench.languages.c_family import flags_for
+from maskbench.text.files import write_whole
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -60,10 +62,19 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_configure(config):
-    """Precompile GCC's header of everything, which is most of the time that a small C++ file takes to build."""
-    if hasattr(config, "workerinput") or not hasattr(config, "cache"):
-        return
-    folder = config.cache.mkdir("headers")
+    if hasattr(config, "cache") and not hasattr(config, "workerinput"):
+        precompile_headers(config.cache.mkdir("headers"))
+        keep_the_charts_runtime(config.cache.mkdir("charts") / f"{version('vl-convert-python')}.js")
+
+
+def keep_the_charts_runtime(file):
+    if not file.exists():
+        write_whole(file, briefly.converted("runtime", []).encode())
+    os.environ[briefly.RUNTIME_VARIABLE] = str(file)
+
+
+def precompile_headers(folder):
+    """GCC's header of everything is most of the time that a small C++ file takes to build."""
     (builds := folder / "bits/stdc++.h.gch").mkdir(parents=True, exist_ok=True)
     (header := folder / "everything.hpp").write_text("#include <bits/stdc++.h>")
     entrant = SimpleNamespace(path=header)
@@ -78,7 +89,7 @@ def pytest_configure(config):
 
 
 def cli(*args, stdin="", thorough=False, **options):
-    command = BRIEF_COMMAND if args[:1] in (("check",), ("run",), ("gate",)) and not thorough else COMMAND
+    command = BRIEF_COMMAND if args and args[0] in briefly.BY_COMMAND and not thorough else COMMAND
     return subprocess.run(
         [*command, *map(str, args)], input=stdin, capture_output=True, text=True, timeout=300, **options
     )
@@ -86,7 +97,7 @@ def cli(*args, stdin="", thorough=False, **options):
 
 @pytest.fixture(autouse=True)
 def brief_checks(monkeypatch):
-    for name, value in (briefly.CHECKS | briefly.RACES).items():
+    for name, value in (briefly.CHECKS | briefly.RACES | briefly.REPORTS).items():
         monkeypatch.setattr(name, value)
 
 
