@@ -33,16 +33,20 @@ FIXTURES = Path(__file__).parent / "fixtures"
 EXAMPLES = ROOT / "docs/examples"
 SLOW = (
     "tests/checking/test_hidden_faults.py",
+    "tests/checking/test_planted_faults.py::test_cython_files_are_rebuilt",
     "tests/checking/test_solutions.py",
+    "tests/checking/test_unruly_files.py::test_a_missing_return_is_named",
     "tests/cli/test_commands.py::test_new_variants",
     "tests/gate",
     "tests/history/test_history.py::test_benchmark_gives_a_number",
     "tests/languages",
     "tests/profiling",
     "tests/racing/test_race.py",
+    "tests/racing/test_typed_problem.py::test_check_race_results_and_report",
     "tests/released/test_released_1_1_problems.py",
     "tests/released/test_released_examples.py",
     "tests/report/test_page.py",
+    "tests/starting/test_drafts.py::test_a_race_on_known_cases",
     "tests/test_docs.py",
     "tests/worker/test_macos.py",
 )
