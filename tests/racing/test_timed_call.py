@@ -214,6 +214,13 @@ def test_crossovers_and_the_plot(tmp_path):
         result.plot().save(tmp_path / "a.gif")
 
 
+def test_a_spent_budget_does_not_make_an_in_place_function_look_broken():
+    result = maskbench.compare(
+        [sorted, list.sort], generate=lambda size, rng: ([*range(size, 0, -1)],), sizes=[5], budget=0.001
+    )
+    assert {row["name"]: row["status"] for row in result.rows()} == {"sorted": "ok", "sort": "ok"}
+
+
 def test_a_budget_leaves_out_what_will_not_fit_and_says_so():
     result = compared(lambda n: work(n * n) * 0, lambda n: work(1) * 0, sizes=(10, 2000), budget=60, timeout=999)
     assert [row["status"] for row in result.rows() if row["name"] == "one"] == ["ok", "too_slow"]

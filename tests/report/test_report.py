@@ -170,9 +170,7 @@ def test_those_that_timed_out_are_compared_at_one_size():
 
 
 def test_a_report_of_functions_has_no_empty_part_and_none_about_judges(tmp_path):
-    result = maskbench.compare(
-        [sorted, list.sort], generate=lambda size, rng: ([*range(size, 0, -1)],), sizes=(5, 50), budget=3
-    )
+    result = maskbench.compare([sorted, list.sort], generate=lambda size, rng: ([*range(size, 0, -1)],), sizes=(5, 50))
     result.write(tmp_path)
     pages = {page.name: page.read_text() for page in tmp_path.rglob("*.md")}
     assert pages.keys() == {"README.md", "method.md"} and "by agreement; up to size 50" in pages["README.md"]

@@ -1,7 +1,6 @@
 """The rules that a policy adds to giving right answers. worker/functions.py looks for the other faults of purity."""
 
-from maskbench.checking.ruling.trials import Call, Trial
-from maskbench.contract.answers import as_json_value, readings_of
+from maskbench.checking.ruling.trials import Call, Trial, is_nothing
 from maskbench.worker.outcome import Outcome
 from maskbench.worker.supervisor import Worker
 
@@ -12,7 +11,7 @@ _MEMO_SPEED_UP = 50
 def apply_rules(worker: Worker, trial: Trial) -> None:
     if trial.failure or not trial.calls:
         return
-    if all(_is_nothing(call.outcome) for call in trial.calls):
+    if all(is_nothing(call.outcome) for call in trial.calls):
         looked_at = "leaves its arguments as they were" if worker.problem.spool else "only what is returned is compared"
         looked_at = "accepts is given only what is returned" if worker.problem.accepts else looked_at
         trial.obstacle = Outcome("broken", message=f"it always returns None, and {looked_at}")
@@ -21,10 +20,6 @@ def apply_rules(worker: Worker, trial: Trial) -> None:
         if _keeps_a_memo(worker, slowest):
             faults = {"state_survives": "a repeated call takes next to no time, so state survives a call"}
             trial.failure = Call(slowest.case, Outcome(answer=slowest.outcome.answer, faults=faults))
-
-
-def _is_nothing(outcome: Outcome) -> bool:
-    return outcome.can_be_compared and as_json_value(readings_of(outcome.answer)[-1]) is None
 
 
 def _keeps_a_memo(worker: Worker, first: Call) -> bool:

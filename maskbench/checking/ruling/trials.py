@@ -10,7 +10,7 @@ from typing import Any
 from maskbench.catalogue.entrant import Entrant
 from maskbench.checking.cases.case import Case
 from maskbench.contract import Problem
-from maskbench.contract.answers import UNKNOWN
+from maskbench.contract.answers import UNKNOWN, as_json_value, readings_of
 from maskbench.contract.comparing import Difference
 from maskbench.results.verdicts import Finding, Slowest, Verdict
 from maskbench.worker.outcome import Outcome
@@ -75,15 +75,15 @@ def try_cases(worker: Worker, cases: Iterable[Case], seconds: float = math.inf) 
 def hold_to(trial: Trial, cases: Iterable[Case], seconds_after_failing: float = 0, end_by: float = math.inf) -> None:
     """From fresh state. If it may go on after failing, the cases that it then has no time for count as failed.
 
-    Once it has met one, it skips those that might take it past `end_by` on the monotonic clock.
+    Once it has given an answer, it skips those that might take it past `end_by` on the monotonic clock.
     """
     worker, problem, entrant = trial.worker, trial.problem, trial.entrant
     if (loaded := worker.load()).verdict != "ok":
         trial.obstacle = loaded
         return
-    has_given_up, seconds_left = False, math.inf
+    has_given_up, has_answered, seconds_left = False, False, math.inf
     for case in cases:
-        is_late = bool(trial.calls) and time.monotonic() + _GROWTH * trial.calls[-1].outcome.cost > end_by
+        is_late = has_answered and time.monotonic() + _GROWTH * trial.calls[-1].outcome.cost > end_by
         if is_late or not _takes(problem, entrant, case, has_given_up):
             trial.skipped.append(case)
             continue
@@ -97,6 +97,7 @@ def hold_to(trial: Trial, cases: Iterable[Case], seconds_after_failing: float = 
             trial.skipped.append(case)
             continue
         trial.calls.append(call := Call(case, outcome, passes(problem, entrant, case, outcome)))
+        has_answered = has_answered or not is_nothing(outcome)  # an in-place sort leaves its first inputs as they were
         if call.passed is False and not trial.failure:
             trial.failure, seconds_left = call, seconds_after_failing
             if not seconds_after_failing:
@@ -104,6 +105,10 @@ def hold_to(trial: Trial, cases: Iterable[Case], seconds_after_failing: float = 
     worker.expect([])
     if worker.crash_in_a_batch and not trial.failure:
         trial.notes.append(f"Once, among many calls in one process, {worker.crash_in_a_batch}. No case alone did that.")
+
+
+def is_nothing(outcome: Outcome) -> bool:
+    return outcome.can_be_compared and as_json_value(readings_of(outcome.answer)[-1]) is None
 
 
 def cost_of(outcome: Outcome, worker: Worker) -> float:
