@@ -100,6 +100,9 @@ def ratio_from(cell: Cell, ratios: list[list[float]]) -> Ratio:
 def ratio_of(cell: Cell, other: Cell) -> Ratio:
     """By one clock, and over the rounds that they ran side by side."""
     clock = shared_clock(cell, other)
+    if cell.seconds_by(clock) < other.seconds_by(clock):
+        # The sums differ a little with which comes first, and a pair must get one ruling wherever it is shown.
+        return ratio_of(other, cell).inverse
     theirs = {sample.set: sample.rounds(clock) for sample in other.samples}
     shared = [sample for sample in cell.samples if sample.set in theirs]
     if len(shared) > _MOST_SETS_WITH_THE_PILOT and shared[0].is_pilot:

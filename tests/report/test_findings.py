@@ -1,6 +1,7 @@
 """Every sentence that a report makes of its results is held to the flat rows of those results."""
 
 import re
+from itertools import combinations
 
 import pytest
 import synthetic
@@ -10,6 +11,7 @@ from synthetic import doubling
 
 from maskbench import Result, results
 from maskbench.analysis.claims import rule_on
+from maskbench.analysis.ranking import ratio_of
 from maskbench.report.findings import findings
 from maskbench.report.rankings import ranking_table
 from maskbench.report.story import steps_of
@@ -144,3 +146,11 @@ def test_a_wide_interval_is_too_few_samples_and_is_given():
     [_, row] = ranking_table(synthetic.run(record), record, record.workloads[0]).rows
     for text in (row.cells[-1], *findings(record)):
         assert "1.86× slower (0.183 to 18.9): too few samples to tell" in text
+
+
+@EACH_PROBLEM
+def test_a_pair_has_one_ratio_whichever_comes_first(run, problem):
+    for workload in problem.workloads:
+        cells = [cell for cell in workload.cells if cell.size == workload.ranked_size and cell.status == "ok"]
+        for a, b in combinations(cells, 2):
+            assert ratio_of(a, b) == pytest.approx(ratio_of(b, a).inverse)
