@@ -210,6 +210,14 @@ def test_two_sources_side_by_side(visit, report):
     assert "&" in removed.inner_text() and page.locator(".sides:visible .same").count() > 10
 
 
+def test_no_view_is_wider_than_the_smallest_window_that_has_tables(visit, published):
+    page = visit(published, viewport={"width": 900, "height": 700})
+    page.locator(".chart").evaluate_all("charts => charts.forEach(chart => chart.remove())")  # which are drawn to fit
+    page.locator("[hidden]").evaluate_all("each => each.forEach(element => element.hidden = false)")
+    assert page.locator(".ranking:visible").count() > 8
+    assert page.evaluate("document.documentElement.scrollWidth") == 900
+
+
 @pytest.mark.parametrize("key", ["overview", "run-1-can-i-win", "side-by-side", "history", "method"])
 def test_nothing_overflows_or_shrinks_on_a_phone(visit, report, key):
     page = visit(f"{report}#{key}", **PHONE)
