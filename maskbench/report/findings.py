@@ -75,6 +75,8 @@ def _finding(problem: ProblemResult, leaders: _Leaders) -> str:
         text += f" {best.entrant.name} is in plain Python." * bool(others)
     elif plain and plain.ranked:
         text += f" The fastest in plain Python is {plain.entrant.name}, {against_the_best(plain)}."
+        if rivals := [each.entrant.name for each in leaders.plain[1:2] if _in_doubt(each, plain)]:
+            text += f" This run cannot tell it from {rivals[0]}."
     elif plain and (compared := compare(plain, best)):
         name, (smaller, ratio) = plain.entrant.name, compared
         text += " No plain Python gets that far in this run."

@@ -126,6 +126,15 @@ def test_workloads_that_disagree_are_said_to():
     assert len(findings(two_workloads({"a": 1, "b": 1.001}, {"a": 1.001, "b": 1}))) == 2
 
 
+@pytest.mark.parametrize(("seconds", "is_in_doubt"), [(1.001, True), (2, False)])
+def test_the_fastest_in_plain_python_is_not_named_alone_on_no_evidence(seconds, is_in_doubt):
+    record = synthetic.problem({"kernel": doubling(0.01), "a": doubling(1), "b": doubling(seconds)}, noise=0)
+    record.entrants[0] = replace(record.entrants[0], backend="cython")
+    [finding] = findings(record)
+    assert "The fastest in plain Python is a" in finding
+    assert finding.endswith("This run cannot tell it from b.") == is_in_doubt
+
+
 def test_the_order_follows_the_ratios_though_the_machine_slowed_while_only_one_was_timed():
     record = synthetic.problem({"quicker": doubling(1), "slower": doubling(1.1)}, sizes=[20], noise=0)
     quicker, slower = record.workloads[0].cells
