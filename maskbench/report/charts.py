@@ -18,6 +18,7 @@ COLOURS = ("#1a85c8", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#8
 COLOURS_OF_MANY = (*COLOURS, "#e0435c", "#7f8b99", "#2bbfb0", "#a8703c", "#5a6ff0", "#6fb83a", "#e85fd0", "#c9a97a")
 _SHAPES = ("circle", "square", "diamond", "cross", "triangle-down")
 _WIDTH, _NARROWEST_LABEL, _WIDEST_LABEL, _LETTER_PIXELS, _SYMBOL_PIXELS = 760, 150, 260, 7, 15
+_COLUMN_GAP_PIXELS = 26  # a saved plot is laid out in our font, and the reader's may be wider
 _GUIDE = "#8a94a0"
 _TIME_LABEL = (
     "datum.label == '' ? '' : datum.value >= 1 ? format(datum.value, '~r') + ' s' : "
@@ -51,8 +52,9 @@ def _by_name(name: str, rows: list[Spec], layers: list[Spec], height: int, **par
     """A colour and a shape for each name that is shown, so that a few never share one."""
     names = list(dict.fromkeys(row["name"] for row in rows))
     label_pixels = min(_WIDEST_LABEL, max(_NARROWEST_LABEL, _LETTER_PIXELS * max(map(len, names), default=0)))
-    column_pixels = label_pixels + _SYMBOL_PIXELS
+    column_pixels = label_pixels + _SYMBOL_PIXELS + _COLUMN_GAP_PIXELS
     legend = {"columns": {"expr": "columns"}, "direction": "horizontal", "labelLimit": label_pixels}
+    legend["columnPadding"] = _COLUMN_GAP_PIXELS
     colour = {"field": "name", "scale": {"domain": {"expr": "shown"}, "range": COLOURS_OF_MANY}, "legend": legend}
     shape = {"field": "name", "scale": {"domain": {"expr": "shown"}, "range": _SHAPES}, "legend": legend}
     for layer in (each for each in layers if "data" not in each):
