@@ -70,11 +70,14 @@ def cold_table(field: list[Standing], workload: str) -> Table:
                 saved = plain.ranked.seconds - (each.ranked.seconds if each.ranked else math.inf)
                 extra = cold - (plain.entrant.cold_seconds or 0)
                 repaid = f"{max(1, math.ceil(extra / saved)):,}" if saved > 0 else "never"
-            rows.append(Row([each.entrant.name, duration(cold), repaid], not each.entrant.own, [each.entrant.name]))
+            cells = [each.entrant.name, duration(cold), *([repaid] if plain else [])]
+            rows.append(Row(cells, not each.entrant.own, [each.entrant.name]))
     caption = "Import and first call, in a new process with an empty Numba cache"
     caption += ". Cython was compiled at installation" * any(each.entrant.backend == "cython" for each in field)
-    against = f" with {plain.entrant.name}, on {workload} at {plain.ranked_size:,}" if plain else ""
-    return Table(caption, ("name", "cold start", f"calls needed to break even{against}"), rows)
+    columns = ["name", "cold start"]
+    if plain:
+        columns.append(f"calls needed to break even with {plain.entrant.name}, on {workload} at {plain.ranked_size:,}")
+    return Table(caption, columns, rows)
 
 
 def work_table(problem: ProblemResult) -> Table:
