@@ -11,7 +11,8 @@ _COMMITS_IN_TABLE = 6
 _HOW_TO_READ = (
     "Each line is one program's time, relative to its first commit here. A ring marks a confirmed step, which showed "
     "when the two commits were timed side by side. Its cause may be any commit between those two. Any other "
-    "movement may be noise. Each is timed at its own size, so compare it only with its own past."
+    "movement may be noise. Each is timed at its own size, and perhaps on another machine than a race in this report, "
+    "so compare it only with its own past."
 )
 
 
