@@ -30,7 +30,13 @@ _CONFIG = {
     "view": {"stroke": None},
     "axis": {"labelFontSize": 12, "titleFontSize": 13, "titleFontWeight": "normal", "labelAngle": 0},
     "axisX": {"grid": False, "labelOverlap": "greedy", "labelSeparation": 8},
-    "legend": {"labelFontSize": 12, "orient": "bottom", "title": None, "symbolOpacity": 1},
+    "legend": {
+        "labelFontSize": 12,
+        "orient": "bottom",
+        "title": None,
+        "symbolOpacity": 1,
+        "columnPadding": _COLUMN_GAP_PIXELS,
+    },
 }
 Spec = dict[str, Any]
 
@@ -54,7 +60,6 @@ def _by_name(name: str, rows: list[Spec], layers: list[Spec], height: int, **par
     label_pixels = min(_WIDEST_LABEL, max(_NARROWEST_LABEL, _LETTER_PIXELS * max(map(len, names), default=0)))
     column_pixels = label_pixels + _SYMBOL_PIXELS + _COLUMN_GAP_PIXELS
     legend = {"columns": {"expr": "columns"}, "direction": "horizontal", "labelLimit": label_pixels}
-    legend["columnPadding"] = _COLUMN_GAP_PIXELS
     colour = {"field": "name", "scale": {"domain": {"expr": "shown"}, "range": COLOURS_OF_MANY}, "legend": legend}
     shape = {"field": "name", "scale": {"domain": {"expr": "shown"}, "range": _SHAPES}, "legend": legend}
     for layer in (each for each in layers if "data" not in each):
