@@ -22,7 +22,8 @@ from maskbench.worker.recursion import allow_deep_recursion
 
 FORK = "fork"  # a request: a fork of the worker answers those that follow, until it is killed
 _PADDING_BLOCKS = 72
-_padding: list[bytes] = []
+_SMALL_LENGTHS = (8, 24, 40, 56)  # of bytes, which fall in the next pools up from that of integers
+_padding: list[object] = []
 
 
 class Surroundings(NamedTuple):
@@ -143,3 +144,8 @@ def _shift_the_heap() -> None:
     """An array's alignment can change a call's time by a few percent, so no one layout may decide a whole race."""
     for power, draw in zip(cycle(range(9)), os.urandom(_PADDING_BLOCKS), strict=False):
         _padding.append(bytes((256 + draw) * 2**power // 4))  # from 64 bytes to 32 KiB
+    # Integers and other small objects come from pools, one for each size, and a pool that is nearly full is slower.
+    for count in os.urandom(2):
+        _padding.append([1000 + index for index in range(count)])  # Python shares the integers up to 256
+    for length, count in zip(_SMALL_LENGTHS, os.urandom(len(_SMALL_LENGTHS)), strict=True):
+        _padding.append([bytes(length) for _ in range(count)])
