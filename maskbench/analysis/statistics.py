@@ -14,7 +14,7 @@ MARGIN = 1.02  # a smaller difference is not called, however sure it is
 ONE_PROCESS_MARGIN = 1.05  # identical processes differ by about this much, which an interval within one cannot see
 _LEVEL = 1.25  # an interval that reaches past this does not show that two are close
 _TRIMMED_SHARE = 0.2
-_BETWEEN_WORKERS = 0.004  # the standard deviation between workers that run the same code, which their forks share
+_SHARED_BY_ALL_SETS = 0.006  # the deviation that more sets do not average away, as measured on a busy machine
 _OVERHEAD_SECONDS = 1e-3  # a call in a new process can cost a good part of this
 _LEAST_FACTOR_SHOWN = 1.1
 _MOST_FITTED_POINTS = 8
@@ -117,7 +117,7 @@ def trimmed_ratio(ratios: Sequence[Sequence[float]], shares: Sequence[float]) ->
         moved_in.append([min(max(log, kept[0]), kept[-1]) for log in logs])
     by_set = [fmean(logs, parts) for logs in zip(*moved_in, strict=True)]
     error = _deviation(by_set) * math.sqrt(sets) / (sets - 2 * cut)
-    spread = t_quantile(sets - 2 * cut - 1) * math.hypot(error, _BETWEEN_WORKERS)
+    spread = t_quantile(sets - 2 * cut - 1) * math.hypot(error, _SHARED_BY_ALL_SETS)
     return Ratio(value := sum(parts) / sum(shares), value * math.exp(-spread), value * math.exp(spread), sets)
 
 
