@@ -18,7 +18,9 @@ def cells_of(run):
     return [cell for problem in run["problems"] for workload in problem["workloads"] for cell in workload["cells"]]
 
 
-@pytest.mark.parametrize("name", ["results-v2.json", "results-v3.json", "history-v1.json"])
+@pytest.mark.parametrize(
+    "name", ["results-v2.json", "results-v3.json", "history-v1.json", "1.2.0/results.json", "1.2.0/history.json"]
+)
 def test_later_versions_open_unchanged(name):
     stored, loaded = stored_and_loaded(FIXTURES / name)
     assert without_additions({**loaded, "version": stored["version"]}, stored) == stored

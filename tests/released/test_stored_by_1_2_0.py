@@ -1,0 +1,72 @@
+"""Each stored format, as 1.2.0 wrote it."""
+
+import hashlib
+import json
+import shutil
+
+from released import FIXTURES, ROOT, maskbench, printed, printed_json, python, text_in, words_history
+
+import maskbench as package
+
+STORED = FIXTURES / "1.2.0"
+DISCOVER = """
+import json
+from asv_runner.discovery import disc_benchmarks
+print(json.dumps({each.name: each.version for each in disc_benchmarks("benchmarks")}))
+"""
+
+
+def test_the_fixtures_are_as_written():
+    files = sorted(file for file in STORED.rglob("*") if file.is_file())
+    digest = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    assert digest == "7e581ec3bac7b669fcc6f7c532c193f448d7c67f9f8284c115cabf2623b053b8"
+
+
+def test_results_open_whole():
+    [problem] = json.loads((STORED / "results.json").read_text())["problems"]
+    cells = {(each["name"], cell["entrant"], cell["size"]) for each in problem["workloads"] for cell in each["cells"]}
+    rows = printed_json("report", STORED / "results.json", "--json")
+    assert cells <= {(row["workload"], row["name"], row["size"]) for row in rows}
+    assert {row["status"] for row in rows if row["name"] == "wrong.py"} == {"wrong"}
+    result = package.load(STORED / "results.json")
+    assert result.versus("mine.py", "bit_count").ruling == "slower"
+    assert "int.bit_count" in result.why("bit_count").lines[0].text
+
+
+def test_results_and_a_history_are_drawn(tmp_path):
+    printed("report", STORED / "results.json", STORED / "history.json", "--out", tmp_path)
+    text = text_in(tmp_path)
+    assert all(words in text for words in ("mine.py", "count_words", "Slow it", "7.87 times slower", "nonesuch"))
+
+
+def test_a_checkpoint_is_resumed(tmp_path):
+    kept = shutil.copytree(STORED / "checkpoint", tmp_path / "kept")
+    before = {path: path.stat().st_mtime_ns for path in kept.iterdir()}
+    assert printed("table", "kings", 5, "--checkpoint", kept).endswith("8,27\n9,1\n")
+    assert printed("table", "can-i-win", 2, "--checkpoint", kept).endswith("3,false\n")
+    assert {path: path.stat().st_mtime_ns for path in kept.iterdir()} == before
+
+
+def test_a_saved_case_is_read_back(tmp_path):
+    (tmp_path / "wrong.py").write_text("def solve(words): return len(words)")
+    done = maskbench("check", "popcount", "wrong.py", "--cases", STORED / "saved", "--json", cwd=tmp_path)
+    [row] = json.loads(done.stdout)
+    assert [row[key] for key in ("input", "expected", "got")] == [[[0]], 0, 1]
+
+
+def test_asv_results_of_our_variants_keep_their_names_and_versions():
+    stored = json.loads((STORED / "asv-results/benchmarks.json").read_text())
+    found = json.loads(python("-c", DISCOVER, cwd=ROOT).stdout)
+    assert all(found[name] == stored[name]["version"] for name in stored if name != "version")
+
+
+def test_asv_results_of_a_bench_file_stay_in_its_site(tmp_path):
+    words_history(repository := tmp_path / "words")
+    shutil.copytree(STORED / "asv-results-of-a-bench-file", repository / ".git/maskbench/asv-results")
+    printed("history", "HEAD~3", "bench/words.py", cwd=repository, HOME=str(tmp_path))
+    [run] = repository.glob("reports/runs/*")
+    [series] = json.loads((run / "history.json").read_text())["series"]
+    assert (series["variant"], series["size"], len(series["seconds"])) == ("count_words", 10_000, 1)
+    graphs = (json.loads(file.read_text()) for file in run.glob("asv/graphs/**/*.track_seconds.json"))
+    assert {0.00027838539150695747, 0.002189647515043741} <= {point[1] for graph in graphs for point in graph}
+    assert (run / "index.html").exists()
