@@ -12,8 +12,8 @@ from pathlib import Path
 from maskbench.catalogue.checkout import is_checkout
 from maskbench.catalogue.roots import import_roots, source_folders
 from maskbench.catalogue.tools import run_tool
-from maskbench.changes import repository
 from maskbench.contract.problem import Tree
+from maskbench.sides import repository
 
 BINARIES = (".so", ".pyd", ".dylib", ".pyc", ".o", ".a")
 _BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg")

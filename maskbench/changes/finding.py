@@ -6,7 +6,7 @@ from pathlib import Path
 from maskbench.catalogue.checkout import is_checkout
 from maskbench.catalogue.functions import lists_functions
 from maskbench.catalogue.header import variant_files
-from maskbench.changes import repository
+from maskbench.sides import repository
 from maskbench.text.errors import BadInput
 from maskbench.text.files import MOST_SOURCE_BYTES, read_text
 

@@ -36,9 +36,9 @@ def gate(
     factor: Annotated[float, typer.Option(metavar="X", help="The slowdown that is still allowed.")] = 1.2,
 ) -> None:
     """Check what has changed since a commit, and race it against its old self."""
-    from maskbench.changes import repository
     from maskbench.gate import run_gate
     from maskbench.gate.rulings import as_markdown
+    from maskbench.sides import repository
 
     if not 1 < factor < 1e6:
         raise BadInput(f"--factor must be above 1, as 1.2 is for 20% slower, not {factor:g}")
@@ -63,11 +63,11 @@ def history(
     ] = None,
 ) -> None:
     """Time commits with asv, and plot the history."""
-    from maskbench.changes import repository
     from maskbench.changes.finding import problems_in
     from maskbench.history import files as of_files
     from maskbench.report import write_report
     from maskbench.results import save
+    from maskbench.sides import repository
 
     commits, files = _commit_and_files(words, "RANGE")
     if files and problems:
@@ -90,8 +90,8 @@ def history(
 
 def _has_its_own_problems() -> bool:
     """Whether the working folder is in another repository than a checkout, where our own are meant."""
-    from maskbench.changes import repository
     from maskbench.changes.finding import problems_in
+    from maskbench.sides import repository
 
     try:
         root = repository.top_folder()

@@ -12,7 +12,7 @@ from maskbench.catalogue.checkout import is_checkout
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.header import variant_files
 from maskbench.catalogue.tools import scratch_folder, several_at_once
-from maskbench.changes import pairs, repository, usage
+from maskbench.changes import pairs, usage
 from maskbench.changes.copies import Copy, copy_of
 from maskbench.changes.dependencies import dependencies
 from maskbench.changes.finding import problems_in
@@ -20,6 +20,7 @@ from maskbench.changes.pairs import Pair
 from maskbench.checking.check import DEFAULT_LIMIT
 from maskbench.contract import Problem
 from maskbench.gate.rulings import Findings, Ruling, rulings_on
+from maskbench.sides import repository
 from maskbench.text.errors import ProblemError
 from maskbench.worker.launcher import one_launcher
 from maskbench.worker.problem_code import open_problem

@@ -13,9 +13,10 @@ from typing import NamedTuple
 from maskbench.analysis.changes import USUAL_FACTOR
 from maskbench.analysis.ranking import ratio_of, standings
 from maskbench.analysis.statistics import Ratio
-from maskbench.changes import pairs, repository, usage
+from maskbench.changes import pairs, usage
 from maskbench.changes.copies import Copy
 from maskbench.results import ProblemResult
+from maskbench.sides import repository
 from maskbench.worker.problem_code import open_problem
 
 JOB_VARIABLE = "MASKBENCH_HISTORY_JOB"

@@ -15,10 +15,10 @@ from maskbench.analysis.statistics import Ratio
 from maskbench.catalogue.checkout import ROOT, require_checkout
 from maskbench.catalogue.problems import load_problem
 from maskbench.catalogue.variants import variant
-from maskbench.changes import repository
 from maskbench.history.running import Key, record_machine, run_asv, stored_times
 from maskbench.racing.provenance import is_dirty
 from maskbench.results import Change, History, Series
+from maskbench.sides import repository
 from maskbench.text.errors import BadInput
 
 THRESHOLD = 1.5  # asv times each commit apart from the others, so a smaller step may be noise

@@ -12,11 +12,11 @@ from pathlib import Path
 
 from maskbench.analysis.changes import USUAL_FACTOR, is_a_step
 from maskbench.catalogue.tools import scratch_folder
-from maskbench.changes import repository
 from maskbench.changes.copies import Copy, copy_of
 from maskbench.history.benchmark import JOB_VARIABLE, Benchmark, Finding, Job, Timed, finding_file
 from maskbench.history.running import record_machine, run_asv
 from maskbench.results import HISTORY_VERSION, Change, History, Series
+from maskbench.sides import repository
 from maskbench.text.errors import BadInput
 from maskbench.worker.problem_code import open_problem
 

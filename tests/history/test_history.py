@@ -12,9 +12,9 @@ from maskbench import solver
 from maskbench.catalogue.checkout import ROOT
 from maskbench.catalogue.problems import load_problem, problem_names
 from maskbench.catalogue.variants import variant, variants
-from maskbench.changes import repository
 from maskbench.cli import app
 from maskbench.history import built_in as history
+from maskbench.sides import repository
 
 SUITE = {name: each for name, each in runpy.run_path(ROOT / "benchmarks/suite.py").items() if hasattr(each, "time_all")}
 
