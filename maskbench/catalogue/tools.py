@@ -6,6 +6,7 @@ import re
 import secrets
 import signal
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -23,10 +24,10 @@ Item = TypeVar("Item")
 Done = TypeVar("Done")
 
 
-def _when_this_process_ends(script: str, argument: object) -> "subprocess.Popen[bytes]":
+def _when_this_process_ends(script: str, *arguments: object) -> "subprocess.Popen[bytes]":
     """A shell that waits for its input to close, which happens even on SIGKILL. Kill it to call it off."""
     return subprocess.Popen(
-        ["/bin/sh", "-c", f"read _; {script}", str(argument)],
+        ["/bin/sh", "-c", f"read _; {script}", *map(str, arguments)],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -63,13 +64,17 @@ def raise_if_out_of_room(complaint: str) -> None:
 def process_group(command: Sequence[str | Path], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
     """Whatever is left of it ends with the context, or with this process."""
     # The watchdog comes first and leads the group, so that there is no moment at which the command runs unwatched.
+    # It ignores the hang-up that a group gets when it loses its parent while one of its members is stopped.
+    script = 'trap "" HUP; "$0" -P "$1"; kill -s KILL 0'
     with (
-        _when_this_process_ends("kill -s KILL 0", "") as watchdog,
+        _when_this_process_ends(script, sys.executable, Path(__file__).with_name("ending.py")) as watchdog,
         subprocess.Popen(command, stdin=subprocess.DEVNULL, process_group=watchdog.pid, **options) as process,
     ):
         try:
             yield process
         finally:
+            if process.poll() is None:
+                watchdog.communicate()
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(watchdog.pid, signal.SIGKILL)
 

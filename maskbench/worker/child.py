@@ -19,6 +19,7 @@ from maskbench.worker.outcome import Outcome
 from maskbench.worker.pickling import dumps
 from maskbench.worker.probes import failure
 from maskbench.worker.recursion import allow_deep_recursion
+from maskbench.worker.usage import kill_descendants
 
 FORK = "fork"  # a request: a fork of the worker answers those that follow, until it is killed
 _PADDING_BLOCKS = 72
@@ -61,6 +62,7 @@ def _answer_requests(connection: Connection) -> NoReturn:
             else:
                 connection.send(None)
     for pid in running:
+        kill_descendants(pid)  # some may have left the group
         kill_group(pid)
         os.waitpid(pid, 0)
     os._exit(0)

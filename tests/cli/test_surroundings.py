@@ -3,6 +3,7 @@
 import errno
 import os
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -210,3 +211,16 @@ def test_sigkill_during_a_build_leaves_nothing(tmp_path, name, tool, text):
         process.kill()
     wait_until(lambda: not running_with(marker), 10)
     assert [each.name for each in (tmp_path / "temporary").iterdir()] == [".kept"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_tools_children_end_even_in_a_group_of_their_own(tmp_path, number):
+    tool = "import subprocess; subprocess.run(['sh', '-c', 'touch started; sleep 99'], start_new_session=True)"
+    script = f"import sys; from maskbench.catalogue.tools import run_tool; run_tool([sys.executable, '-c', {tool!r}])"
+    marked = environment(MARKER=(marker := str(uuid.uuid4())))
+    with subprocess.Popen(
+        [sys.executable, "-c", script], cwd=tmp_path, env=marked, stderr=subprocess.DEVNULL
+    ) as process:
+        wait_until((tmp_path / "started").exists)
+        process.send_signal(number)
+    wait_until(lambda: not running_with(marker), 20)
