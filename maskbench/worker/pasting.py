@@ -1,33 +1,50 @@
 """Write a call's arguments as code that can be pasted. What cannot be written exactly, or is long, goes to a file."""
 
 import dataclasses
+import hashlib
 import math
+import os
 import sys
 import tempfile
 import warnings
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from maskbench.contract.comparing.kinds import is_from
 from maskbench.contract.values import Args
 from maskbench.worker.pickling import dumps
 
+MOST_SAVED_INPUTS = 10  # enough for the failures of one run of a test suite
 _MOST_CHARACTERS = 1500
 _MOST_ITEMS = 500
 _IMPORTS = {"np": "numpy", "pd": "pandas", "pl": "polars"}
 
 
-def as_code(args: Args) -> str:
-    """Lines that leave the tuple of arguments in `args`."""
+def as_code(args: Args, folder: Path) -> str:
+    """Return lines that leave the tuple of arguments in `args`. If they need a file, it goes in this folder."""
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
         writer = _Writer()
         code = writer.code_of(args)
         # It is believed only if what it makes is written in the same way.
         if len(code) <= _MOST_CHARACTERS and writer.code_of(eval(code, dict(writer.names))) == code:
             return "\n".join([*sorted(writer.imports), f"args = {code}"])
-    with tempfile.NamedTemporaryFile(prefix="maskbench-input-", suffix=".pickle", delete=False) as file:
-        file.write(dumps(args))
-    return f"import pathlib, pickle\nargs = pickle.loads(pathlib.Path({file.name!r}).read_bytes())"
+    file = _saved(dumps(args), folder)
+    return f"import pathlib, pickle\nargs = pickle.loads(pathlib.Path({str(file)!r}).read_bytes())"
+
+
+def _saved(pickled: bytes, folder: Path) -> Path:
+    """Write the input to a file that is named by its content, and delete this user's oldest such files."""
+    prefix = f"maskbench-input-{os.getuid()}-"
+    file = folder / f"{prefix}{hashlib.sha256(pickled).hexdigest()[:16]}.pickle"
+    with tempfile.TemporaryDirectory(dir=folder) as private:  # the name can be guessed, so it is never opened
+        (written := Path(private, file.name)).touch(0o600)
+        written.write_bytes(pickled)
+        written.replace(file)
+    with suppress(OSError):  # another run may be deleting them too
+        for old in sorted(folder.glob(f"{prefix}*.pickle"), key=os.path.getmtime)[:-MOST_SAVED_INPUTS]:
+            old.unlink()
+    return file
 
 
 class _Writer:

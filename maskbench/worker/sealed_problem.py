@@ -76,5 +76,5 @@ def with_sealed_values(problem: Problem, spool: Path) -> Problem:
         accepts=accepts if problem.accepts else None,
         spool=spool,
         sealed_difference=difference,
-        sealed_as_code=lambda args: as_code(unseal(args, may_share=True)),
+        sealed_as_code=lambda args: as_code(unseal(args, may_share=True), spool.parent),
     )

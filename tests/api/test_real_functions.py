@@ -20,7 +20,7 @@ from scipy.linalg import lapack
 
 import maskbench
 from maskbench.contract.comparing import difference_between
-from maskbench.worker.pasting import as_code
+from maskbench.worker.pasting import MOST_SAVED_INPUTS, as_code
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -248,9 +248,17 @@ def test_a_library_on_a_changed_path_keeps_its_own_classes(tmp_path):
         Summary(1.0, np.ones(1)),
     ],
 )
-def test_an_input_can_be_pasted(value):
-    code = as_code((value,))
+def test_an_input_can_be_pasted(value, tmp_path):
+    code = as_code((value,), tmp_path)
     exec(code, names := {"Summary": Summary})
     [made] = names["args"]
     assert "pickle" not in code and difference_between(made, value, 0.0) is None
     assert (type(made), getattr(made, "dtype", None)) == (type(value), getattr(value, "dtype", None))
+
+
+def test_saved_inputs_do_not_pile_up(tmp_path):
+    assert len({as_code((bytes(9999),), tmp_path) for _ in range(3)}) == len(list(tmp_path.iterdir())) == 1
+    for length in range(2000, 2000 + 2 * MOST_SAVED_INPUTS):
+        exec(as_code((bytes(length),), tmp_path), names := {})
+        assert names["args"] == (bytes(length),)
+    assert len(list(tmp_path.iterdir())) == MOST_SAVED_INPUTS
