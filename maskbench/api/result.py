@@ -11,6 +11,7 @@ from maskbench.analysis.crossovers import crossovers_in
 from maskbench.analysis.ranking import compare, standings
 from maskbench.analysis.rows import flat_rows
 from maskbench.api.why import Why
+from maskbench.results.privacy import for_publishing
 from maskbench.results.profiles import Profile
 from maskbench.text.errors import BadInput
 from maskbench.text.names import match_name
@@ -172,7 +173,7 @@ def _is_same_race(stored: results.Results | results.History, run: results.Result
     """Whatever has been profiled since."""
     if not isinstance(stored, results.Results) or stored.started != run.started:
         return False
-    return [each.workloads for each in stored.problems] == [each.workloads for each in run.problems]
+    return [each.workloads for each in stored.problems] == [each.workloads for each in for_publishing(run).problems]
 
 
 def load(path: str | os.PathLike[str]) -> Result:

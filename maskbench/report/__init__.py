@@ -15,8 +15,9 @@ def write_report(runs: list["Results"], history: "History | None", folder: Path)
     """Everything is rendered before anything is written. Returns the page."""
     from maskbench.report.contents import sections
     from maskbench.report.render import render
+    from maskbench.results.privacy import for_publishing
 
-    files = render(sections(runs, history), MARK)
+    files = render(sections(for_publishing(runs), for_publishing(history)), MARK)
     for name in ("plots", "pages"):
         (folder / name).mkdir(exist_ok=True)
     for name, text in files.items():

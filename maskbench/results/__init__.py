@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 
 from maskbench.results.histories import Change, History, Series
 from maskbench.results.migrations import migrate
+from maskbench.results.privacy import for_publishing
 from maskbench.results.races import (
     REACH_SECONDS,
     AnswerMap,
@@ -67,7 +68,7 @@ class _Envelope(Struct):
 
 
 def save(path: Path, record: Results | History) -> None:
-    text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False, separators=(",", ":"))
+    text = json.dumps(msgspec.to_builtins(for_publishing(record)), ensure_ascii=False, separators=(",", ":"))
     write_whole(path, text.encode(errors="replace") + b"\n")  # users' strings need not be valid Unicode
 
 
