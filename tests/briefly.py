@@ -23,7 +23,14 @@ def with_the_runtime_made_once(job, specs):
 
 
 REPORTS = {"maskbench.report.vega.converted": with_the_runtime_made_once}
-BY_COMMAND = {"check": CHECKS, "gate": CHECKS | RACES, "run": CHECKS | RACES | REPORTS, "report": REPORTS}
+BY_COMMAND = {
+    "check": CHECKS,
+    "gate": CHECKS | RACES,
+    "history": CHECKS | RACES | REPORTS,
+    "why": {},
+    "run": CHECKS | RACES | REPORTS,
+    "report": REPORTS,
+}
 
 if __name__ == "__main__":
     for name, value in BY_COMMAND[sys.argv[1]].items():

@@ -4,7 +4,6 @@ from typing import Literal
 
 from maskbench.analysis.statistics import Ratio
 
-USUAL_FACTOR = 1.2
 Judgement = Literal["too slow", "too noisy to tell", "slower", "faster", "no clear change"]
 _MARGIN = 1.05  # wider than the race's, since two builds of one source can differ by that much
 

@@ -1,5 +1,6 @@
 """Tell users' code from libraries and from maskbench, and place a mistake in it."""
 
+import errno
 import inspect
 import os
 import sysconfig
@@ -61,4 +62,6 @@ def blaming_the_problem(doing: str, usual_place: str) -> Iterator[None]:
     except (BadInput, MemoryError):
         raise
     except (Exception, SystemExit) as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise BadInput(f"the disk is full: {doing} raised {error_text(error)}") from None
         raise ProblemError(f"{doing} raised {error_text(error)}", place_of_error(error) or usual_place) from None

@@ -9,7 +9,7 @@ from maskbench.catalogue.header import Header
 from maskbench.catalogue.policy import Policy
 from maskbench.catalogue.ways import Unrunnable, Way
 from maskbench.contract import Problem
-from maskbench.contract.problem import Tree
+from maskbench.contract.problem import Environment
 
 Fill = Literal["pattern", "zero"]  # what a sanitized build leaves in memory that was never set
 Special = Fill | Literal["samples", "counts"]  # a build that is not for timing: sanitized, or for a profile
@@ -36,7 +36,7 @@ class Entrant:
     policy: Policy
     way: Way
     file: UsersFile = UsersFile()  # noqa: RUF009 (it is a tuple)
-    tree: Tree | None = None  # in place of the problem's
+    environment: Environment | None = None  # in place of the problem's
 
     @property
     def identity(self) -> Hashable:
@@ -51,6 +51,10 @@ class Entrant:
     def in_python(self) -> bool:
         """Whether its calls can be watched by Python's profiler."""
         return self.header.backend == "python" and not self.header.requires
+
+    def environment_for(self, problem: Problem) -> Environment | None:
+        """Return where it runs. A solution file is no part of the problem's project, and runs where maskbench does."""
+        return self.environment or (None if self.file.form else problem.environment)
 
     def owed_answer(self, problem: Problem, exact: Any, got: Any) -> Any:
         """Where the judge has a modulus, a program owes the remainder, and a user's function may give either."""

@@ -4,7 +4,6 @@ import __future__
 
 import ast
 import inspect
-import re
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -13,12 +12,13 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from maskbench.catalogue.bench_files import assigned_by
 from maskbench.catalogue.blame import definition_of, error_text
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.header import Header
 from maskbench.catalogue.packages import blank_module_for
 from maskbench.catalogue.policy import FUNCTION
-from maskbench.catalogue.roots import let_import_its_repository
+from maskbench.catalogue.roots import add_to_import_path
 from maskbench.catalogue.ways import PickledFunction, Way
 from maskbench.contract.problem import FunctionCode
 from maskbench.text.errors import ProblemError
@@ -65,12 +65,12 @@ class _Missing:
     """Stands in FUNCTIONS for one that could not be made."""
 
 
-def listed_function(path: Path, name: str, place: int, count: int) -> Function:
-    """The one at this place among so many, as far as the code beside this copy of the file allows.
+def listed_function(path: Path, name: str) -> Function:
+    """Return the function of this name in FUNCTIONS, as far as the code beside this copy of the file allows.
 
     An old commit may lack some of what the file imports, which must not keep its other functions from being compared.
     """
-    let_import_its_repository(path)
+    add_to_import_path(path)
     module, errors = blank_module_for(path, source := read_text(path, MOST_SOURCE_BYTES)), list[BaseException]()
 
     def or_missing(make: Callable[[], Any]) -> Any:
@@ -84,9 +84,7 @@ def listed_function(path: Path, name: str, place: int, count: int) -> Function:
     for code in _statements_of(source, path):
         or_missing(lambda: exec(code, vars(module)))  # noqa: B023 (it is called at once)
     with suppress(ProblemError):
-        named = by_name(vars(module).get("FUNCTIONS"))
-        found = list(named.values())[place] if len(named) == count else named.get(name, _Missing)
-        if found is not _Missing:
+        if (found := by_name(vars(module).get("FUNCTIONS")).get(name, _Missing)) is not _Missing:
             return found
     raise ImportError(error_text(errors[0]) if errors else f"FUNCTIONS has no {name}")
 
@@ -113,18 +111,3 @@ def _statements_of(source: str, path: Path) -> Iterable[CodeType]:
         for part in parts:
             yield (code := compile(ast.Module([part], []), path, "exec", flags, dont_inherit=True))
             flags |= code.co_flags & __future__.annotations.compiler_flag
-
-
-def assigned_by(statement: ast.stmt) -> list[str]:
-    targets = [statement.target] if isinstance(statement, ast.AnnAssign) else getattr(statement, "targets", [])
-    return [target.id for target in targets if isinstance(target, ast.Name)]
-
-
-def lists_functions(source: str) -> bool:
-    """Whether this is a problem's file with FUNCTIONS. Nothing is run."""
-    if "FUNCTIONS" not in source or "SIZES" not in source:
-        return False
-    try:
-        return {"FUNCTIONS", "SIZES"} <= {name for each in ast.parse(source).body for name in assigned_by(each)}
-    except (SyntaxError, ValueError):
-        return re.search(r"^FUNCTIONS\b", source, re.MULTILINE) is not None  # loading it says what is wrong

@@ -48,12 +48,10 @@ def import_from(folder: Path, module: str) -> ModuleType:
 
 
 def blank_module_for(path: Path, source: str) -> ModuleType:
-    """For a problem in one file, which may import the files beside it. Copies of the file get one name."""
+    """Return the module that a problem in one file is run in. Copies of the file get one name."""
     name = _private_name(path.name.encode(errors="replace") + source.encode(errors="replace"))
     sys.modules[name] = module = ModuleType(name)
     module.__file__ = str(path)
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
     return module
 
 

@@ -14,7 +14,7 @@ from maskbench.catalogue.build import refresh_kernels
 from maskbench.catalogue.checkout import BUILT_IN
 from maskbench.catalogue.functions import by_name, code_of, listed_function
 from maskbench.catalogue.packages import import_file, import_from
-from maskbench.catalogue.roots import let_import_its_repository
+from maskbench.catalogue.roots import add_to_import_path
 from maskbench.catalogue.short_form import build_problem
 from maskbench.catalogue.signatures import typed_signature, untyped_signature
 from maskbench.contract import Problem
@@ -68,7 +68,7 @@ def load_path(path: Path, needs_types: bool = False) -> Problem:
     folder, file = (path, path / "problem.py") if path.is_dir() else (None, path)
     source = read_text(file, MOST_SOURCE_BYTES)
     if path.parent != BUILT_IN:
-        let_import_its_repository(path)
+        add_to_import_path(path)
     with blaming_the_problem("loading it", place_text(file)):
         module = import_from(folder, "problem") if folder else import_file(file, source)
     stated = getattr(module, "PROBLEM", None)
@@ -116,8 +116,8 @@ def _from_short_form(module: ModuleType, file: Path, source: str, needs_types: b
         file.parent.name if file.name == "problem.py" else file.stem, parts, signature, place_of_part
     )
     functions = (
-        code_of(name, function, listed_loader(file, name, place, len(named)), function is parts.get("reference"))
-        for place, (name, function) in enumerate(named.items())
+        code_of(name, function, listed_loader(file, name), function is parts.get("reference"))
+        for name, function in named.items()
     )
     return replace(problem, functions=tuple(functions))
 
@@ -129,8 +129,8 @@ def _reference_is_unwritten(source: str) -> bool:
     return [[ast.unparse(statement) for statement in body] for body in bodies[-1:]] == [["..."]]
 
 
-def listed_loader(file: Path, name: str, place: int, count: int) -> bytes:
-    return pickle.dumps(partial(listed_function, file, name, place, count))
+def listed_loader(file: Path, name: str) -> bytes:
+    return pickle.dumps(partial(listed_function, file, name))
 
 
 def _draw(generate: Any, place: str, recipe: Recipe) -> Drawn:

@@ -2,11 +2,10 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import PathFinder
 from pathlib import Path
-from typing import Any
 
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _NOT_SOURCE = {"build", "dist", "doc", "docs", "examples", "node_modules", "site-packages", "test", "tests", "vendor"}
@@ -41,32 +40,18 @@ def import_roots(top: Path, problem: Path) -> tuple[Path, ...]:
     return tuple(sorted(dict.fromkeys(roots), key=distance))
 
 
-def find_in(roots: Sequence[Path], name: str) -> ModuleSpec | None:
-    return None if name in sys.stdlib_module_names else PathFinder.find_spec(name, [str(root) for root in roots])
-
-
-class _LastResort:
-    def __init__(self, top: Path, problem: Path) -> None:
-        self.top, self.problem = top, problem
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        return None if path else find_in(import_roots(self.top, self.problem), name)
-
-
-class _Namesake(_LastResort):
-    """When bench/ledger.py imports ledger, it means the repository's package and not itself."""
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        usual = PathFinder.find_spec(name) if name == self.problem.stem and not path else None
-        if not (usual and usual.origin == str(self.problem)):
-            return None
-        return find_in([root for root in import_roots(self.top, self.problem) if root != self.problem.parent], name)
+def project_top(path: Path) -> Path | None:
+    """Return the top of the git repository that holds this path, or else the folder of the nearest project."""
+    above = [folder for folder in path.parents if any((folder / name).exists() for name in (".git", *PROJECT_FILES))]
+    return next((folder for folder in above if (folder / ".git").exists()), above[0] if above else None)
 
 
 @cache
-def let_import_its_repository(problem: Path) -> None:
-    """Whatever is not installed is looked for there, so a project needs no installing to be measured."""
-    above = [folder for folder in problem.parents if any((folder / n).exists() for n in (".git", *PROJECT_FILES))]
-    if top := next((folder for folder in above if (folder / ".git").exists()), above[0] if above else None):
-        sys.meta_path.append(_LastResort(top, problem))
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), _Namesake(top, problem))
+def add_to_import_path(problem: Path) -> None:
+    """Let a problem import the files beside it, and its repository's code, where that is not installed."""
+    top, beside = project_top(problem), [] if problem.is_dir() else [problem.parent]
+    roots = [root for root in import_roots(top, problem) if root not in beside] if top else []
+    # When benchmarks/ledger.py imports ledger, it means the repository's package and not itself.
+    has_namesake = PathFinder.find_spec(problem.stem, [str(root) for root in roots]) is not None
+    folders = [*roots, *beside] if has_namesake else [*beside, *roots]
+    sys.path += [str(folder) for folder in folders if str(folder) not in sys.path]

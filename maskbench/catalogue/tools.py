@@ -16,7 +16,9 @@ from typing import Any, TypeVar
 
 from maskbench.contract.resources import thread_count
 
-_NO_ROOM = re.compile("no space left on device|quota exceeded|ENOSPC|file too large|file size limit", re.IGNORECASE)
+_NO_ROOM = re.compile(
+    "no space left on device|quota exceeded|ENOSPC|file too large|file size limit|unable to write", re.IGNORECASE
+)
 _ROOM_FOR_A_BUILD = 64 << 20
 _MOST_AT_ONCE = 4
 
@@ -84,10 +86,12 @@ def run_tool(
     seconds: float | None = None,
     folder: Path | None = None,
     variables: Mapping[str, str] = {},
+    inherits_variables: bool = True,
 ) -> tuple[bool, str]:
     """Whether it succeeded, and all that it printed. A full disk is no failure of its input, and raises OSError."""
     # Its own temporary files go with its folder, and its complaints are in words that can be recognised.
-    environment = {**os.environ, "TMPDIR": str(folder or tempfile.gettempdir()), "LANGUAGE": "C", **variables}
+    inherited = os.environ if inherits_variables else {}
+    environment = {**inherited, "TMPDIR": str(folder or tempfile.gettempdir()), "LANGUAGE": "C", **variables}
     with process_group(
         command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
     ) as process:

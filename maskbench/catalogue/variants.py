@@ -14,7 +14,7 @@ from maskbench.catalogue.functions import function_entrant
 from maskbench.catalogue.header import Header, parse_header, variant_files
 from maskbench.catalogue.packages import import_from, package_of
 from maskbench.catalogue.policy import REFERENCE, VARIANT
-from maskbench.catalogue.roots import let_import_its_repository
+from maskbench.catalogue.roots import add_to_import_path
 from maskbench.catalogue.ways import PickledFunction, Unrunnable, Variant, Way
 from maskbench.contract import Problem
 from maskbench.text.files import read_text
@@ -73,7 +73,7 @@ def import_variant(variant: Variant) -> ModuleType:
     if variant.checkout:
         return _import_from_checkout(variant.checkout, variant.path)
     if not variant.path.is_relative_to(BUILT_IN):
-        let_import_its_repository(variant.path.parent.parent)
+        add_to_import_path(variant.path.parent.parent)
     load = partial(import_from, variant.path.parent.parent, f"variants.{variant.path.stem}")
     if b"numba" in variant.path.read_bytes():
         _drop_foreign_numba_cache(variant.path)

@@ -1,1 +1,1 @@
-"""What the gate and history share: a commit's code in a folder of its own, and its race against another's."""
+"""What the gate and history share: a repository's jobs, and the ruling on each function against its earlier self."""

@@ -1,5 +1,6 @@
 """maskbench gate and maskbench history."""
 
+import json
 import os
 import sys
 from pathlib import Path
@@ -7,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from maskbench.analysis import USUAL_FACTOR
 from maskbench.catalogue.checkout import IN_CHECKOUT, ROOT, is_checkout
 from maskbench.catalogue.problems import problem_names
-from maskbench.cli.terminal import print_markdown, say
+from maskbench.cli.terminal import Copy, Json, print_markdown, say
 from maskbench.report.folders import output_folder, runs_folder
 from maskbench.text.errors import BadInput
 from maskbench.text.names import match_name
@@ -18,7 +20,11 @@ from maskbench.text.wording import printable
 if TYPE_CHECKING:
     from maskbench.results import History
 
-_RUN_FROM_HERE = "import os, sys; sys.path.insert(0, os.getcwd()); from maskbench.cli import main; main()"
+_RUN_FROM_A_CHECKOUT = "import sys; sys.path.insert(0, sys.argv.pop(1)); from maskbench.cli import main; main()"
+
+Only = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="Run only the jobs and functions whose names hold this.")
+]
 
 
 def _commit_and_files(words: list[str] | None, what: str) -> tuple[str | None, list[Path]]:
@@ -28,43 +34,62 @@ def _commit_and_files(words: list[str] | None, what: str) -> tuple[str | None, l
     return next(iter(commits), None), [Path(word) for word in words or [] if word.endswith(".py")]
 
 
+def _checked_factor(factor: float) -> float:
+    if not 1 < factor < 1e6:
+        raise BadInput(f"--factor must be above 1, as 1.2 is for 20% slower, not {factor:g}")
+    return factor
+
+
 def gate(
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[BASE] [FILE...]", help="A commit, and problems' files. Default: HEAD, and all."),
+        typer.Argument(metavar="[BASE] [FILE...]", help="A commit, and bench files. Default: HEAD, and all."),
     ] = None,
-    factor: Annotated[float, typer.Option(metavar="X", help="The slowdown that is still allowed.")] = 1.2,
+    factor: Annotated[float, typer.Option(metavar="X", help="The slowdown that is still allowed.")] = USUAL_FACTOR,
+    only: Only = None,
+    accepted: Annotated[
+        list[str] | None,
+        typer.Option("--accept", metavar="NAME", help="A job or function whose change is meant. Can be repeated."),
+    ] = None,
+    copy: Copy = None,
+    as_json: Json = False,
 ) -> None:
-    """Check what has changed since a commit, and race it against its old self."""
-    from maskbench.gate import run_gate
-    from maskbench.gate.rulings import as_markdown
+    """Fail if the working tree changes an answer, or is slower than at a commit."""
+    from maskbench.gate import Request, run_gate
+    from maskbench.gate.rulings import as_json_value, as_markdown
     from maskbench.sides import repository
 
-    if not 1 < factor < 1e6:
-        raise BadInput(f"--factor must be above 1, as 1.2 is for 20% slower, not {factor:g}")
     base, files = _commit_and_files(words, "BASE")
-    root = repository.top_folder()
-    if is_checkout(root) and not root.samefile(ROOT) and not files:  # its variants must be built with its own headers
-        os.chdir(root)
-        os.execv(sys.executable, [sys.executable, "-c", _RUN_FROM_HERE, *sys.argv[1:]])
-    commit = repository.commit_named(root, base or "HEAD")
-    found = run_gate(root, commit, files, factor, say)
-    print_markdown(as_markdown(found, commit, factor))
-    raise typer.Exit(any(ruling.failure for ruling in found.rulings))
+    request = Request(base or "HEAD", files, _checked_factor(factor), only, accepted or [], copy or [])
+    root = repository.top_folder(Path.cwd())
+    if is_checkout(root) and not root.samefile(ROOT):  # its variants must be built with its own headers
+        os.execv(sys.executable, [sys.executable, "-P", "-c", _RUN_FROM_A_CHECKOUT, str(root), *sys.argv[1:]])
+    found = run_gate(root, request, say)
+    if as_json:
+        print(json.dumps(as_json_value(found)))
+    else:
+        print_markdown(as_markdown(found))
+    for row in [row for row in found.rows if row.ruling.status == 2][:1]:
+        say(f"maskbench: {row.label} {row.ruling.words}: {' '.join(row.ruling.reason.split())}")
+    raise typer.Exit(found.status)
 
 
 def history(
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[RANGE] [FILE...]", help="A git range, and problems' files. Default: HEAD alone."),
+        typer.Argument(metavar="[RANGE] [FILE...]", help="A git range, and bench files. Default: HEAD alone, and all."),
     ] = None,
+    factor: Annotated[float, typer.Option(metavar="X", help="The least step that is marked.")] = USUAL_FACTOR,
+    only: Only = None,
+    copy: Copy = None,
     problems: Annotated[
         list[str] | None, typer.Option("--problem", metavar="NAME", help="Time only this one of ours. Can be repeated.")
     ] = None,
 ) -> None:
-    """Time commits with asv, and plot the history."""
-    from maskbench.changes.finding import problems_in
-    from maskbench.history import files as of_files
+    """Time each commit of a range, and plot the history."""
+    from maskbench.changes.finding import HOW_TO_START, working_jobs
+    from maskbench.history import asv_site
+    from maskbench.history.files import Request, track
     from maskbench.report import write_report
     from maskbench.results import save
     from maskbench.sides import repository
@@ -72,32 +97,35 @@ def history(
     commits, files = _commit_and_files(words, "RANGE")
     if files and problems:
         raise BadInput("give --problem or FILE, not both")
-    if problems or not (files or _has_its_own_problems()):
+    if problems or not (files or _is_in_another_repository()):
+        if only is not None or copy or factor != USUAL_FACTOR:
+            raise BadInput("--factor, --only and --copy are for bench files: choose among our problems with --problem")
         _history_of_ours(commits, problems or problem_names())
-    root = repository.top_folder()
-    if not (listing := [each for each in problems_in(root, files) if each.is_file()]):
-        raise BadInput(
-            "history needs a file that lists FUNCTIONS: `maskbench init bench/NAME.py --functions` writes one"
-        )
-    repository.commits_in(root, commits)  # so that a bad range leaves no folder
+    root = repository.top_folder(Path.cwd())
+    if not (jobs := [job for job in working_jobs(root, files) if not job.has_variants]):
+        raise BadInput(f"history needs a file that lists FUNCTIONS: {HOW_TO_START}")
+    request = Request(repository.commits_in(root, commits), jobs, _checked_factor(factor), only, copy or [])
     with output_folder(None, ()) as folder:
-        record, ran_all = of_files.track(root, commits, listing, folder / "asv", say)
+        record, tracked = track(root, request, say)
         save(folder / "history.json", record)
+        has_times = any(series.seconds for series in record.series)
+        if has_times and asv_site.publish(root, root.name, asv_site.store(root, tracked), site := folder / "asv"):
+            say(f"asv's site is in {site}: serve it with `python -m http.server -d {site}`.")
         say(f"Report: {write_report([], record, folder)}")
     _print_changes(record, "No confirmed change.")
-    raise typer.Exit(not ran_all)
+    raise typer.Exit(not has_times)
 
 
-def _has_its_own_problems() -> bool:
-    """Whether the working folder is in another repository than a checkout, where our own are meant."""
-    from maskbench.changes.finding import problems_in
+def _is_in_another_repository() -> bool:
+    """Return whether history is asked of the user's own repository, and not of our problems."""
+    from maskbench.changes.finding import working_jobs
     from maskbench.sides import repository
 
     try:
-        root = repository.top_folder()
-        return not is_checkout(root) and bool(problems_in(root, []))
+        root = repository.top_folder(Path.cwd())
     except BadInput:
         return not IN_CHECKOUT
+    return not is_checkout(root) and (not IN_CHECKOUT or bool(working_jobs(root, [])))
 
 
 def _history_of_ours(commits: str | None, problems: list[str]) -> None:
@@ -124,5 +152,7 @@ def _print_changes(record: "History", if_none: str) -> None:
     if not confirmed:
         print(if_none)
     for series in record.series:
+        for commit, change_made in series.accepted.items():
+            print(printable(f"{series.problem} {series.variant} has an accepted change at {commit[:7]}: {change_made}"))
         for commit, cause in series.gaps.items():
             print(printable(f"{series.problem} {series.variant} has no time at {commit[:7]}: {cause}"))

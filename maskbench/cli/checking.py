@@ -10,7 +10,7 @@ import typer
 
 from maskbench.catalogue.problems import is_a_problem, problem_names
 from maskbench.cli.entrants import CasesOption, Command, Form, FormOption, Variants, fields_of
-from maskbench.cli.terminal import Json, OptionalProblem, say
+from maskbench.cli.terminal import Copy, Json, OptionalProblem, say
 from maskbench.contract import Problem
 from maskbench.text.errors import BadInput
 from maskbench.text.progress import progress
@@ -39,6 +39,7 @@ def check(
     form: FormOption = None,
     command: Command = None,
     goes_on: Annotated[bool, typer.Option("--all", help="Go on after a failure, to count the cases passed.")] = False,
+    copy: Copy = None,
     as_json: Json = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print one row for each, as CSV.")] = False,
 ) -> None:
@@ -46,7 +47,8 @@ def check(
     from maskbench.checking import check as checking
     from maskbench.checking.cases.files import programs_problem, read_cases
     from maskbench.languages import open_solutions
-    from maskbench.worker.problem_code import LIMIT, open_problem
+    from maskbench.sides.opening import open_with_its_project
+    from maskbench.worker.problem_code import LIMIT
 
     for flag, seconds in (("--timeout", timeout), ("--search", search)):
         if seconds is not None and not 0 < seconds <= MOST_SECONDS:
@@ -67,7 +69,10 @@ def check(
         else:
             needs_types = bool(files or cases or save) or command is not None
             names = [asked] if asked else problem_names()
-            problems = [stack.enter_context(open_problem(name, max(timeout, LIMIT), needs_types)) for name in names]
+            openings = (
+                open_with_its_project(name, copy or [], say, max(timeout, LIMIT), needs_types) for name in names
+            )
+            problems = [stack.enter_context(each) for each in openings]
         has_yours = bool(files) or command is not None
         for problem, entrants in fields_of(problems, variants or ("none" if has_yours else None)):
             if search and not problem.draw:

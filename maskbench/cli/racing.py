@@ -13,7 +13,7 @@ import typer
 
 from maskbench.catalogue.problems import is_a_problem, locate, problem_names
 from maskbench.cli.entrants import CasesOption, Command, Form, FormOption, Variants, fields_of
-from maskbench.cli.terminal import Force, Threads, say, use_threads
+from maskbench.cli.terminal import Copy, Force, Threads, say, use_threads
 from maskbench.report.folders import REPORT_FILES, output_folder
 from maskbench.text.errors import BadInput
 from maskbench.text.progress import progress
@@ -52,6 +52,7 @@ def run(
     full: Annotated[bool, typer.Option("--full", help="Longer ladders, reach and cold start.")] = False,
     budget: Annotated[float | None, typer.Option(metavar="SECONDS", help="To spend in all.")] = None,
     threads: Threads = None,
+    copy: Copy = None,
     out: Out = None,
     force: Force = False,
 ) -> None:
@@ -62,7 +63,7 @@ def run(
     from maskbench.racing import race
     from maskbench.racing.known import racing_on
     from maskbench.results import save
-    from maskbench.worker.problem_code import open_problem
+    from maskbench.sides.opening import open_with_its_project
 
     started = time.monotonic()
     use_threads(threads)
@@ -73,7 +74,10 @@ def run(
     if (has_yours or cases) and not is_problem_free and (not words or len(names) != 1):
         raise BadInput(f"{'your solutions need' if has_yours else '--cases needs'} exactly one PROBLEM")
     with ExitStack() as stack:
-        problems = [stack.enter_context(open_problem(name, needs_types=has_yours or bool(cases))) for name in names]
+        openings = (
+            open_with_its_project(name, copy or [], say, needs_types=has_yours or bool(cases)) for name in names
+        )
+        problems = [stack.enter_context(each) for each in openings]
         if cases and is_problem_free:
             problems, form = [programs_problem(cases)], Form.PROGRAM
         known = read_cases(problems[0], cases) if cases else None

@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import redirect_stdout
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,6 +22,12 @@ Threads = Annotated[
     int | None, typer.Option(min=1, max=MOST_THREADS, metavar="N", help="For the tuned kernels. Default: every core.")
 ]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite what --out already holds.")]
+Copy = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--copy", metavar="PATH", help="A file or folder that git ignores and the code needs. Can be repeated."
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -9,7 +9,7 @@ import typer
 
 from maskbench.catalogue.variants import variant
 from maskbench.cli.entrants import FormOption
-from maskbench.cli.terminal import Json, ProblemArgument, say
+from maskbench.cli.terminal import Copy, Json, ProblemArgument, say
 from maskbench.text.errors import BadInput
 
 _JSON_KEYS = ("name", "size", "seconds", "lines", "findings")
@@ -23,6 +23,7 @@ def why(
         int | None, typer.Option(min=1, metavar="N", help="Default: the largest that is quick, up to the ranked one.")
     ] = None,
     form: FormOption = None,
+    copy: Copy = None,
     as_json: Json = False,
 ) -> None:
     """Show where the time goes, line by line."""
@@ -32,13 +33,14 @@ def why(
     from maskbench.checking.check import DEFAULT_LIMIT, as_meant
     from maskbench.languages import open_solutions
     from maskbench.profiling.profile import profiles
-    from maskbench.worker.problem_code import open_problem
+    from maskbench.sides.opening import open_with_its_project
 
     with ExitStack() as stack:
         is_a_file = {
             word: Path(word).is_file() or bool(Path(word).suffix) or "/" in word for word in (first, other) if word
         }
-        problem, entrants = stack.enter_context(open_problem(asked, needs_types=any(is_a_file.values()))), []
+        opening = open_with_its_project(asked, copy or [], say, needs_types=any(is_a_file.values()))
+        problem, entrants = stack.enter_context(opening), []
         for word in filter(None, (first, other)):
             if Path(word).is_dir() and "/" in word:
                 raise BadInput(f"{word} is a folder: name one file")

@@ -111,14 +111,15 @@ class FunctionCode:
     is_the_reference: bool = False
 
 
-@dataclass(frozen=True)
-class Tree:
-    """A copy of a repository's files, as they are or as they were, whose code is imported in place of its own."""
+@dataclass(frozen=True, eq=False)
+class Environment:
+    """Where a project's code is run, if that is not in maskbench's own interpreter and folder."""
 
-    folder: Path
-    working: Path  # the repository's own top folder
-    roots: tuple[Path, ...]  # to import from
-    log: Path | None = None  # lists the files that are loaded or read, of either
+    python: Path
+    folder: Path  # the working one
+    variables: Mapping[str, str]  # in place of all of maskbench's own
+    audit_variables: Mapping[str, str]  # added for a process that is not timed
+    with_repository_paths: Callable[[str], str]  # makes a message name files as the user knows them
 
 
 @formerly("oracle", now="reference")
@@ -162,7 +163,7 @@ class Problem:
     folder: Path | None = None
     reference_code: ReferenceCode | None = None
     functions: tuple[FunctionCode, ...] = ()
-    tree: Tree | None = None  # that it was loaded in
+    environment: Environment | None = None  # that its own code runs in
     draw: Callable[[Recipe], Drawn] | None = None  # runs `generate`
     draw_allowed: Callable[[list[Recipe]], Batch] | None = None  # many at once
     claims: Callable[[], Iterable[Claim]] = tuple

@@ -1,139 +1,194 @@
-"""Judge the working tree against a commit: check each entrant that has changed, and race it against its old self."""
+"""Judge the working tree against a commit: check every function on both sides, and race it against its old self."""
 
-import shutil
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from maskbench.analysis.ranking import was_busy
-from maskbench.catalogue.build import BuildError, binary_of, refresh
 from maskbench.catalogue.checkout import is_checkout
-from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.header import variant_files
-from maskbench.catalogue.tools import scratch_folder, several_at_once
-from maskbench.changes import pairs, usage
-from maskbench.changes.copies import Copy, copy_of
-from maskbench.changes.dependencies import dependencies
-from maskbench.changes.finding import problems_in
+from maskbench.changes import pairs, selection
+from maskbench.changes.borrowing import Borrowed, bench_file_of, borrow_bench_files
+from maskbench.changes.finding import HOW_TO_START, FoundJob, committed_jobs, counterpart, working_jobs
+from maskbench.changes.judging import Matter, Ruling, rule_on
+from maskbench.changes.on_a_side import listed_names, verdicts_on
 from maskbench.changes.pairs import Pair
-from maskbench.checking.check import DEFAULT_LIMIT
 from maskbench.contract import Problem
-from maskbench.gate.rulings import Findings, Ruling, rulings_on
+from maskbench.gate import built_in
+from maskbench.gate.rulings import Findings, Row, listed
 from maskbench.sides import repository
-from maskbench.text.errors import ProblemError
+from maskbench.sides.making import side_maker
+from maskbench.sides.opened import missed_files_note, require_its_own_files
+from maskbench.sides.opening import open_in_side
+from maskbench.sides.side import Side
+from maskbench.text.errors import BadInput, ProblemError
 from maskbench.worker.launcher import one_launcher
 from maskbench.worker.problem_code import open_problem
-from maskbench.worker.supervisor import Worker
+
+
+class Request(NamedTuple):
+    """What the command line asks of the gate."""
+
+    base: str
+    files: list[Path]  # empty for every job in the repository
+    factor: float
+    only: str | None
+    accepted: list[str]
+    copy: list[Path]
 
 
 @dataclass
 class _Gate:
+    request: Request
     root: Path
-    factor: float
-    changed: set[Path]
-    copies: tuple[Copy, Copy]  # the new and the old
+    new: Side | None  # None if only our own variants are to be run, which are built in place
+    old: Side
+    accepted: set[str]
     say: Callable[[str], None]
-    found: Findings
-    working_files: set[Path] = field(default_factory=set)
+    names_seen: set[str] = field(default_factory=set)
+
+    def is_selected(self, job: FoundJob, function: str) -> bool:
+        self.names_seen |= selection.names_for(self.root, job, function)
+        return selection.is_selected(self.root, job, function, self.request.only)
+
+    def is_accepted(self, job: FoundJob, function: str) -> bool:
+        return not self.accepted.isdisjoint(selection.names_for(self.root, job, function))
 
 
-def run_gate(root: Path, commit: str, files: list[Path], factor: float, say: Callable[[str], None]) -> Findings:
-    """`files` are the problems to look at, or else every one in the repository is."""
-    problems, changed = problems_in(root, files), repository.changed_files(root, commit)
-    found = Findings([str(path.relative_to(root)) for path in problems])
-    if is_checkout(root):  # following our own variants' imports is far quicker than running them all
-        problems = [each for each in problems if each.is_file() or _changed_variants(each, root, changed)]
-    if not (changed and problems):
-        return found
-    with scratch_folder() as scratch, one_launcher():
-        new, old = (copy_of(root, side, scratch.resolve() / name) for side, name in ((None, "new"), (commit, "old")))
-        for file in filter(Path.is_file, problems):
-            new.borrow(file)
-            old.borrow(file)
-        if new.compiled_projects or old.compiled_projects:
-            say("Building both sides.")
-        several_at_once(lambda copy: copy.build_failure, (new, old))
-        if new.build_failure:
-            found.rulings.append(Ruling("the working tree", "build", "broken", failure=new.build_failure))
+def run_gate(root: Path, request: Request, say: Callable[[str], None]) -> Findings:
+    commit = repository.merge_base(root, request.base)
+    jobs = working_jobs(root, request.files)
+    accepted = {*request.accepted, *selection.accepted_in_commits(root, commit, "HEAD")}
+    found = Findings(commit, request.base, request.factor)
+    with side_maker(root, [job.path for job in jobs], request.copy) as maker, one_launcher():
+        sides = maker.check_out(commit) if all(_is_ours(root, job) for job in jobs) else maker.check_out(commit, None)
+        old, new = sides[0], sides[1] if len(sides) > 1 else None
+        if not (committed := committed_jobs(old)) and not jobs:
+            raise BadInput(f"this repository has no file that lists FUNCTIONS and SIZES: {HOW_TO_START}")
+        say(f"Installing {commit[:7]}{' and the working tree' if new else ''}.")
+        maker.install(sides)
+        gate = _Gate(request, root, new, old, accepted, say)
+        if gate.new and (row := _failed_build(gate.new, old)):
+            found.rows.append(row)
             return found
-        gate = _Gate(root, factor, changed, (new, old), say, found, repository.working_files(root))
-        for path in problems:
-            _judge_problem(gate, path)
-        found.hide_folders([new.folder, old.folder])
+        borrowed = _rule_on_all(gate, jobs, committed, found.rows)
+        require_its_own_files(old)
+        if request.only is not None and not any(request.only.lower() in name.lower() for name in gate.names_seen):
+            raise BadInput(f"--only {request.only!r} matches no job and no function")
+        found.notes += filter(None, _notes(gate, borrowed))
     return found
 
 
-def _changed_variants(folder: Path, root: Path, changed: set[Path]) -> list[Path]:
-    return [file for file in variant_files(folder) if not changed.isdisjoint(dependencies(file, root))]
+def _is_ours(root: Path, job: FoundJob) -> bool:
+    return is_checkout(root) and job.path.parent == root / "impls"
 
 
-def _judge_problem(gate: _Gate, path: Path) -> None:
-    new, old = gate.copies
-    is_ours = is_checkout(gate.root) and path.parent == gate.root / "impls"
-    opening = open_problem(str(path)) if is_ours else open_problem(str(new.place_of(path)), tree=new.tree_for(path))
+def _failed_build(new: Side, old: Side) -> Row | None:
+    for folder, failure in new.failed_builds.items():
+        builds_at_the_base = folder not in old.failed_builds
+        name = "the project" if folder == new.working else str(folder.relative_to(new.working))
+        if failure.declares_a_build and builds_at_the_base:
+            return Row(
+                name, "", Ruling("fails", "does not build", f"the working tree does not build: {failure.output}")
+            )
+        if failure.is_fatal:
+            return Row(name, "", Ruling("unusable", "builds on neither side", f"the build failed: {failure.output}"))
+    return None
+
+
+def _rule_on_all(gate: _Gate, jobs: list[FoundJob], committed: list[FoundJob], rows: list[Row]) -> Borrowed:
+    """Add a row for each ruling. What the base lists is read first, since its bench files are then replaced."""
+    earlier = {job: counterpart(job, jobs, committed) for job in jobs}
+    removed = [] if gate.request.files else [job for job in committed if job not in earlier.values()]
+    base_lists = {job: _listed_at_the_base(gate, job) for job in (*filter(None, earlier.values()), *removed)}
+    borrowed = borrow_bench_files(gate.old, jobs, repository.working_files(gate.root))
+    for job, at_the_base in earlier.items():
+        rows += _rule_on_job(gate, job, base_lists[at_the_base] if at_the_base else [])
+    for job in removed:
+        rows += _removed(gate, job, base_lists[job] or [""])
+    return borrowed
+
+
+def _listed_at_the_base(gate: _Gate, job: FoundJob) -> list[str] | None:
+    return list(pairs.variants_in(gate.old, job.path)) if _is_ours(gate.root, job) else listed_names(gate.old, job)
+
+
+def _rule_on_job(gate: _Gate, job: FoundJob, base_lists: list[str] | None) -> list[Row]:
+    """`base_lists` is None if the base has the job and cannot load it. It is then taken to list everything."""
+    rows: list[Row] = []
     try:
-        with opening as problem:
-            if path.is_file():
-                found = [(pair, False) for pair in pairs.function_pairs(problem, path, new, old)]
-            else:
-                found = list(_variant_pairs(gate, path, is_ours))
-            for pair, is_known_to_differ in found:
-                rivals = [other.old for other, _ in found if other is not pair and other.old and path.is_file()]
-                _judge_pair(gate, problem, pair, rivals, is_known_to_differ, has_new_cases=path in gate.changed)
+        if gate.new is None or _is_ours(gate.root, job):
+            names, found = built_in.changed_pairs(gate.old, job.path)
+            gate.is_selected(job, "")
+            if found:
+                with open_problem(str(job.path)) as problem:
+                    rows += _rule_on_pairs(gate, job, problem, found, base_lists)
+        else:
+            with open_in_side(gate.new, job.path) as problem:
+                found = list(_pairs_of(gate.new, gate.old, job, problem))
+                names = [pair.new.name for pair in found]
+                rows += _rule_on_pairs(gate, job, problem, found, base_lists)
     except ProblemError as error:
-        raise ProblemError(str(error).replace(f"{new.folder}/", "")) from None
+        if not any([gate.is_selected(job, name) for name in ("", *(base_lists or ()))]) and not rows:  # noqa: C419 (each name is noted)
+            return rows
+        works_at_the_base = not _is_ours(gate.root, job) and {"ok", "unverified"} & set(verdicts_on(gate.old, job))
+        ruling = Ruling("fails", "broken", error.without_blame)
+        return [
+            *rows,
+            Row(
+                job.name,
+                "",
+                ruling if works_at_the_base else Ruling("unusable", "works on neither side", ruling.reason),
+            ),
+        ]
+    return rows + _removed(gate, job, [name for name in base_lists or () if name not in names])
 
 
-def _variant_pairs(gate: _Gate, folder: Path, is_ours: bool) -> Iterator[tuple[Pair, bool]]:
-    changed = _changed_variants(folder, gate.root, gate.changed)
-    for source in folder.glob("*.pyx") if is_ours else ():
-        if gate.changed.isdisjoint(dependencies(source, gate.root)):  # so it need not be compiled again
-            with suppress(BuildError, OSError):  # the check reports a failed build
-                refresh(folder, source)
-                shutil.copy(binary_of(source), gate.copies[1].place_of(folder))
-    for file in changed if is_ours else variant_files(folder):
-        yield pairs.variant_pair(file, *gate.copies), file in changed
+def _pairs_of(new: Side, old: Side, job: FoundJob, problem: Problem) -> Iterator[Pair]:
+    if job.has_variants:
+        earlier = pairs.variants_in(old, job.path)
+        yield from (pairs.pair_of(each, earlier.get(name)) for name, each in pairs.variants_in(new, job.path).items())
+    if file := bench_file_of(job):
+        for code in problem.functions:
+            yield pairs.pair_of(pairs.function_in(new, file, code), pairs.function_in(old, file, code))
 
 
-def _judge_pair(
-    gate: _Gate, problem: Problem, pair: Pair, rivals: list[Entrant], is_known_to_differ: bool, has_new_cases: bool
-) -> None:
-    def is_same() -> bool:
-        if is_known_to_differ or pair.old is None:
-            return False
-        usage.require_its_own_code(pair.old, gate.copies[1], gate.working_files)
-        return usage.have_used_the_same(pair.new, pair.old, gate.copies, gate.changed)
+def _rule_on_pairs(
+    gate: _Gate, job: FoundJob, problem: Problem, found: list[Pair], base_lists: list[str] | None
+) -> Iterator[Row]:
+    def is_wrong_at_the_base(name: str) -> bool:
+        return _is_ours(gate.root, job) or verdicts_on(gate.old, job, name) == ["wrong"]
 
-    name = f"{problem.name} {pair.new.name}"
-    can_both_run = is_known_to_differ or all(several_at_once(lambda side: _try_out(problem, side), pair))
-    is_unchanged = can_both_run and is_same() and not usage.may_import(pair.new, gate.copies[0], gate.changed)
-    if not is_unchanged or has_new_cases:
-        gate.say(f"{name}: checking" + (" and racing" if not is_unchanged else ""))
-        record = pairs.race_pair(problem, pair, gate.factor, is_timed=not is_unchanged)
-        if record.entrants[0].check.verdict == "unverified" and record.entrants[-1].check.verdict == "broken":
-            # It is new, but the file's other functions do the same job.
-            for rival in [each for each in rivals if _try_out(problem, each)][:1]:
-                checked = pairs.race_pair(problem, Pair(pair.new, rival), gate.factor, is_timed=False)
-                record.entrants[0] = checked.entrants[0]
-        if pair.old and is_known_to_differ:
-            usage.require_its_own_code(pair.old, gate.copies[1], gate.working_files)
-        is_unchanged = can_both_run and is_same()
-        gate.found.rulings += rulings_on(record, gate.factor, is_unchanged)
-        gate.found.was_busy |= was_busy(record)
-    gate.found.unchanged += [name] * is_unchanged
-    for side, copy in zip(pair, gate.copies, strict=True):
-        used = usage.files_used(side, copy) if side else []
-        gate.found.files_used |= {copy.name_of(file) for file in used}
-        helpers = (file for file in used if file in copy.borrowed and copy is gate.copies[1])
-        gate.found.borrowed |= {copy.name_of(file) for file in helpers} - set(gate.found.problems)
+    for pair in found:
+        if gate.is_selected(job, name := pair.new.name):
+            gate.say(f"{job.name} {name}: checking and racing")
+            is_listed, is_accepted = base_lists is None or name in base_lists, gate.is_accepted(job, name)
+            matter = Matter(
+                problem, pair, gate.request.factor, is_listed, is_accepted, partial(is_wrong_at_the_base, name)
+            )
+            yield from (Row(job.name, name, ruling) for ruling in rule_on(matter))
 
 
-def _try_out(problem: Problem, entrant: Entrant | None) -> bool:
-    """On an input of each size, to see which files it uses."""
-    if entrant is None:
-        return False
-    workload, reach = problem.first_workload, entrant.header.comfortable_size or problem.first_workload.ranked_size
-    with Worker(problem, entrant, DEFAULT_LIMIT) as worker:
-        sizes = [size for size in workload.sizes if size <= min(reach, workload.ranked_size)] or workload.sizes[:1]
-        return all(worker.check(workload.inputs(size)[0]).verdict == "ok" for size in sizes)
+def _removed(gate: _Gate, job: FoundJob, names: list[str]) -> list[Row]:
+    reason = "the base lists it, and the working tree does not"
+    return [
+        Row(job.name, name, Ruling("changed", "removed or renamed", reason, is_accepted=gate.is_accepted(job, name)))
+        for name in names
+        if gate.is_selected(job, name)
+    ]
+
+
+def _notes(gate: _Gate, borrowed: Borrowed) -> Iterator[str]:
+    sides = [gate.old, *filter(None, [gate.new])]
+    yield missed_files_note(*sides)
+    for folder, failure in gate.new.failed_builds.items() if gate.new else ():
+        name = "The project" if folder == gate.root else str(folder.relative_to(gate.root))
+        yield f"{name} cannot be built, so its source was imported as it is: {failure.output.splitlines()[0]}"
+    if borrowed.replaced:
+        yield f"Both sides ran the working tree's {listed(borrowed.replaced)}, so no change there was judged."
+    if borrowed.helpers:
+        yield f"The base lacks {listed(borrowed.helpers)}, and borrowed it from the working tree."
+    for name in sorted(gate.accepted - gate.names_seen):
+        advice = "".join(f": did you mean {each}?" for each in get_close_matches(name, gate.names_seen, 1))
+        yield f"{name} was accepted, and is the name of nothing here{advice or '.'}"

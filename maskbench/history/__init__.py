@@ -1,1 +1,1 @@
-"""Time commits through asv: our own variants, or the functions of a problem file in any repository."""
+"""Time a range of commits: our own variants through asv, or the functions of bench files in any repository."""

@@ -15,6 +15,7 @@ from maskbench.analysis.statistics import Ratio
 from maskbench.catalogue.checkout import ROOT, require_checkout
 from maskbench.catalogue.problems import load_problem
 from maskbench.catalogue.variants import variant
+from maskbench.history import asv_site
 from maskbench.history.running import Key, record_machine, run_asv, stored_times
 from maskbench.racing.provenance import is_dirty
 from maskbench.results import Change, History, Series
@@ -52,8 +53,13 @@ def track(asked: str | None, problems: list[str], say: Callable[[str], None]) ->
     config = json.loads(_CONFIG.read_text())
     history = read_history(ROOT / config["results_dir"])
     _confirm_changes(history, say)
-    if asv("publish"):
+    results_folder = ROOT / config["results_dir"]
+    if history.series and asv_site.publish(ROOT, config["project"], results_folder, ROOT / config["html_dir"]):
         say(f"asv's site is in {config['html_dir']}: serve it with `asv preview`.")
+    public_names = asv_site.public_names(results_folder)
+    for series in history.series:
+        series.machine = public_names.get(series.machine, "machine")
+        series.environment = "existing" if series.environment.startswith("existing") else series.environment
     return history, measured_all
 
 

@@ -1,120 +1,168 @@
-"""The history of the functions that a problem's file lists, in any repository."""
+"""The history of the functions that bench files list, in any repository.
 
-import hashlib
-import json
-import os
-import pickle
+A machine's speed drifts between commits, and can hide a step. So each function is raced against its last self that was
+timed, and its time is that one's multiplied by their ratio.
+"""
+
 import re
 import shutil
-import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from maskbench.analysis.changes import USUAL_FACTOR, is_a_step
-from maskbench.catalogue.tools import scratch_folder
-from maskbench.changes.copies import Copy, copy_of
-from maskbench.history.benchmark import JOB_VARIABLE, Benchmark, Finding, Job, Timed, finding_file
-from maskbench.history.running import record_machine, run_asv
+from maskbench.analysis.changes import is_a_step
+from maskbench.changes import pairs, selection
+from maskbench.changes.borrowing import borrow, borrow_bench_files
+from maskbench.changes.finding import FoundJob
+from maskbench.changes.judging import Matter, Ruling, rule_on
+from maskbench.changes.on_a_side import verdicts_on
+from maskbench.contract import Problem
+from maskbench.contract.problem import FunctionCode
 from maskbench.results import HISTORY_VERSION, Change, History, Series
 from maskbench.sides import repository
-from maskbench.text.errors import BadInput
-from maskbench.worker.problem_code import open_problem
+from maskbench.sides.making import SideMaker, side_maker
+from maskbench.sides.opened import missed_files_note, require_its_own_files
+from maskbench.sides.opening import open_in_side
+from maskbench.sides.side import Side
+from maskbench.text.errors import BadInput, ProblemError
+from maskbench.worker.launcher import one_launcher
 
-_SUITE = "from maskbench.history.benchmark import benchmarks\n\nglobals().update(benchmarks())\n"
+# Every commit gets the working tree's copies of these, so a commit that changes nothing else runs just as the last did.
+_ABOUT_THE_PROJECT = re.compile(
+    r"(readme|changelog|changes|news|history|contributing|licen[cs]e)(\.(md|rst|txt))?", re.I
+)
 
 
-def track(
-    root: Path, asked: str | None, files: list[Path], site: Path, say: Callable[[str], None]
-) -> tuple[History, bool]:
-    """The history over these commits, and whether asv ran everything. asv's site is written to `site`."""
-    commits = repository.commits_in(root, asked)
-    ran_all, last_timed = True, dict[Benchmark, Timed]()
-    with scratch_folder() as scratch:
-        working = _built_copy(root, None, files, scratch.resolve())
+class Request(NamedTuple):
+    """What the command line asks of history."""
+
+    commits: list[str]  # oldest first
+    jobs: list[FoundJob]
+    factor: float
+    only: str | None
+    copy: list[Path]
+
+
+@dataclass
+class Tracked:
+    """One function, and what is known of it so far."""
+
+    job: FoundJob
+    code: FunctionCode
+    series: Series
+    last_side: Side | None = None  # on which it was last timed
+
+
+def track(root: Path, request: Request, say: Callable[[str], None]) -> tuple[History, list[Tracked]]:
+    """Time each function at each commit."""
+    with side_maker(root, [job.path for job in request.jobs], request.copy) as maker:
+        working = maker.make(None)
         if working.build_failure:
             raise BadInput(f"the working tree, which makes the inputs, does not build: {working.build_failure}")
-        series = {benchmark: each for file in files for benchmark, each in _benchmarks_in(working, file)}
-        _write_settings(root, scratch, site)
-        record_machine(scratch)
-        for number, commit in enumerate(commits, 1):
-            say(f"[{number}/{len(commits)}] {commit[:7]}")
-            copy, job_file = _built_copy(root, commit, files, scratch.resolve()), scratch / f"job-{commit}"
-            found = dict.fromkeys(series, Finding(gap=f"it does not build: {copy.build_failure}"))
-            if not copy.build_failure:
-                earlier = {each: last_timed.get(each) for each in series}
-                job_file.write_bytes(pickle.dumps(Job(working, copy, earlier)))
-                variables = {JOB_VARIABLE: str(job_file), "ASV_PYTHONPATH": os.environ.get("PYTHONPATH", "")}
-                options = ("--environment", f"existing:{sys.executable}", "--set-commit-hash", commit, "--show-stderr")
-                ran_all &= run_asv(scratch, "run", *options, variables=variables)
-                found = {each: _finding_of(job_file, each) for each in series}
-            for benchmark, finding in found.items():
-                _add(
-                    series[benchmark], commit, finding, last_timed[benchmark].commit if benchmark in last_timed else ""
-                )
-                last_timed |= {benchmark: Timed(commit, copy, finding.seconds)} if finding.seconds else {}
-            for spent in set(scratch.resolve().glob("commit-*")) - {each.copy.folder for each in last_timed.values()}:
-                shutil.rmtree(spent)
-        if last_timed and run_asv(scratch, "publish", "--no-pull"):
-            say(f"asv's site is in {site}: serve it with `python -m http.server -d {site}`.")
-    known = repository.subjects_and_dates(root, commits)
-    subjects, dates = ({commit: known[commit][part] for commit in commits} for part in (0, 1))
-    return History(HISTORY_VERSION, subjects, list(series.values()), dates), ran_all and bool(last_timed)
+        try:
+            tracked = _functions_of(working, request)
+            _time_commits(maker, working, request, tracked, say)
+        except ProblemError as error:
+            if note := missed_files_note(working):
+                raise BadInput(f"{error.without_blame}. {note}") from None
+            raise
+    known = repository.subjects_and_dates(root, request.commits)
+    subjects, dates = ({commit: known[commit][part] for commit in request.commits} for part in (0, 1))
+    return History(HISTORY_VERSION, subjects, [each.series for each in tracked], dates), tracked
 
 
-def _built_copy(root: Path, commit: str | None, files: list[Path], scratch: Path) -> Copy:
-    copy = copy_of(root, commit, scratch / (f"commit-{commit}" if commit else "working"))
-    for file in files:
-        copy.borrow(file)
-    _ = copy.build_failure  # now, so that no benchmark builds it again
-    return copy
+def _functions_of(working: Side, request: Request) -> list[Tracked]:
+    tracked = []
+    for job in request.jobs:
+        with open_in_side(working, job.path) as problem:
+            for code in problem.functions:
+                if selection.is_selected(working.working, job, code.name, request.only):
+                    series = Series(
+                        "", "", job.name, code.name, "generated", {}, size=problem.first_workload.ranked_size
+                    )
+                    tracked.append(Tracked(job, code, series))
+    if not tracked:
+        raise BadInput(f"--only {request.only!r} matches no job and no function")
+    return tracked
 
 
-def _benchmarks_in(working: Copy, file: Path) -> list[tuple[Benchmark, Series]]:
-    """A version is that of the problem's file, which makes the inputs."""
-    version, found = hashlib.sha256(file.read_bytes()).hexdigest(), []
-    prefix = re.sub(r"\W", "_", str(file.relative_to(working.working).with_suffix("")), flags=re.ASCII)
-    with open_problem(str(working.place_of(file)), tree=working.tree_for(file)) as problem:
-        size = problem.first_workload.ranked_size
-        labels = [re.sub(r"\W", "_", code.name, flags=re.ASCII)[:60] for code in problem.functions]
-        for place, (code, label) in enumerate(zip(problem.functions, labels, strict=True)):
-            name = f"{prefix}.{label}{f'_{place}' if labels.count(label) > 1 else ''}.track_seconds"
-            found.append(
-                (
-                    Benchmark(name, version, file, place),
-                    Series("", "", problem.name, code.name, "generated", {}, size=size),
-                )
-            )
-    return found
+def _time_commits(
+    maker: SideMaker, working: Side, request: Request, tracked: list[Tracked], say: Callable[[str], None]
+) -> None:
+    root, sides, notes = working.working, list[Side](), set[str]()
+    files = repository.working_files(root)
+    prose = {file.name for file in files if file.parent == root and _ABOUT_THE_PROJECT.fullmatch(file.name)}
+    for number, (before, commit) in enumerate(zip([None, *request.commits], request.commits, strict=False), 1):
+        say(f"[{number}/{len(request.commits)}] {commit[:7]}")
+        is_alike = before and prose.issuperset(repository.changed_between(root, before, commit))
+        if before and is_alike and not selection.accepted_in_commits(root, before, commit):
+            for each in tracked:
+                _repeat_the_last(each.series, before, commit)
+            continue
+        sides.append(side := maker.make(commit))
+        borrow_bench_files(side, request.jobs, files)
+        for name in prose:
+            borrow(side, root / name)
+        with one_launcher():
+            for job in dict.fromkeys(each.job for each in tracked):
+                with open_in_side(working, job.path) as problem:
+                    for each in [each for each in tracked if each.job == job]:
+                        _time_one(problem, each, side, request.factor)
+        for each_side in sides:
+            require_its_own_files(each_side)
+        if (note := missed_files_note(side)) and note not in notes:
+            notes.add(note)
+            say(note)
+        for spent in set(sides) - {each.last_side for each in tracked}:
+            sides.remove(spent)
+            shutil.rmtree(spent.folder, ignore_errors=True)
 
 
-def _write_settings(root: Path, folder: Path, site: Path) -> None:
-    (folder / "benchmarks").mkdir()
-    (folder / "benchmarks/__init__.py").touch()
-    (folder / "benchmarks/suite.py").write_text(_SUITE)
-    settings = {
-        "version": 1,
-        "project": root.name,
-        "repo": str(root),
-        "dvcs": "git",
-        "branches": ["HEAD"],
-        "environment_type": "existing",
-        "launch_method": "spawn",
-        "results_dir": str(repository.store_of(root) / "asv-results"),
-        "html_dir": str(site.absolute()),
-    }
-    (folder / "asv.conf.json").write_text(json.dumps(settings))
+def _repeat_the_last(series: Series, before: str, commit: str) -> None:
+    if before in series.seconds:
+        series.seconds[commit] = series.seconds[before]
+    else:
+        series.gaps[commit] = series.gaps[before]
 
 
-def _finding_of(job_file: Path, benchmark: Benchmark) -> Finding:
-    file = finding_file(job_file, benchmark)
-    found: Finding = pickle.loads(file.read_bytes()) if file.exists() else Finding(gap="asv's benchmark failed")
-    return found._replace(gap=re.sub(rf"{re.escape(str(job_file.parent.resolve()))}/[^/]+/", "", found.gap))
+def _time_one(problem: Problem, tracked: Tracked, side: Side, factor: float) -> None:
+    """Give the function a time at this side's commit, or a gap."""
+    series, earlier, commit = tracked.series, tracked.last_side, side.commit
+    assert commit
+    ruling = _ruling(problem, tracked, side, earlier or side, factor)
+    if ruling.is_accepted and ruling.reason:
+        series.accepted[commit] = f"{ruling.words}: {ruling.reason}"
+    if earlier and ruling.timing:
+        before = next(reversed(series.seconds))
+        series.seconds[commit] = series.seconds[before] * ruling.timing.ratio.value
+        if is_a_step(ruling.timing.ratio, factor):
+            series.changes.append(Change(before, commit, ruling.timing.ratio.value, None, confirmed=True))
+    else:
+        if earlier and ruling.status == 0:  # nothing is wrong with it, but its earlier self is no measure for it
+            ruling = _ruling(problem, tracked, side, side, factor)
+        if ruling.timing is None:
+            series.gaps[commit] = _gap_text(ruling)
+            return
+        series.seconds[commit] = ruling.timing.after
+    tracked.last_side = side
 
 
-def _add(series: Series, commit: str, finding: Finding, before: str) -> None:
-    if finding.seconds is None:
-        series.gaps[commit] = finding.gap
-        return
-    series.seconds[commit] = finding.seconds
-    if finding.ratio and is_a_step(finding.ratio, USUAL_FACTOR):
-        series.changes.append(Change(before, commit, finding.ratio.value, None, confirmed=True))
+def _ruling(problem: Problem, tracked: Tracked, side: Side, earlier: Side, factor: float) -> Ruling:
+    job, name = tracked.job, tracked.code.name
+    assert side.commit and earlier.commit
+    accepted = selection.accepted_in_commits(side.working, earlier.commit, side.commit)
+    is_accepted = not selection.names_for(side.working, job, name).isdisjoint(accepted)
+    pair = pairs.pair_of(*(pairs.function_in(each, job.path, tracked.code) for each in (side, earlier)))
+    [ruling] = rule_on(
+        Matter(problem, pair, factor, True, is_accepted, lambda: verdicts_on(earlier, job, name) == ["wrong"])
+    )
+    return ruling
+
+
+def _gap_text(ruling: Ruling) -> str:
+    openings = {"changed answer": "its answers differ: ", "cannot be compared": "its answers cannot be compared: "}
+    reason = ruling.reason.replace("broken: it does not build", "it does not build", 1)
+    if reason.startswith("broken: "):
+        return "it cannot be imported: " + reason.strip().rpartition("\n")[2].removeprefix("broken: ")
+    return openings.get(ruling.words, "") + reason

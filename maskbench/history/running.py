@@ -2,9 +2,8 @@
 
 import json
 import math
-import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from asv.machine import Machine, MachineCollection
@@ -16,9 +15,8 @@ from maskbench.text.errors import BadInput
 Key = tuple[str, str, str]  # machine, environment, benchmark
 
 
-def run_asv(folder: Path, *args: str, variables: Mapping[str, str] = {}) -> bool:
-    command, environment = [sys.executable, "-P", "-m", "asv", *args], {**os.environ, **variables}
-    with process_group(command, cwd=folder, stdout=sys.stderr, env=environment) as process:
+def run_asv(folder: Path, *args: str) -> bool:
+    with process_group([sys.executable, "-P", "-m", "asv", *args], cwd=folder, stdout=sys.stderr) as process:
         return process.wait() == 0
 
 

@@ -11,6 +11,7 @@ from maskbench.profiling.native import NativeWatcher
 from maskbench.profiling.python import PythonWatcher
 from maskbench.profiling.readings import Failed, Reading
 from maskbench.results.profiles import Profile
+from maskbench.results.rewording import with_text_changed
 from maskbench.worker.sampling import Place
 from maskbench.worker.supervisor import Worker
 
@@ -61,7 +62,15 @@ def profiles(
         measured = [run.finish(memories) for run in runs]
         if len(runs) == 2 and all(run.readings for run in runs):
             measured[0].profile.findings += _doubts_about_answers(*runs)
+        return [_with_repository_paths(problem, each) for each in measured]
+
+
+def _with_repository_paths(problem: Problem, measured: Measured) -> Measured:
+    if problem.environment is None:
         return measured
+    reword = problem.environment.with_repository_paths
+    profile = with_text_changed(measured.profile, lambda text, field: reword(text))
+    return Measured(profile, reword(measured.hot_line), measured.repeats)
 
 
 def _doubts_about_answers(first: "_Run", second: "_Run") -> list[str]:

@@ -153,6 +153,7 @@ def _race_problem(
     habits = {trial.worker: Habits(trial.calls) for trial in trials if trial.worker in racing}
     for trial in trials:
         trial.worker.limit = settings.limit
+        trial.worker.stop_auditing()
         if trial.worker not in racing:
             trial.worker.close()
     if racing and problem.workloads:
@@ -160,7 +161,10 @@ def _race_problem(
         several_at_once(lambda worker: examine(worker, habits[worker], small), racing)
     yield from _time_workloads(sources, habits, record, settings, effort, step, end_by)
     for worker, entry in racing.items():
-        entry.warnings = warnings_for(worker, habits)
+        environment = worker.entrant.environment_for(problem)
+        entry.warnings = list(
+            map(environment.with_repository_paths if environment else str, warnings_for(worker, habits))
+        )
         if worker.entrant.policy.shown_as_yours:
             entry.cold_seconds = worker.compiling_seconds or None
     step(f"{record.name}: counting work" + (" and cold starts" if settings.full else ""))

@@ -45,6 +45,7 @@ class Effort(NamedTuple):
     is_in_doubt: Callable[[float], bool] = is_close  # given the pilot's ratio, either way up
     profiles: bool = False  # after the race
     is_timed: bool = True  # or else they are only checked
+    share_of_the_usual: float = 1  # of the seconds that each entrant in doubt gets
 
 
 def time_in_sets(
@@ -106,7 +107,11 @@ def _share_out(in_doubt: Groups, settings: Settings, effort: Effort, end_by: flo
     """The seconds for all their extra sets, and the rounds in each set."""
     entrants, round_seconds = sum(map(len, in_doubt.values())), _round_seconds(in_doubt)
     each = _SECONDS_EACH_IF_FULL * entrants if settings.full else _SECONDS_EACH * min(entrants, _MOST_ENTRANTS_COUNTED)
-    wanted = end_by - time.monotonic() if settings.budget else max(each, _SETS_IF_SLOW * round_seconds)
+    wanted = (
+        end_by - time.monotonic()
+        if settings.budget
+        else max(each * effort.share_of_the_usual, _SETS_IF_SLOW * round_seconds)
+    )
     seconds = min(effort.most_seconds, wanted)
     return seconds, max(1, min(settings.rounds, int(seconds / settings.sets / 2 / max(round_seconds, 1e-9))))
 

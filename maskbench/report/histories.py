@@ -103,6 +103,7 @@ def _own_table(history: History, series: Series) -> Table:
                 duration(seconds),
                 _reading(seconds / before, changes.get(commit)) if before else "the first",
             )
+            reading += f". Accepted: {series.accepted[commit]}" if commit in series.accepted else ""
             before = seconds
         elif commit in series.gaps:
             time, reading = "-", series.gaps[commit]

@@ -25,6 +25,7 @@ class Series(Struct):
     changes: list[Change] = []
     size: int | None = None
     gaps: dict[str, str] = {}  # by commit: why it has no time
+    accepted: dict[str, str] = {}  # by commit: a change that a Gate-Accept line said was meant
 
 
 class History(Struct, tag_field="format", tag="maskbench-history"):

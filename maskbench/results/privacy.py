@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from maskbench.results.rewording import Record, with_text_changed
+from maskbench.results.verdicts import Finding
 
 # The other fields hold the user's own values and code, where "/usr/bin" may well be an input.
 _MESSAGES = {"message", "warnings", "findings", "gaps", "accepted", "input_code"}
@@ -34,8 +35,13 @@ def for_publishing(record: Record) -> Record:
     return with_text_changed(record, hidden)
 
 
+def publishable_message(text: str) -> str:
+    """Return a message with no absolute path of this machine, and without its host name."""
+    return for_publishing(Finding("", text)).message
+
+
 def _shortened(path: str, short_names: dict[str, str]) -> str:
-    """Return the file's name without its folders. Two paths never get the same one, since they may name two entrants."""
+    """Return the file's name without its folders. Two paths never share one, since they may name two entrants."""
     top = path.split("/")[1]
     if top not in ("home", "Users") and top not in (folder.name for folder in Path("/").iterdir()):
         return path  # it is no path of a file, but perhaps part of an address

@@ -37,6 +37,7 @@ class Evidence(Struct):
     largest_size: int | None  # of those inputs
     unverified_sizes: list[int]  # that it met, where no answer was compared
     expected_from: Source | None  # for the failure that is shown
+    incomparable: int = 0  # answers that no rule could compare with the right one
 
     def __str__(self) -> str:
         words = {source: "by agreement" if source == "agreement" else f"with {source}" for source in self.sources}

@@ -12,5 +12,12 @@ class BadInput(ValueError):
 class ProblemError(BadInput):
     """A mistake in a problem's own code, which must never be taken for a solution's."""
 
+    BLAME = " (this is a mistake in the problem)"
+
     def __init__(self, cause: str, place: str = "") -> None:
-        super().__init__(f"{place}: {cause} (this is a mistake in the problem)" if place else cause)
+        super().__init__(f"{place}: {cause}{self.BLAME}" if place else cause)
+
+    @property
+    def without_blame(self) -> str:
+        """Return the message for a caller that knows of another cause."""
+        return str(self).removesuffix(self.BLAME)

@@ -14,7 +14,7 @@ from itertools import cycle
 from multiprocessing.connection import Connection
 from typing import NamedTuple, NoReturn
 
-from maskbench.worker import system
+from maskbench.worker import audit, system
 from maskbench.worker.outcome import Outcome
 from maskbench.worker.pickling import dumps
 from maskbench.worker.probes import failure
@@ -32,7 +32,7 @@ class Surroundings(NamedTuple):
 
     environment: dict[str, str]
     folder: str
-    import_path: list[str]
+    import_path: list[str] | None  # None keeps the launcher's
 
 
 class ForkEnded(NamedTuple):
@@ -89,7 +89,8 @@ def _launch(connection: Connection, surroundings: Surroundings, running: set[int
             os.environ.clear()
             os.environ.update(surroundings.environment)
             os.chdir(surroundings.folder)
-            sys.path[:] = surroundings.import_path
+            sys.path[:] = surroundings.import_path or sys.path
+            audit.start()
             serve(handle)
         finally:
             os._exit(0)

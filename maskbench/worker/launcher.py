@@ -14,15 +14,24 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from multiprocessing.connection import Connection
 
+import maskbench
+from maskbench.contract.problem import Environment
 from maskbench.worker import system
 from maskbench.worker.child import Surroundings
 from maskbench.worker.usage import kill_descendants
 
 INSIDE_A_WORKER = "MASKBENCH_WORKER"
-_BOOT = (
-    "import sys; sys.path[:] = sys.argv[3:]; import maskbench.worker.requests, maskbench.worker.problem_code; "
-    "maskbench.worker.child.launch_workers(int(sys.argv[1]), sys.argv[2].split())"
-)
+# It loads this very maskbench by its location, since a side's interpreter may have another, or none.
+_BOOT = """
+import importlib.util, sys
+location, handle, libraries, *import_path = sys.argv[1:]
+sys.path[:] = import_path or sys.path
+spec = importlib.util.spec_from_file_location("maskbench", location)
+sys.modules["maskbench"] = package = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(package)
+import maskbench.worker.requests, maskbench.worker.problem_code
+maskbench.worker.child.launch_workers(int(handle), libraries.split())
+"""
 _SHARED_LIBRARIES = ("numpy", "pandas")
 _ENVIRONMENT = {
     # Libraries' own thread pools would make an entrant use more threads than the report shows.
@@ -39,15 +48,22 @@ class Stopped(BaseException):
 
 
 class Launcher:
-    def __init__(self, libraries: Sequence[str] = ()) -> None:
-        self._libraries = libraries
+    """Forks the workers of one interpreter: a side's, or else maskbench's own."""
+
+    def __init__(self, environment: Environment | None, libraries: Sequence[str] = ()) -> None:
+        self._environment, self._libraries = environment, libraries
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
         self.is_stopped = False
 
-    def launch(self, descriptors: list[int], environment: dict[str, str]) -> int:
+    def _surroundings(self, variables: dict[str, str]) -> Surroundings:
+        if side := self._environment:
+            return Surroundings({**side.variables, **_ENVIRONMENT, **variables}, str(side.folder), None)
+        return Surroundings({**os.environ, **_ENVIRONMENT, **variables}, os.getcwd(), [*map(str, sys.path)])  # noqa: PTH109
+
+    def launch(self, descriptors: list[int], variables: dict[str, str]) -> int:
         """The new process serves on the first descriptor, and has the second as its standard error."""
-        surroundings = Surroundings({**os.environ, **_ENVIRONMENT, **environment}, os.getcwd(), [*map(str, sys.path)])  # noqa: PTH109
+        surroundings = self._surroundings(variables)
         with self._lock:
             if self.is_stopped:
                 raise Stopped
@@ -72,14 +88,18 @@ class Launcher:
     def _start(self) -> None:
         system.allow_many_open_files()
         ours, theirs = socket.socketpair()
+        surroundings = self._surroundings({})
+        python = self._environment.python if self._environment else sys.executable
+        details = [str(theirs.fileno()), " ".join(self._libraries), *(surroundings.import_path or ())]
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-c", _BOOT, str(theirs.fileno()), " ".join(self._libraries), *map(str, sys.path)],
+                [python, "-P", "-c", _BOOT, maskbench.__file__, *details],
+                cwd=surroundings.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
-                env={**os.environ, **_ENVIRONMENT},
+                env=surroundings.environment,
             )
         self._connection = Connection(ours.detach())
 
@@ -92,10 +112,30 @@ class Launcher:
                 self._process.wait()
 
 
-_shared: ContextVar[Launcher | None] = ContextVar("launcher", default=None)
+class Launchers:
+    """One launcher for each environment, which is started when it is first needed."""
+
+    def __init__(self, libraries: Sequence[str] = ()) -> None:
+        self._libraries = libraries
+        self._launchers: dict[Environment | None, Launcher] = {}
+        self._is_stopped = False
+
+    def of(self, environment: Environment | None) -> Launcher:
+        launcher = self._launchers.setdefault(environment, Launcher(environment, self._libraries))
+        if self._is_stopped:
+            raise Stopped
+        return launcher
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        for launcher in list(self._launchers.values()):
+            launcher.stop()
 
 
-def shared_launcher() -> Launcher | None:
+_shared: ContextVar[Launchers | None] = ContextVar("launchers", default=None)
+
+
+def shared_launchers() -> Launchers | None:
     return _shared.get()
 
 
@@ -108,12 +148,12 @@ def one_launcher(pickled: bytes = b"") -> Iterator[None]:
     if _shared.get():
         yield
         return
-    token = _shared.set(launcher := Launcher([name for name in _SHARED_LIBRARIES if name.encode() in pickled]))
+    token = _shared.set(launchers := Launchers([name for name in _SHARED_LIBRARIES if name.encode() in pickled]))
     try:
         yield
     finally:
         _shared.reset(token)
-        launcher.stop()
+        launchers.stop()
 
 
 @contextmanager
@@ -122,6 +162,6 @@ def stopping_on_an_interrupt() -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        if launcher := _shared.get():
-            launcher.stop()
+        if launchers := _shared.get():
+            launchers.stop()
         raise

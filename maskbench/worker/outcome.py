@@ -2,6 +2,7 @@
 
 import re
 import signal
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -74,6 +75,10 @@ class Outcome:
     def cost(self) -> float:
         """Its time, as far as possible without what other processes took from it."""
         return self.cpu_seconds if self.is_one_thread else self.seconds
+
+    def reword(self, change: Callable[[str], str]) -> None:
+        """Apply the change to all that it says of a failure."""
+        self.message, self.place = change(self.message), change(self.place)
 
 
 def clocked(wall: float, cpu: float, own_cpu: float, sleeps: float, queued: float) -> Outcome:

@@ -14,9 +14,9 @@ from typing import Any
 from maskbench.catalogue.blame import blaming_the_problem, place_text
 from maskbench.catalogue.checkout import BUILT_IN
 from maskbench.catalogue.problems import load_path, locate
-from maskbench.catalogue.tools import scratch_folder
+from maskbench.catalogue.tools import raise_if_out_of_room, scratch_folder
 from maskbench.contract import Judge, Method, Problem, Workload
-from maskbench.contract.problem import Tree, anything, with_lengths
+from maskbench.contract.problem import Environment, anything, with_lengths
 from maskbench.contract.values import ValueType
 from maskbench.text.errors import BadInput, ProblemError
 from maskbench.worker.launcher import one_launcher
@@ -24,7 +24,6 @@ from maskbench.worker.outcome import Outcome
 from maskbench.worker.pickling import dumps
 from maskbench.worker.process import Process
 from maskbench.worker.sealed_problem import with_sealed_values
-from maskbench.worker.trees import enter
 
 LIMIT = 10.0
 _DEFAULTS = (tuple, anything, with_lengths)
@@ -92,12 +91,15 @@ class _Server:
 
 
 @contextmanager
-def supervised(pickled_loader: bytes, place: str, limit: float = LIMIT) -> Iterator[Problem]:
+def supervised(
+    pickled_loader: bytes, place: str, limit: float = LIMIT, environment: Environment | None = None
+) -> Iterator[Problem]:
     """The loader is called in the new process. Each of the problem's functions is then run there, within the limit."""
     lock = threading.Lock()
 
     def answer_of(outcome: Outcome, doing: str) -> Any:
         if isinstance(outcome.answer, BadInput):
+            raise_if_out_of_room(str(outcome.answer))
             raise outcome.answer
         if outcome.verdict != "ok":
             raise ProblemError(f"{doing} failed: {last_line(outcome)}", outcome.place or place)
@@ -113,8 +115,8 @@ def supervised(pickled_loader: bytes, place: str, limit: float = LIMIT) -> Itera
                 load()
             return answer_of(process.ask(limit, "call", handle, args), _SHOWN_AS.get(handle.name, handle.name))
 
-    with scratch_folder() as spool, one_launcher(pickled_loader), closing(Process()) as process:
-        yield _swap_functions(load(), lambda name, handle: partial(call, handle))
+    with scratch_folder() as spool, one_launcher(pickled_loader), closing(Process(environment=environment)) as process:
+        yield replace(_swap_functions(load(), lambda name, handle: partial(call, handle)), environment=environment)
 
 
 def last_line(outcome: Outcome) -> str:
@@ -123,20 +125,14 @@ def last_line(outcome: Outcome) -> str:
     return lines[0] if outcome.message.startswith("it ") else lines[-1]
 
 
-def _load_in(tree: Tree | None, path: Path, needs_types: bool) -> Problem:
-    if tree:
-        enter(tree)
-    return replace(load_path(path, needs_types), tree=tree)
-
-
 @contextmanager
 def open_problem(
-    asked: str, limit: float = LIMIT, needs_types: bool = False, tree: Tree | None = None
+    asked: str, limit: float = LIMIT, needs_types: bool = False, environment: Environment | None = None
 ) -> Iterator[Problem]:
     path = locate(asked)
     if path.parent == BUILT_IN:
         with one_launcher():
             yield load_path(path)
         return
-    with supervised(dumps(partial(_load_in, tree, path, needs_types)), place_text(path), limit) as problem:
+    with supervised(dumps(partial(load_path, path, needs_types)), place_text(path), limit, environment) as problem:
         yield problem

@@ -15,11 +15,12 @@ from typing import Any
 
 from maskbench.catalogue.blame import innermost_place, is_users_file
 from maskbench.catalogue.tools import raise_if_out_of_room
+from maskbench.contract.problem import Environment
 from maskbench.contract.resources import available_memory
 from maskbench.text.wording import format_bytes
 from maskbench.worker import system
 from maskbench.worker.child import FORK, ForkEnded, kill_group
-from maskbench.worker.launcher import Launcher, Stopped, shared_launcher
+from maskbench.worker.launcher import Launcher, Stopped, shared_launchers
 from maskbench.worker.outcome import Outcome, ended_by, garbled, timed_out
 from maskbench.worker.pickling import dumps
 from maskbench.worker.usage import Meter, has_ended, has_threads, kill_descendants, unshared_memory, usage_of
@@ -36,13 +37,16 @@ _DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d+) in .*', re.MULTILINE)
 class Process:
     """Holds one object, whose methods are called by name and return an Outcome."""
 
-    def __init__(self, memory: int | None = None, environment: dict[str, str] | None = None) -> None:
+    def __init__(
+        self, memory: int | None = None, variables: dict[str, str] | None = None, environment: Environment | None = None
+    ) -> None:
         self._cap = memory or max(available_memory() // 2, _LEAST_MEMORY)
         # What is resident is watched from here. A limit on data lets our variants refuse in time, and stops a burst
         # between two looks. It counts untouched pages too, so a fixed cap gets room for large stacks and arrays.
         self._data_limit = 4 * memory if memory else self._cap
-        self._environment = environment or {}
-        self._shared_launcher = shared_launcher()
+        self._variables, self._environment = variables or {}, environment
+        self._audit_variables = environment.audit_variables if environment else {}
+        self._shared_launchers = shared_launchers()
         self._pid: int | None = None
         self._fork_pid: int | None = None
         self._errors = b""
@@ -69,13 +73,26 @@ class Process:
     def start(self, make_server: Any) -> Outcome:
         """Afresh. `make_server` is called in the new process."""
         self.close()
-        self._launcher = self._shared_launcher or Launcher()
+        shared = self._shared_launchers
+        self._launcher = shared.of(self._environment) if shared else Launcher(self._environment)
         (ours, theirs), (errors, their_errors) = socket.socketpair(), os.pipe()
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", _STALLED_REPLY_SECONDS, 0))
         self._connection, self._error_pipe = Connection(ours.detach()), os.fdopen(errors, "rb", buffering=0)
         with theirs, os.fdopen(their_errors):
-            self._pid = self._launcher.launch([theirs.fileno(), their_errors], self._environment)
+            try:
+                variables = {**self._variables, **self._audit_variables}
+                self._pid = self._launcher.launch([theirs.fileno(), their_errors], variables)
+            except (EOFError, ConnectionError):  # the project may be a library that a worker itself needs
+                self._connection.close()
+                self._error_pipe.close()
+                return Outcome("crash", message="Python cannot start a worker in its environment")
         return self.ask(START_SECONDS, make_server, self._data_limit)
+
+    def stop_auditing(self) -> None:
+        """Start it without the audit from now on. An audit hook cannot be removed, so a process that has one ends."""
+        if self._audit_variables:
+            self._audit_variables = {}
+            self.close()
 
     def fork(self) -> Outcome:
         """A fork of it answers from now on, and nothing that it does there outlasts `end_fork`."""
@@ -110,7 +127,7 @@ class Process:
             self._pid = self._fork_pid = None
             self._connection.close()
             self._error_pipe.close()
-            if self._launcher is not self._shared_launcher:
+            if not self._shared_launchers:
                 self._launcher.stop()
             return status
 
@@ -128,6 +145,8 @@ class Process:
                 self.close()
         if outcome.verdict == "crash":
             raise_if_out_of_room(outcome.message + outcome.errors)
+        if self._environment:
+            outcome.reword(self._environment.with_repository_paths)
         return outcome
 
     def _await_reply(self, limit: float, pid: int) -> tuple[Outcome, bool]:

@@ -11,7 +11,6 @@ from time import monotonic, perf_counter
 from typing import Any, Literal
 
 from maskbench.catalogue import ways
-from maskbench.catalogue.packages import package_of
 from maskbench.contract import Args
 from maskbench.contract.answers import plain_answer
 from maskbench.contract.comparing import difference_between
@@ -24,7 +23,6 @@ from maskbench.worker.pickling import dumps
 from maskbench.worker.sealing import is_changed, sealed_answer, unseal
 from maskbench.worker.setup import Setup
 from maskbench.worker.steps import counting_steps
-from maskbench.worker.trees import enter
 
 _SHORT_SECONDS = 200e-6
 _WARMING_SECONDS = 0.4
@@ -50,10 +48,6 @@ class Requests:
         self._counts: dict[int, int] = {}  # of the calls on each that fill a turn
 
     def load(self) -> Outcome:
-        if self.setup.tree:
-            if file := self.entrant.way.file_to_build():
-                package_of(file.parent.parent)  # it reads every variant, and those are not this one's doing
-            enter(self.setup.tree)
         start = perf_counter()
         self._runner = _LOADERS[type(self.entrant.way)](self.entrant.way, self.setup)
         seconds = perf_counter() - start

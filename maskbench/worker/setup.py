@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from maskbench.catalogue.entrant import Entrant
-from maskbench.contract.problem import Tree
 from maskbench.contract.values import ValueType
 
 
@@ -14,4 +13,3 @@ class Setup:
     answer: ValueType
     problem_folder: Path | None
     spool: Path | None  # where values travel sealed
-    tree: Tree | None

@@ -34,13 +34,13 @@ class Worker:
     """
 
     def __init__(
-        self, problem: Problem, entrant: Entrant, limit: float, environment: dict[str, str] | None = None
+        self, problem: Problem, entrant: Entrant, limit: float, variables: dict[str, str] | None = None
     ) -> None:
         self.problem, self.entrant, self.limit = problem, entrant, limit
         self.core: int | None = None  # that its next forks are kept on
         self.compiling_seconds = 0.0  # of the calls in which it compiled
         self.crash_in_a_batch = ""
-        self._process = Process(entrant.policy.memory, environment)
+        self._process = Process(entrant.policy.memory, variables, entrant.environment_for(problem))
         self._lessons: list[tuple[Lesson, Any]] = []  # each with the input that it came from
         self._held: list[Any] = []
         self._coming: dict[int, Args] = {}  # by id, in order
@@ -79,6 +79,10 @@ class Worker:
         self._process.end_fork()
         if self.entrant.way.is_external:
             self.close()
+
+    def stop_auditing(self) -> None:
+        """Make ready for timed calls, which the audit of opened paths would slow."""
+        self._process.stop_auditing()
 
     def load(self) -> Outcome:
         """Start afresh. The outcome's time is that of the import."""
@@ -247,8 +251,8 @@ class Worker:
         if self.entrant.way.is_external:
             system.say_if_programs_get_less_stack()
         self._reset()
-        sent, problem = replace(self.entrant, file=UsersFile()), self.problem
-        setup = Setup(sent, problem.answer, problem.folder, problem.spool, sent.tree or problem.tree)
+        sent, problem = replace(self.entrant, file=UsersFile(), environment=None), self.problem
+        setup = Setup(sent, problem.answer, problem.folder, problem.spool)
         outcome = self._process.start(partial(Requests, setup))
         if outcome.verdict == "ok":
             outcome = self._process.ask(START_SECONDS, "load")  # for a file, this only imports its libraries

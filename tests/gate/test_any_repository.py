@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from conftest import checked_by_name, cli, environment, refusal, variant_text, write_files
-from test_gate import commit_all, replace_in
+from projects import commit_all, replace_in, state_of
 
 import maskbench.results
 from maskbench.catalogue.checkout import ROOT
@@ -25,13 +25,6 @@ FUNCTIONS = [count_words]
 def generate(size, rng):
     return (" ".join(rng.choice(["ash", "elm", "oak"]) for _ in range(size)),)
 """
-EDITABLE_FINDER = """
-import importlib.util, sys
-class Finder:
-    def find_spec(name, path=None, target=None):
-        return importlib.util.spec_from_file_location(name, "{}/__init__.py") if name == "mylib" else None
-sys.meta_path.insert(0, Finder)
-"""
 CLOCK = ROOT / "tests/site-packages"
 SLOWER, WRONG = ("0.001", "0.002"), ("len(text.split())", "min(4, len(text.split()))")
 
@@ -41,23 +34,18 @@ def gate(folder, *args, path=()):
     return done.returncode, done.stdout + done.stderr
 
 
-def state_of(folder):
-    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
-
-
 def make(folder, package="src/mylib", **files):
-    own = {f"{package}/__init__.py": "", f"{package}/text.py": LIBRARY, f"{package}/unused.py": ""}
+    own = {f"{package}/__init__.py": "", f"{package}/text.py": LIBRARY}
     write_files(folder, {**own, "bench/words.py": PROBLEM, **files})
     commit_all(folder)
     return folder / package / "text.py"
 
 
-@pytest.mark.parametrize("layout", ["flat", "src", "subfolder", "editable", "on the path", "installed"])
+@pytest.mark.parametrize("layout", ["flat", "src", "subfolder", "on the path", "installed"])
 def test_a_slowdown_in_each_layout(tmp_path, layout):
-    package = {"flat": "mylib", "subfolder": "python/mylib", "editable": "tests/mylib"}.get(layout, "src/mylib")
+    package = {"flat": "mylib", "subfolder": "python/mylib", "on the path": "tests/mylib"}.get(layout, "src/mylib")
     library = make(folder := tmp_path / "repository", package)
-    path = {"on the path": [folder / "src"], "editable": [tmp_path], "installed": [tmp_path / "site-packages"]}
-    write_files(tmp_path, {"sitecustomize.py": EDITABLE_FINDER.format(folder / package)})
+    path = {"on the path": [folder / "tests"], "installed": [tmp_path / "site-packages"]}
     write_files(tmp_path / "site-packages", {"mylib/__init__.py": "", "mylib/text.py": LIBRARY})
     replace_in(library, *SLOWER)
     before = state_of(folder)
@@ -66,17 +54,12 @@ def test_a_slowdown_in_each_layout(tmp_path, layout):
     assert state_of(folder) == before
 
 
-def test_a_comment_a_changed_answer_and_an_unused_module(tmp_path):
+def test_a_comment_and_a_changed_answer(tmp_path):
     library = make(tmp_path)
-    assert gate(tmp_path)[0] == 0
-    library.with_name("unused.py").write_text("import os")
-    status, output = gate(tmp_path)
-    assert status == 0 and "nothing that these problems use has changed" in output and "src/mylib/text.py" in output
-    assert "just the same code" in output and "×" not in output
     replace_in(library, "def ", "# A comment.\ndef ")
     status, output = gate(tmp_path / "bench", "gate", "words.py")
     assert status == 0 and "no clear change" in output
-    assert re.search(r"Answers compared: \d+ with the earlier version; up to size 20", output), output
+    assert re.search(r"\| size 20 \|.*\| \d\d+ \| no clear change", output), output
     replace_in(library, *WRONG)
     status, output = gate(tmp_path)
     assert (
@@ -97,7 +80,7 @@ def test_a_mended_answer_passes_if_an_example_says_so(tmp_path):
     replace_in(library, *reversed(WRONG))
     (tmp_path / "bench/words.py").write_text(PROBLEM + 'EXAMPLES = [(("a b c d e",), 5)]')
     status, output = gate(tmp_path)
-    assert status == 0 and "was wrong, so not compared" in output, output
+    assert status == 0 and "mended, so not timed" in output, output
 
 
 def test_a_new_function_a_borrowed_helper_and_a_data_file(tmp_path):
@@ -111,8 +94,8 @@ def test_a_new_function_a_borrowed_helper_and_a_data_file(tmp_path):
     )
     status, output = gate(tmp_path)
     assert status == 1 and "| words \\*a\\* \\| &lt;b&gt; | size 20 | 1.00 ms CPU | 3.00 ms" in output, output
-    assert "ok; the base cannot import it, so not compared" in output and "lacks bench/helper.py" in output
-    assert "Not compared" in output.partition("\n")[0]
+    assert "new, so not timed" in output and "lacks bench/helper.py" in output
+    assert "No module named 'mylib.fast'" in output
 
 
 def test_it_refuses_if_the_old_side_ran_the_working_trees_code(tmp_path):
@@ -121,7 +104,7 @@ def test_it_refuses_if_the_old_side_ran_the_working_trees_code(tmp_path):
     replace_in(tmp_path / "bench/words.py", "from mylib.text import count_words", loading)
     replace_in(library, *SLOWER)
     status, output = gate(tmp_path)
-    assert status == 2 and "the old side ran src/mylib/text.py of the working tree" in output
+    assert status == 2 and "the old side read src/mylib/text.py of the working tree" in output
 
 
 def test_a_variant_that_imports_the_repositorys_code(tmp_path):
@@ -150,13 +133,13 @@ def test_no_commit_no_problem_and_a_shallow_clone(tmp_path):
     subprocess.run(["git", "init", "-q", "empty"], cwd=tmp_path, check=True)
     assert "commit the old version first" in refusal("gate", cwd=tmp_path / "empty")
     make(full := tmp_path / "full", **{"bench/words.py": "SIZES = (1,)"})
-    assert "maskbench init bench/NAME.py --functions" in refusal("gate", cwd=full)
+    assert "maskbench init benchmarks/NAME.py --functions" in refusal("gate", cwd=full)
     assert "does not list FUNCTIONS" in refusal("gate", "bench/words.py", cwd=full)
     (full / "new").touch()
     commit_all(full)
     subprocess.run(["git", "clone", "-q", "--depth=1", full.as_uri(), "shallow"], cwd=tmp_path, check=True)
     assert "git fetch --unshallow" in refusal("gate", "HEAD~1", cwd=tmp_path / "shallow")
-    assert "git fetch --depth=1 origin other:other" in refusal("gate", "other", cwd=tmp_path / "shallow")
+    assert "git fetch --unshallow origin other:other" in refusal("gate", "other", cwd=tmp_path / "shallow")
 
 
 def test_check_run_and_why_take_the_listed_functions(tmp_path):

@@ -1,9 +1,8 @@
 """maskbench gate, in a copy of this checkout and in a repository of someone's own."""
 
-import subprocess
-
 import pytest
 from conftest import cli, refusal, variant_text, write_files
+from projects import commit_all, replace_in
 
 from maskbench.catalogue.checkout import BUILT_IN, ROOT
 from maskbench.changes.dependencies import dependencies
@@ -20,21 +19,6 @@ def work(n):
     while time.thread_time() < end: pass
     return n
 """
-
-
-def commit_all(folder):
-    for args in (
-        ["init", "-q"],
-        ["add", "-A"],
-        ["-c", "user.name=a", "-c", "user.email=a@example.org", "commit", "-qm", "A"],
-    ):
-        subprocess.run(["git", *args], cwd=folder, check=True)
-
-
-def replace_in(path, old, new):
-    text = path.read_text()
-    assert old in text
-    path.write_text(text.replace(old, new))
 
 
 @pytest.fixture
@@ -62,20 +46,20 @@ def repository(tmp_path):
 )
 def test_an_edit_to_a_helper(repository, old, new, options, status, words):
     replace_in(repository / "echo/helper.py", old, new)
-    done = cli("gate", *options, cwd=repository / "echo")
+    done = cli("gate", "--only", "helped", *options, cwd=repository / "echo")
     assert done.returncode == status and words in done.stdout, done.stdout + done.stderr
     assert "| echo helped |" in done.stdout and "alone" not in done.stdout
 
 
 def test_new_mended_and_committed_variants(repository):
-    assert "nothing that these problems use has changed" in cli("gate", cwd=repository).stdout
+    assert "| echo alone |" in cli("gate", cwd=repository).stdout, "every job runs, changed or not"
     replace_in(repository / "echo/variants/alone.py", "return n", "return 0")
     commit_all(repository)
-    assert cli("gate", "HEAD~1", cwd=repository).returncode == 1
+    assert cli("gate", "HEAD~1", "--only", "alone", cwd=repository).returncode == 1
     replace_in(repository / "echo/variants/alone.py", "return 0", "return n")
     write_files(repository, {"echo/variants/added.py": variant_text("def solve(n): return n")})
-    done = cli("gate", cwd=repository)
-    assert done.returncode == 0 and "ok; new" in done.stdout and "ok; was wrong" in done.stdout
+    done = cli("gate", "--factor", 1000, cwd=repository)
+    assert done.returncode == 0 and "new, so not timed" in done.stdout and "mended" in done.stdout
 
 
 def test_bad_calls(repository, tmp_path_factory):

@@ -96,6 +96,7 @@ def test_a_machine_name_that_the_user_chose_is_kept(tmp_path, monkeypatch, known
 def test_history_of_one_problem(tmp_path, monkeypatch):
     calls = []
     monkeypatch.setattr(history, "asv", lambda *args: calls.append(args) or True)
+    monkeypatch.setattr(history.asv_site, "publish", lambda *args: True)
     monkeypatch.setattr(history, "record_machine", lambda root: None)
     monkeypatch.setattr(repository, "commits_in", lambda root, asked: ["a" * 40])
     monkeypatch.setattr(history, "_REMEMBERED", tmp_path / "remembered.json")

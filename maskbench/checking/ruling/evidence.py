@@ -67,7 +67,13 @@ def _evidence(trial: Trial) -> Evidence:
         largest_size=max(sizes, default=None),
         unverified_sizes=sorted({case.size(problem) for case in others} - sizes),
         expected_from=trial.failure.case.source if trial.failure else None,
+        incomparable=sum(_is_incomparable(trial, call) for call in trial.calls if call.passed is None),
     )
+
+
+def _is_incomparable(trial: Trial, call: Call) -> bool:
+    cause = _why_not_compared(trial, call)
+    return bool(cause) and ONLY_ROUNDING not in cause
 
 
 def _what_was_not_compared(trial: Trial, evidence: Evidence, why_silent: str) -> list[str]:

@@ -1,0 +1,80 @@
+"""Recognise a bench file, which is a problem's file that lists FUNCTIONS. Nothing here runs the file."""
+
+import ast
+import difflib
+import re
+import symtable
+import warnings
+from contextlib import suppress
+from pathlib import Path
+
+from maskbench.catalogue.blame import place_text
+from maskbench.text.errors import BadInput
+from maskbench.text.files import read_text
+
+_SETTINGS = ("FUNCTIONS", "SIZES", "EXAMPLES", "TOLERANCE", "generate", "reference", "equal", "accepts")
+_LEAST_LIKENESS = 0.8  # at which SIZE is like SIZES, and SIDE is not
+_TOP_LEVEL_NAME = re.compile(r"^(?:def +)?(\w+)", re.MULTILINE)
+
+
+def looks_like_a_bench_file(file: Path) -> bool:
+    """Return whether the file is meant as one, even if it cannot be used. A library may have a FUNCTIONS of its own."""
+    try:
+        source = read_text(file)
+    except (BadInput, OSError):
+        return False
+    if "FUNCTIONS" not in source and not ("SIZES" in source and "generate" in source):
+        return False
+    names = _names_defined(source)
+    if "FUNCTIONS" not in names:
+        is_misspelt = any(name.upper().startswith("FUNC") or _like(name) == "FUNCTIONS" for name in _unused(source))
+        return is_misspelt and {"SIZES", "generate"} <= names and "reference" not in names
+    for module in re.findall(r"^from +\.?([\w.]+) +import +\*", source, re.MULTILINE):
+        with suppress(BadInput, OSError):
+            names |= _names_defined(read_text(file.with_name(f"{module.rpartition('.')[2]}.py")))
+    takes_a_size = re.search(r"^def generate\(\s*\w+[^,()]*,\s*(rng|rand|gen|r\b)", source, re.MULTILINE)
+    is_among_benchmarks = file.parent.name.startswith("bench") and ("generate" in names or " import *" in source)
+    return "SIZES" in names or takes_a_size is not None or is_among_benchmarks
+
+
+def require_known_settings(file: Path) -> None:
+    """Refuse a name that is close to one of our settings and is never used, since it would be silently ignored."""
+    source = read_text(file)
+    names = _names_defined(source)
+    for name in sorted(_unused(source) - set(_SETTINGS)):
+        if name[0].isupper() and (meant := _like(name)):
+            line = next((n for n, text in enumerate(source.splitlines(), 1) if re.match(rf"{name}\b", text)), None)
+            raise BadInput(f"{place_text(file, line)}: {name} is no setting of a bench file: did you mean {meant}?")
+    if "FUNCTIONS" not in names:
+        raise BadInput(f"{place_text(file)} does not list FUNCTIONS: add FUNCTIONS = [the ones to measure]")
+
+
+def _like(name: str) -> str | None:
+    settings = {setting.upper(): setting for setting in _SETTINGS}
+    close = difflib.get_close_matches(name.upper(), settings, 1, _LEAST_LIKENESS)
+    return settings[close[0]] if close else None
+
+
+def _names_defined(source: str) -> set[str]:
+    """Return the names that the file assigns, defines or imports at its top level."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            symbols = symtable.symtable(source, "<file>", "exec").get_symbols()
+    except (SyntaxError, ValueError, RecursionError):
+        return set(_TOP_LEVEL_NAME.findall(source))  # loading it says what is wrong
+    return {symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()}
+
+
+def _unused(source: str) -> set[str]:
+    """Return the names that the file assigns at its top level, and never reads."""
+    with suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings(action="ignore"):
+        tree = ast.parse(source)
+        read = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+        return {name for statement in tree.body for name in assigned_by(statement)} - read
+    return set()
+
+
+def assigned_by(statement: ast.stmt) -> list[str]:
+    """Return the plain names that a statement assigns."""
+    targets = [statement.target] if isinstance(statement, ast.AnnAssign) else getattr(statement, "targets", [])
+    return [target.id for target in targets if isinstance(target, ast.Name)]

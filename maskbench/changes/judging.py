@@ -1,0 +1,176 @@
+"""Rule on one function against its earlier self. The table of statuses in docs/history.md is written out here."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from maskbench.analysis.changes import judge
+from maskbench.analysis.ranking import Standing, ratio_of, seconds_beside, shared_clock, standings, was_busy
+from maskbench.analysis.statistics import Ratio
+from maskbench.changes.pairs import Pair, race_pair, with_any_answer_right
+from maskbench.contract import Problem
+from maskbench.results import Cell, Clock, EntrantResult, ProblemResult
+from maskbench.results.verdicts import CheckResult, Evidence
+
+# Only a change can be accepted. One that fails works at the base, and one that is unusable works on neither side.
+Kind = Literal["passes", "changed", "fails", "unusable"]
+_STATUSES: dict[Kind, int] = {"passes": 0, "changed": 1, "fails": 1, "unusable": 2}
+_OUT_OF_RESOURCES = ("timeout", "too_slow", "memory")
+_LONGEST_MESSAGE = 400
+
+
+class Timing(NamedTuple):
+    before: float  # seconds
+    after: float
+    clock: Clock
+    ratio: Ratio  # after over before
+    memory_before: int | None
+    memory_after: int | None
+    was_busy: bool
+
+
+@dataclass(frozen=True)
+class Ruling:
+    kind: Kind
+    words: str  # for the table
+    reason: str = ""
+    workload: str = ""
+    timing: Timing | None = None
+    evidence: Evidence | None = None
+    is_accepted: bool = False
+
+    @property
+    def status(self) -> int:
+        return 0 if self.is_accepted and self.kind == "changed" else _STATUSES[self.kind]
+
+
+class Fault(NamedTuple):
+    """How an entrant went wrong, in the check or in the race."""
+
+    verdict: str
+    text: str
+    differs_from_the_base: bool = False  # and nothing says that the base is right
+
+
+@dataclass(frozen=True)
+class Matter:
+    """What is to be ruled on."""
+
+    problem: Problem
+    pair: Pair
+    factor: float
+    is_listed_by_the_base: bool
+    is_accepted: bool
+    # The reference may have changed along with the function, so its word against the base is checked on that side.
+    is_wrong_at_the_base: Callable[[], bool]
+
+
+def rule_on(matter: Matter) -> list[Ruling]:
+    """Check and race the pair. There is one ruling for each workload that was timed, or one that says why none was."""
+    record = race_pair(matter.problem, matter.pair, matter.factor)
+    ruling = _ruling_on_answers(matter, record)
+    if ruling is None:
+        rulings = list(_rulings_on_times(record, matter.factor))
+    elif ruling.kind == "changed" and matter.is_accepted:
+        rulings = _after_accepting(matter, ruling)
+    else:
+        rulings = [ruling]
+    return [replace(each, is_accepted=matter.is_accepted and each.kind == "changed") for each in rulings]
+
+
+def _ruling_on_answers(matter: Matter, record: ProblemResult) -> Ruling | None:
+    """Return None if both sides work and agree, so that their times decide."""
+    new, old = record.entrants[0], record.entrants[1] if matter.pair.old else None
+    evidence = new.check.evidence
+    assert evidence
+    new_fault = fault_of(matter.problem, record, new)
+    old_fault = fault_of(matter.problem, record, old) if old else Fault("broken", "it has no such file")
+    base_runs_it = old is not None and (old.check.cases > 1 or "the earlier version" in evidence.sources)
+    is_new = not (matter.is_listed_by_the_base or base_runs_it)
+    if new_fault and new_fault.differs_from_the_base:
+        return Ruling("changed", "changed answer", new_fault.text)
+    if new_fault and (old_fault is None or (is_new and new_fault.verdict == "wrong")):
+        return Ruling("fails", new_fault.verdict, new_fault.text)
+    if new_fault:
+        return Ruling("unusable", "works on neither side", new_fault.text)
+    if old_fault and old_fault.verdict == "wrong":
+        if matter.is_wrong_at_the_base():
+            return Ruling("passes", "mended, so not timed", f"the base was {old_fault.text}", evidence=evidence)
+        cause = "what decides the right answer has changed with it, and by that the base is"
+        return Ruling("changed", "changed answer", f"{cause} {old_fault.text}")
+    if old_fault and old_fault.verdict not in _OUT_OF_RESOURCES:
+        if is_new:
+            return Ruling(
+                "passes", "new, so not timed", f"at the base: {old_fault.text}" if old else "", evidence=evidence
+            )
+        return Ruling("changed", "the base cannot run it", f"at the base: {old_fault.text}")
+    if old and (evidence.incomparable or not evidence.compared):
+        unsteady = old.check.message if old.check.verdict == "unverified" and not old.check.passed else None
+        return Ruling("changed", "cannot be compared", (new.check.message if evidence.incomparable else unsteady) or "")
+    return None
+
+
+def _after_accepting(matter: Matter, ruling: Ruling) -> list[Ruling]:
+    """Go on where the changed answer stopped the check, since accepting excuses no failure. Then time it."""
+    alone = race_pair(matter.problem, Pair(matter.pair.new, None), matter.factor)
+    if fault := fault_of(matter.problem, alone, alone.entrants[0]):
+        return [Ruling("fails", fault.verdict, fault.text)]
+    if ruling.words == "the base cannot run it":
+        return [ruling]
+    record = race_pair(with_any_answer_right(matter.problem), matter.pair, matter.factor)
+    if fault := fault_of(matter.problem, record, record.entrants[0]):
+        return [Ruling("fails", fault.verdict, fault.text)]
+    timed = [each for each in _rulings_on_times(record, matter.factor) if each.timing]
+    return [replace(ruling, workload=each.workload, timing=each.timing) for each in timed] or [ruling]
+
+
+def fault_of(problem: Problem, record: ProblemResult, entrant: EntrantResult) -> Fault | None:
+    check = entrant.check
+    if check.verdict not in ("ok", "unverified"):
+        decider = check.evidence and check.evidence.expected_from
+        return Fault(check.verdict, _failure_text(check), check.verdict == "wrong" and decider == "the earlier version")
+    cells = (cell for workload in record.workloads for cell in workload.cells if cell.entrant == entrant.name)
+    for cell in cells:
+        if cell.status not in ("ok", "unverified"):
+            text = f"{cell.status} at {record.size_name} {cell.size:,}: {cell.message[-_LONGEST_MESSAGE:]}"
+            return Fault(cell.status, text, cell.status == "wrong" and problem.reference_code is None)
+    return None
+
+
+def _failure_text(check: CheckResult) -> str:
+    decider = check.evidence and check.evidence.expected_from
+    details = (
+        check.failure_text(),
+        f"the expected answer is from {decider}" if decider else "",
+        *(finding.message for finding in check.diagnosis),
+        (check.message or "")[-_LONGEST_MESSAGE:],
+    )
+    return f"{check.verdict}{' ' if check.input is not None else ': '}{'; '.join(filter(None, details))}"
+
+
+def _rulings_on_times(record: ProblemResult, factor: float) -> Iterator[Ruling]:
+    evidence = record.entrants[0].check.evidence
+    for workload in record.workloads:
+        field = {each.entrant.name: each for each in standings(record, workload)}
+        new, old = (field[each.name] for each in record.entrants)
+        ruling = _ruling_on_time(record, new, old, factor)
+        yield replace(ruling, workload=workload.name, evidence=evidence)
+
+
+def _ruling_on_time(record: ProblemResult, new: Standing, old: Standing, factor: float) -> Ruling:
+    if new.ranked and old.ranked:
+        timing = _timing(old.ranked, new.ranked, was_busy(record))
+        if (words := judge(timing.ratio, factor)) == "too slow":
+            return Ruling("changed", words, f"it takes over {factor:g} times as long", timing=timing)
+        return Ruling("passes", words, timing=timing)
+    if (new.ranked or new.unverified) and old.stop and old.stop.status in _OUT_OF_RESOURCES:
+        return Ruling(
+            "passes", "answers now", f"at the base: {old.stop.status} at {record.size_name} {old.stop.size:,}"
+        )
+    return Ruling("changed", "cannot be compared", "its answers at the timed size could not be compared")
+
+
+def _timing(before: Cell, after: Cell, is_busy: bool) -> Timing:
+    seconds_before, seconds_after = (seconds_beside(cell, before, [after]) for cell in (before, after))
+    clock = shared_clock(after, before)
+    return Timing(seconds_before, seconds_after, clock, ratio_of(after, before), before.memory, after.memory, is_busy)

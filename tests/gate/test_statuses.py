@@ -1,0 +1,189 @@
+"""Each row of the gate's table of statuses, and how jobs are found, paired, chosen and accepted."""
+
+import json
+
+import pytest
+from conftest import write_files
+from projects import BENCH, BENCH_FILE, GENERATE, LIBRARY, OFF_BY_ONE, SUM, Project, body, commit_all, git
+
+from maskbench.catalogue.bench_files import looks_like_a_bench_file, require_known_settings
+from maskbench.text.errors import BadInput
+
+CRASHES = body("return 1 // 0")
+BAG = body("return Bag()", top="class Bag: pass")
+LARGEST = "def largest(items):\n    return max(items)\n"
+BOTH = BENCH.replace("import total", "import total, largest").replace("[total]", "[total, largest]")
+REGISTRY = BENCH.replace("import total", "import ALL").replace("[total]", "ALL")
+RENAMED = {LIBRARY: OFF_BY_ONE.replace("total", "add"), BENCH_FILE: BENCH.replace("total", "add")}
+WITH_A_PARAMETER = {
+    LIBRARY: "def total(items, start): return sum(items, start)",
+    BENCH_FILE: BENCH.replace("],)", "], 1)"),
+}
+SHARED_REFERENCE = BENCH + "def reference(items): return total(items)\n"
+# The base's files, the edit, and the status and rulings that they give.
+CASES = {
+    "new": ({}, {LIBRARY: SUM + LARGEST, BENCH_FILE: BOTH}, 0, {"total": "timed", "largest": "new, so not timed"}),
+    "new, and crashes": (
+        {},
+        {LIBRARY: SUM + LARGEST.replace("max", "abs"), BENCH_FILE: BOTH},
+        2,
+        {"total": "timed", "largest": "works on neither side"},
+    ),
+    "a bench file that is not committed": (
+        {BENCH_FILE: None},
+        {BENCH_FILE: BENCH, LIBRARY: OFF_BY_ONE},
+        1,
+        {"total": "changed answer"},
+    ),
+    "renamed": ({}, RENAMED, 1, {"add": "new, so not timed", "total": "removed or renamed"}),
+    "its file is removed": ({}, {BENCH_FILE: None}, 1, {"total": "removed or renamed"}),
+    "its file is moved": (
+        {BENCH_FILE: None, "bench/speed.py": BENCH},
+        {BENCH_FILE: BENCH, "bench/speed.py": None},
+        0,
+        {"total": "timed"},
+    ),
+    "it gained a parameter": ({}, WITH_A_PARAMETER, 1, {"total": "the base cannot run it"}),
+    "no ==": ({LIBRARY: BAG}, {}, 1, {"total": "cannot be compared"}),
+    "no == on some inputs": (
+        {LIBRARY: BAG.replace("Bag()", "len(items) == 3 and Bag()")},
+        {},
+        1,
+        {"total": "cannot be compared"},
+    ),
+    "random": ({LIBRARY: body("return os.urandom(8)", top="import os")}, {}, 1, {"total": "cannot be compared"}),
+    "crashes now": ({}, {LIBRARY: CRASHES}, 1, {"total": "crash"}),
+    "cannot be imported now": ({}, {LIBRARY: "def ("}, 1, {"speed": "broken"}),
+    "crashes on both sides": ({LIBRARY: CRASHES}, {}, 2, {"total": "works on neither side"}),
+    "its bench file has a mistake": ({}, {BENCH_FILE: BENCH + "def ("}, 2, {"speed": "works on neither side"}),
+    "the reference changed with it": (
+        {BENCH_FILE: SHARED_REFERENCE},
+        {LIBRARY: OFF_BY_ONE},
+        1,
+        {"total": "changed answer"},
+    ),
+    "a dict is reordered": (
+        {LIBRARY: SUM + LARGEST + "ALL = {'a': total, 'b': largest}", BENCH_FILE: REGISTRY},
+        {LIBRARY: SUM + LARGEST + "ALL = {'b': largest, 'a': total}"},
+        0,
+        {"a": "timed", "b": "timed"},
+    ),
+    "its sizes are imported": (
+        {
+            "benchmarks/common.py": "SIZES = (2, 4)",
+            BENCH_FILE: BENCH.replace("SIZES = (2, 4)", "from common import SIZES"),
+        },
+        {LIBRARY: OFF_BY_ONE},
+        1,
+        {"total": "changed answer"},
+    ),
+    "the change is in a file beside it": (
+        {"benchmarks/sums.py": SUM, BENCH_FILE: BENCH.replace("mylib", "sums")},
+        {"benchmarks/sums.py": OFF_BY_ONE},
+        1,
+        {"total": "changed answer"},
+    ),
+}
+
+
+@pytest.mark.parametrize(("base", "edit", "status", "rulings"), CASES.values(), ids=CASES)
+def test_status(tmp_path, base, edit, status, rulings):
+    project = Project(tmp_path, base)
+    project.edit(edit)
+    *found, output = project.gate()
+    assert found == [status, rulings] and "mistake in the problem" not in output, output
+
+
+@pytest.mark.parametrize(
+    ("edit", "name", "status"),
+    [
+        ({LIBRARY: OFF_BY_ONE}, "speed", 0),
+        ({LIBRARY: OFF_BY_ONE}, "totl", 1),
+        (RENAMED, "total", 0),
+        (WITH_A_PARAMETER, BENCH_FILE, 0),
+        ({LIBRARY: body("return sum(items) + 1 // (4 - len(items))")}, "total", 1),
+    ],
+    ids=["by its job", "misspelt", "renamed", "by its file", "a changed answer, and then a crash"],
+)
+def test_accepting(tmp_path, edit, name, status):
+    project = Project(tmp_path)
+    project.edit(edit)
+    found, _, output = project.gate("--accept", name)
+    assert found == status and (name != "totl" or "did you mean total?" in output), output
+
+
+def test_a_line_in_a_commit_accepts_a_change_until_it_is_merged(tmp_path):
+    project = Project(tmp_path)
+    git(project.folder, "checkout", "-qb", "topic")
+    project.edit({LIBRARY: OFF_BY_ONE})
+    commit_all(project.folder, "Count from one\n\nGate-Accept: total\n\nIt is meant.")
+    found = json.loads(project.run("gate", "main", "--json").stdout)
+    [row] = found["rulings"]
+    assert (found["status"], row["accepted"], row["ruling"]) == (0, True, "changed answer")
+    assert row["ratio"] > 0 and "expected 0, got 1" in row["reason"], "it is still run and shown"
+    git(project.folder, "branch", "-f", "main")
+    project.edit({LIBRARY: SUM})
+    assert project.gate("main")[0] == 1
+
+
+def test_base_means_the_merge_base(tmp_path):
+    project = Project(tmp_path)
+    fork = git(project.folder, "rev-parse", "HEAD")
+    git(project.folder, "branch", "topic")
+    project.edit({LIBRARY: OFF_BY_ONE})
+    commit_all(project.folder)
+    git(project.folder, "checkout", "-q", "topic")
+    done = project.run("gate", "main", "--factor", 1000)
+    assert done.returncode == 0 and f"`{fork[:7]}`, the merge base with main" in done.stdout
+
+
+def test_only(tmp_path):
+    project = Project(tmp_path, {LIBRARY: SUM + LARGEST, BENCH_FILE: BOTH})
+    project.edit({LIBRARY: OFF_BY_ONE + LARGEST})
+    assert project.gate("--only", "larg")[:2] == (0, {"largest": "timed"})
+    status, _, output = project.gate("--only", "nonesuch")
+    assert status == 2 and "matches no job" in output
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_one"),
+    [
+        ("a.py", f"from common import FUNCTIONS, SIZES\n{GENERATE}", True),
+        ("a.py", "from common import *\nFUNCTIONS = [sum]", True),
+        ("a.py", f"if True:\n    SIZES = FUNCTIONS = ()\n{GENERATE}", True),
+        ("a.py", f"FUNCTIONS = [sum]\n{GENERATE}", True),
+        ("a.py", "SIZES = (1,)\nFUNCTIONS = [sum", True),
+        ("a.py", f"SIZES = (1,)\nFUNCS = [sum]\n{GENERATE}", True),
+        ("a.py", f"SIZES = (1,)\n{GENERATE}", False),
+        ("parser.py", "from os import *\nFUNCTIONS = {}\ndef generate(expression, dialect): pass", False),
+        ("benchmarks/asv_suite.py", "FUNCTIONS = {}\nclass Suite: params = PROBLEM['SIZES']", False),
+    ],
+)
+def test_what_looks_like_a_bench_file(tmp_path, name, text, is_one):
+    write_files(tmp_path, {name: text, "common.py": f"SIZES = (1,)\n{GENERATE}"})
+    assert looks_like_a_bench_file(tmp_path / name) == is_one
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_bench_file_as_windows_saves_it(tmp_path, encoding):
+    (tmp_path / "a.py").write_text(f"# Caf\u00e9\n{BENCH}", encoding, newline="\r\n")
+    assert looks_like_a_bench_file(tmp_path / "a.py")
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [("TOLERENCE = 0.1", "TOLERANCE"), ("EXAMPLE = []", "EXAMPLES"), ("REFERENCE = sum", "reference")],
+)
+def test_a_misspelt_setting_is_refused(tmp_path, line, meant):
+    (file := tmp_path / "a.py").write_text(BENCH + line)
+    with pytest.raises(BadInput, match=f"line 6: .* did you mean {meant}"):
+        require_known_settings(file)
+    file.write_text(f"{BENCH}{line}\nprint({line.split()[0]})")
+    require_known_settings(file)  # a name that the file uses is its own
+
+
+def test_the_commands_refuse_a_misspelt_setting(tmp_path):
+    project = Project(tmp_path, {"benchmarks/other.py": BENCH.replace("FUNCTIONS", "FUNCTION")})
+    for command in (["gate"], ["history"], ["check", "benchmarks/other.py"]):
+        done = project.run(*command)
+        assert done.returncode == 2 and "did you mean FUNCTIONS" in done.stderr
