@@ -14,6 +14,7 @@ from maskbench.text.files import read_text
 
 _SETTINGS = ("FUNCTIONS", "SIZES", "EXAMPLES", "TOLERANCE", "generate", "reference", "equal", "accepts")
 _LEAST_LIKENESS = 0.8  # at which SIZE is like SIZES, and SIDE is not
+_TAKES_A_SIZE_AND_AN_RNG = re.compile(r"^def generate\(\s*\w+[^,()]*,\s*(rng|rand|r\b)", re.MULTILINE)
 _TOP_LEVEL_NAME = re.compile(r"^(?:def +)?(\w+)", re.MULTILINE)
 
 
@@ -32,9 +33,12 @@ def looks_like_a_bench_file(file: Path) -> bool:
     for module in re.findall(r"^from +\.?([\w.]+) +import +\*", source, re.MULTILINE):
         with suppress(BadInput, OSError):
             names |= _names_defined(read_text(file.with_name(f"{module.rpartition('.')[2]}.py")))
-    takes_a_size = re.search(r"^def generate\(\s*\w+[^,()]*,\s*(rng|rand|gen|r\b)", source, re.MULTILINE)
-    is_among_benchmarks = file.parent.name.startswith("bench") and ("generate" in names or " import *" in source)
-    return "SIZES" in names or takes_a_size is not None or is_among_benchmarks
+    if "SIZES" in names:
+        return True
+    is_among_benchmarks = file.parent.name.startswith("bench")
+    if "generate" in names:
+        return is_among_benchmarks or _TAKES_A_SIZE_AND_AN_RNG.search(source) is not None
+    return is_among_benchmarks and " import *" in source
 
 
 def require_known_settings(file: Path) -> None:

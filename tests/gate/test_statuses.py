@@ -155,6 +155,7 @@ def test_only(tmp_path):
         ("a.py", "SIZES = (1,)\nFUNCTIONS = [sum", True),
         ("a.py", f"SIZES = (1,)\nFUNCS = [sum]\n{GENERATE}", True),
         ("a.py", f"SIZES = (1,)\n{GENERATE}", False),
+        ("test_a.py", f"FUNCTIONS = {{}}\nTEXT = '''\n{BENCH}'''", False),
         ("parser.py", "from os import *\nFUNCTIONS = {}\ndef generate(expression, dialect): pass", False),
         ("benchmarks/asv_suite.py", "FUNCTIONS = {}\nclass Suite: params = PROBLEM['SIZES']", False),
     ],
