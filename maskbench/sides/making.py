@@ -1,9 +1,11 @@
 """Make a side: check it out, build its wheels, and install them in an environment of its own."""
 
+import shutil
 import tempfile
 import venv
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from maskbench.catalogue.checkout import is_checkout
@@ -107,3 +109,5 @@ def side_maker(root: Path, bench_files: Sequence[Path], copy: Sequence[Path]) ->
         except OSError as error:  # which names the file that was being copied, and not the disk
             raise_if_out_of_room(str(error))
             raise
+        # Deleting a large checkout takes seconds, so the sides go at once.
+        several_at_once(partial(shutil.rmtree, ignore_errors=True), scratch.iterdir())

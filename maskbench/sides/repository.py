@@ -157,18 +157,18 @@ def listed_files(root: Path) -> list[str]:
     """Return the names of the files on disk that git tracks or would track. A submodule is listed as its folder."""
 
     @cache
-    def is_projects(folder: Path) -> bool:
-        if folder == root:
+    def is_projects(name: str) -> bool:
+        if (folder := root / name) == root:
             return True
         is_an_environment = (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists()
         # git still lists the files of a folder that has been replaced by a link.
         is_other = is_an_environment or folder.is_symlink() or folder.name == "__pycache__"
-        return not is_other and is_projects(folder.parent)
+        return not is_other and is_projects(name.rpartition("/")[0])
 
     names = dict.fromkeys(
         name.rstrip("/") for name in _names(root, "ls-files", "--cached", "--others", "--exclude-standard")
     )
-    return [name for name in names if os.path.lexists(path := root / name) and is_projects(path.parent)]
+    return [name for name in names if os.path.lexists(f"{root}/{name}") and is_projects(name.rpartition("/")[0])]
 
 
 def tracked_files(root: Path) -> list[str]:
@@ -176,7 +176,7 @@ def tracked_files(root: Path) -> list[str]:
 
 
 def is_nested_repository(path: Path) -> bool:
-    return not path.is_symlink() and (path / ".git").exists()
+    return os.path.lexists(f"{path}/.git") and not path.is_symlink()
 
 
 def working_files(root: Path) -> set[Path]:
