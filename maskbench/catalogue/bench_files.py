@@ -30,9 +30,8 @@ def looks_like_a_bench_file(file: Path) -> bool:
     if "FUNCTIONS" not in names:
         is_misspelt = any(name.upper().startswith("FUNC") or _like(name) == "FUNCTIONS" for name in _unused(source))
         return is_misspelt and {"SIZES", "generate"} <= names and "reference" not in names
-    for module in re.findall(r"^from +\.?([\w.]+) +import +\*", source, re.MULTILINE):
-        with suppress(BadInput, OSError):
-            names |= _names_defined(read_text(file.with_name(f"{module.rpartition('.')[2]}.py")))
+    for module in re.findall(r"^from +\.*([\w.]+) +import +\*", source, re.MULTILINE):
+        names |= _names_in_module(module.replace(".", "/"), file)
     if "SIZES" in names:
         return True
     is_among_benchmarks = file.parent.name.startswith("bench")
@@ -51,6 +50,15 @@ def require_known_settings(file: Path) -> None:
             raise BadInput(f"{place_text(file, line)}: {name} is no setting of a bench file: did you mean {meant}?")
     if "FUNCTIONS" not in names:
         raise BadInput(f"{place_text(file)} does not list FUNCTIONS: add FUNCTIONS = [the ones to measure]")
+
+
+def _names_in_module(stem: str, importer: Path) -> set[str]:
+    """Return the names that a module defines, if its file is beside the importer or in a folder above."""
+    for folder in importer.parents:
+        for name in (f"{stem}.py", f"{stem}/__init__.py", f"src/{stem}.py", f"src/{stem}/__init__.py"):
+            with suppress(BadInput, OSError):
+                return _names_defined(read_text(folder / name))
+    return set()
 
 
 def _like(name: str) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from maskbench.catalogue.header import Header
 from maskbench.catalogue.policy import Policy
 from maskbench.catalogue.ways import Unrunnable, Way
-from maskbench.contract import Problem
+from maskbench.contract import Args, Problem
 from maskbench.contract.problem import Environment
 
 Fill = Literal["pattern", "zero"]  # what a sanitized build leaves in memory that was never set
@@ -37,6 +37,7 @@ class Entrant:
     way: Way
     file: UsersFile = UsersFile()  # noqa: RUF009 (it is a tuple)
     environment: Environment | None = None  # in place of the problem's
+    own_input: Callable[[Args], Args] | None = None  # gives an input as that environment's own code makes it
 
     @property
     def identity(self) -> Hashable:

@@ -9,11 +9,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 from maskbench.catalogue.bench_files import assigned_by
-from maskbench.catalogue.blame import definition_of, error_text
+from maskbench.catalogue.blame import definition_of
 from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.header import Header
 from maskbench.catalogue.packages import blank_module_for
@@ -66,7 +66,15 @@ class _Missing:
 
 
 def listed_function(path: Path, name: str) -> Function:
-    """Return the function of this name in FUNCTIONS, as far as the code beside this copy of the file allows.
+    """Return the function of this name in FUNCTIONS."""
+    module, errors = run_what_it_can(path)
+    if (function := vars(module)["FUNCTIONS"].get(name)) is not None:
+        return function  # type: ignore[no-any-return]
+    raise errors[0] if errors else ImportError(f"FUNCTIONS has no {name}")
+
+
+def run_what_it_can(path: Path) -> tuple[ModuleType, list[BaseException]]:
+    """Run a bench file as far as this side's code allows. Return its module, where FUNCTIONS is a dict, and its errors.
 
     An old commit may lack some of what the file imports, which must not keep its other functions from being compared.
     """
@@ -83,10 +91,11 @@ def listed_function(path: Path, name: str) -> Function:
     vars(module)["_maskbench_or_missing"] = or_missing
     for code in _statements_of(source, path):
         or_missing(lambda: exec(code, vars(module)))  # noqa: B023 (it is called at once)
+    named: dict[str, Function] = {}
     with suppress(ProblemError):
-        if (found := by_name(vars(module).get("FUNCTIONS")).get(name, _Missing)) is not _Missing:
-            return found
-    raise ImportError(error_text(errors[0]) if errors else f"FUNCTIONS has no {name}")
+        named = by_name(vars(module).get("FUNCTIONS"))
+    vars(module)["FUNCTIONS"] = {name: function for name, function in named.items() if function is not _Missing}
+    return module, errors
 
 
 def _statements_of(source: str, path: Path) -> Iterable[CodeType]:

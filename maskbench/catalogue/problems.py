@@ -9,10 +9,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from maskbench.catalogue.blame import blaming_the_problem, definition_of, place_text
+from maskbench.catalogue.blame import blaming_the_problem, definition_of, error_text, place_text
 from maskbench.catalogue.build import refresh_kernels
 from maskbench.catalogue.checkout import BUILT_IN
-from maskbench.catalogue.functions import by_name, code_of, listed_function
+from maskbench.catalogue.functions import by_name, code_of, listed_function, run_what_it_can
 from maskbench.catalogue.packages import import_file, import_from
 from maskbench.catalogue.roots import add_to_import_path
 from maskbench.catalogue.short_form import build_problem
@@ -89,6 +89,15 @@ def load_path(path: Path, needs_types: bool = False) -> Problem:
         answer_map=(lambda: optional_part(problem, "answer_map", "answer_map")()) if has_map else None,
     )
     return problem
+
+
+def load_what_it_can(file: Path) -> Problem:
+    """Load a bench file for its inputs alone, on a side that may lack some of its functions."""
+    module, errors = run_what_it_can(file)
+    if errors and not ({"generate", "SIZES"} <= set(vars(module)) and vars(module)["FUNCTIONS"]):
+        raise ProblemError(f"loading it raised {error_text(errors[0])}", place_text(file))
+    problem = _from_short_form(module, file, read_text(file, MOST_SOURCE_BYTES), needs_types=False)
+    return replace(problem, draw=partial(_draw, problem.generate, place_text(file)))
 
 
 def _from_short_form(module: ModuleType, file: Path, source: str, needs_types: bool) -> Problem:

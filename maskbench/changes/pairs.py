@@ -11,6 +11,7 @@ from maskbench.catalogue.policy import EARLIER_FUNCTION, EARLIER_VARIANT
 from maskbench.catalogue.problems import listed_loader
 from maskbench.catalogue.variants import read_variant
 from maskbench.catalogue.ways import PickledFunction, Unrunnable
+from maskbench.changes.remaking import SidesProblem
 from maskbench.checking.check import DEFAULT_LIMIT
 from maskbench.contract import Problem, Workload
 from maskbench.contract.problem import FunctionCode
@@ -32,6 +33,11 @@ class Pair(NamedTuple):
 def function_in(side: Side, file: Path, code: FunctionCode) -> Entrant:
     """Return the side's function of this name. `file` is the working tree's bench file."""
     return _in_side(side, function_entrant(code, PickledFunction(listed_loader(side.place_of(file), code.name))))
+
+
+def committed_function(on_its_side: SidesProblem, code: FunctionCode) -> Entrant:
+    """Return a commit's function of this name, which is given inputs of its own side's making."""
+    return replace(function_in(on_its_side.side, on_its_side.file, code), own_input=on_its_side.own_input)
 
 
 def variants_in(side: Side, folder: Path) -> dict[str, Entrant]:

@@ -11,7 +11,8 @@ _ACCEPTING_LINE = re.compile(r"^[ \t]*Gate-Accept:[ \t]*(.*\S)", re.MULTILINE | 
 
 def accepted_in_commits(root: Path, base: str, last: str) -> list[str]:
     """Return the names on the Gate-Accept lines of the commits after `base`, up to `last`."""
-    return _ACCEPTING_LINE.findall(repository.messages_after(root, base, last))
+    lines = _ACCEPTING_LINE.findall(repository.messages_after(root, base, last))
+    return [name.strip() for line in lines for name in line.split(",")]
 
 
 def names_for(root: Path, job: FoundJob, function: str) -> set[str]:

@@ -112,7 +112,7 @@ def history(
         if has_times and asv_site.publish(root, root.name, asv_site.store(root, tracked), site := folder / "asv"):
             say(f"asv's site is in {site}: serve it with `python -m http.server -d {site}`.")
         say(f"Report: {write_report([], record, folder)}")
-    _print_changes(record, "No confirmed change.")
+    _print_changes(record, "No confirmed change in speed.")
     raise typer.Exit(not has_times)
 
 

@@ -1,6 +1,7 @@
 """Judge the working tree against a commit: check every function on both sides, and race it against its old self."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import partial
@@ -14,6 +15,7 @@ from maskbench.changes.finding import HOW_TO_START, FoundJob, committed_jobs, co
 from maskbench.changes.judging import Matter, Ruling, rule_on
 from maskbench.changes.on_a_side import listed_names, verdicts_on
 from maskbench.changes.pairs import Pair
+from maskbench.changes.remaking import SidesProblem, sides_problem
 from maskbench.contract import Problem
 from maskbench.gate import built_in
 from maskbench.gate.rulings import Findings, Row, listed
@@ -125,8 +127,10 @@ def _rule_on_job(gate: _Gate, job: FoundJob, base_lists: list[str] | None) -> li
                 with open_problem(str(job.path)) as problem:
                     rows += _rule_on_pairs(gate, job, problem, found, base_lists)
         else:
-            with open_in_side(gate.new, job.path) as problem:
-                found = list(_pairs_of(gate.new, gate.old, job, problem))
+            file = bench_file_of(job) or job.path
+            with open_in_side(gate.new, job.path) as problem, sides_problem(gate.old, file) as at_the_base:
+                found = list(_pairs_of(gate.new, at_the_base, job, problem))
+                rows += _changed_tolerance(gate, job, problem, at_the_base)
                 names = [pair.new.name for pair in found]
                 rows += _rule_on_pairs(gate, job, problem, found, base_lists)
     except ProblemError as error:
@@ -145,13 +149,13 @@ def _rule_on_job(gate: _Gate, job: FoundJob, base_lists: list[str] | None) -> li
     return rows + _removed(gate, job, [name for name in base_lists or () if name not in names])
 
 
-def _pairs_of(new: Side, old: Side, job: FoundJob, problem: Problem) -> Iterator[Pair]:
+def _pairs_of(new: Side, at_the_base: SidesProblem, job: FoundJob, problem: Problem) -> Iterator[Pair]:
     if job.has_variants:
-        earlier = pairs.variants_in(old, job.path)
+        earlier = pairs.variants_in(at_the_base.side, job.path)
         yield from (pairs.pair_of(each, earlier.get(name)) for name, each in pairs.variants_in(new, job.path).items())
     if file := bench_file_of(job):
         for code in problem.functions:
-            yield pairs.pair_of(pairs.function_in(new, file, code), pairs.function_in(old, file, code))
+            yield pairs.pair_of(pairs.function_in(new, file, code), pairs.committed_function(at_the_base, code))
 
 
 def _rule_on_pairs(
@@ -168,6 +172,22 @@ def _rule_on_pairs(
                 problem, pair, gate.request.factor, is_listed, is_accepted, partial(is_wrong_at_the_base, name)
             )
             yield from (Row(job.name, name, ruling) for ruling in rule_on(matter))
+
+
+def _changed_tolerance(gate: _Gate, job: FoundJob, problem: Problem, at_the_base: SidesProblem) -> list[Row]:
+    """Rule on a TOLERANCE that is imported from the project, since a change could loosen it to excuse itself."""
+    if problem.tolerance is not None and problem.functions and gate.is_selected(job, ""):
+        with suppress(ProblemError):  # the rulings on its functions say that the base cannot run it
+            if (before := at_the_base.problem.tolerance) not in (None, problem.tolerance):
+                reason = f"its TOLERANCE is {before} at the base, and {problem.tolerance} now"
+                return [
+                    Row(
+                        job.name,
+                        "",
+                        Ruling("changed", "changed tolerance", reason, is_accepted=gate.is_accepted(job, "")),
+                    )
+                ]
+    return []
 
 
 def _removed(gate: _Gate, job: FoundJob, names: list[str]) -> list[Row]:

@@ -17,6 +17,7 @@ from maskbench.changes.borrowing import borrow, borrow_bench_files
 from maskbench.changes.finding import FoundJob
 from maskbench.changes.judging import Matter, Ruling, rule_on
 from maskbench.changes.on_a_side import verdicts_on
+from maskbench.changes.remaking import sides_problem
 from maskbench.contract import Problem
 from maskbench.contract.problem import FunctionCode
 from maskbench.results import HISTORY_VERSION, Change, History, Series
@@ -75,13 +76,16 @@ def track(root: Path, request: Request, say: Callable[[str], None]) -> tuple[His
 def _functions_of(working: Side, request: Request) -> list[Tracked]:
     tracked = []
     for job in request.jobs:
-        with open_in_side(working, job.path) as problem:
-            for code in problem.functions:
-                if selection.is_selected(working.working, job, code.name, request.only):
-                    series = Series(
-                        "", "", job.name, code.name, "generated", {}, size=problem.first_workload.ranked_size
-                    )
-                    tracked.append(Tracked(job, code, series))
+        try:
+            with open_in_side(working, job.path) as problem:
+                size, functions = problem.first_workload.ranked_size, problem.functions
+        except ProblemError:
+            if selection.is_selected(working.working, job, "", request.only):
+                raise
+            continue
+        for code in functions:
+            if selection.is_selected(working.working, job, code.name, request.only):
+                tracked.append(Tracked(job, code, Series("", "", job.name, code.name, "generated", {}, size=size)))
     if not tracked:
         raise BadInput(f"--only {request.only!r} matches no job and no function")
     return tracked
@@ -153,10 +157,10 @@ def _ruling(problem: Problem, tracked: Tracked, side: Side, earlier: Side, facto
     assert side.commit and earlier.commit
     accepted = selection.accepted_in_commits(side.working, earlier.commit, side.commit)
     is_accepted = not selection.names_for(side.working, job, name).isdisjoint(accepted)
-    pair = pairs.pair_of(*(pairs.function_in(each, job.path, tracked.code) for each in (side, earlier)))
-    [ruling] = rule_on(
-        Matter(problem, pair, factor, True, is_accepted, lambda: verdicts_on(earlier, job, name) == ["wrong"])
-    )
+    with sides_problem(side, job.path) as at_the_commit, sides_problem(earlier, job.path) as before:
+        pair = pairs.pair_of(*(pairs.committed_function(each, tracked.code) for each in (at_the_commit, before)))
+        matter = Matter(problem, pair, factor, True, is_accepted, lambda: verdicts_on(earlier, job, name) == ["wrong"])
+        [ruling] = rule_on(matter)
     return ruling
 
 

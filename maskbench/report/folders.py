@@ -23,6 +23,8 @@ def runs_folder() -> Path:
 
 def new_run_folder() -> Path:
     runs_folder().mkdir(parents=True, exist_ok=True)
+    if not (ignoring := runs_folder() / ".gitignore").exists():  # or reports would become part of a gate's working tree
+        ignoring.write_text("*\n")
     stamp = time.strftime("%Y%m%d-%H%M%S")
     for attempt in itertools.count(1):
         folder = runs_folder() / (stamp if attempt == 1 else f"{stamp}-{attempt}")

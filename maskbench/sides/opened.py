@@ -41,9 +41,10 @@ def missed_files_note(*sides: Side) -> str:
         return ""
     names = sorted(map(str, missed))
     more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    as_typed = shlex.quote(os.path.relpath(sides[0].working / names[0]))
     return (
         f"The code looked for {', '.join(names[:_MOST_NAMED])}{more}, and what git ignores is left out. "
-        f"Add --copy {shlex.quote(names[0])}, or list it as copy under [tool.maskbench] in pyproject.toml."
+        f"Add --copy {as_typed}, or list it as copy under [tool.maskbench] in pyproject.toml."
     )
 
 

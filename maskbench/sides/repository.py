@@ -101,6 +101,8 @@ def _how_to_fetch(root: Path, name: str) -> str:
     with suppress(BadInput):
         git(root, "rev-parse", "--verify", "--end-of-options", f"origin/{name}^{{commit}}")
         return f": did you mean origin/{name}?"
+    if Path(name).is_dir():
+        return f": for the bench files in that folder, use --only {shlex.quote(name)}"
     if not git(root, "rev-list", "--all", "--max-count=1"):
         return ": this repository has none yet, so commit the old version first"
     if not _is_shallow(root):

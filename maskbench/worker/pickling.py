@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Container
 from contextlib import suppress
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakSet
 
 import cloudpickle
@@ -20,6 +20,7 @@ _DEEP_RECURSION_LIMIT = 1_000_000
 
 _whole_classes: WeakSet[type] = WeakSet()  # that have been sent or received by value
 copied_caches: list[Any] = []  # the functions with a cache that have arrived here
+Made = TypeVar("Made")
 SetAside = Callable[[pickle.PickleBuffer], Any]
 
 
@@ -57,8 +58,11 @@ def _by_its_name(value: Any) -> Any:
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     classes_by_name: Container[str] = ()  # the modules whose classes are imported, though their functions are copied
+    on_object: Callable[[Any], None] | None = None
 
     def reducer_override(self, value: Any) -> Any:
+        if self.on_object:
+            self.on_object(value)
         if type(value) is CodeType:  # cloudpickle would drop the file's name, which messages and the profiler need
             return marshal.loads, (marshal.dumps(value),)
         if type(value) is _CACHED:  # or it would be pickled as a name, which a worker may be unable to find
@@ -88,12 +92,20 @@ class _SlowPickler(pickle._Pickler):
         return (pickle.loads, (dumps(value),)) if is_code else NotImplemented
 
 
-def dumps(value: Any, set_aside: SetAside | None = None, classes_by_name: Container[str] = ()) -> bytes:
-    """`set_aside` is pickle's `buffer_callback`. A value that nests deeply is pickled again, without it."""
+def dumps(
+    value: Any,
+    set_aside: SetAside | None = None,
+    classes_by_name: Container[str] = (),
+    on_object: Callable[[Any], None] | None = None,
+) -> bytes:
+    """`set_aside` is pickle's `buffer_callback`. A value that nests deeply is pickled again, without it.
+
+    `on_object` is shown each part that is not one of Python's own numbers, strings and containers.
+    """
 
     def dump(pickler_class: Any, buffer_callback: SetAside | None = None) -> bytes:
         pickler = pickler_class(buffer := io.BytesIO(), protocol=5, buffer_callback=buffer_callback)
-        pickler.classes_by_name = classes_by_name
+        pickler.classes_by_name, pickler.on_object = classes_by_name, on_object
         try:
             pickler.dump(value)
         except pickle.PicklingError as error:
@@ -103,11 +115,11 @@ def dumps(value: Any, set_aside: SetAside | None = None, classes_by_name: Contai
     with suppress(RecursionError):
         return dump(_Pickler, set_aside)
     with suppress(RecursionError):
-        return _on_a_deep_stack(dump, _Pickler)
-    return _on_a_deep_stack(dump, _SlowPickler)
+        return on_a_deep_stack(dump, _Pickler)
+    return on_a_deep_stack(dump, _SlowPickler)
 
 
-def _on_a_deep_stack(function: Callable[[Any], bytes], value: Any) -> bytes:
+def on_a_deep_stack(function: Callable[[Any], Made], value: Any) -> Made:
     from concurrent.futures import ThreadPoolExecutor
 
     limit, stack = sys.getrecursionlimit(), threading.stack_size(_DEEP_STACK_BYTES)

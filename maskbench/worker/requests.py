@@ -228,7 +228,11 @@ class Requests:
         """With its answer in a form that can be sent."""
         if self._runner.is_bare_call:
             spool, answer = self.setup.spool, outcome.answer
-            outcome.answer = sealed_answer(answer, given, afterwards, spool) if spool else plain_answer(answer)
+            outcome.answer = (
+                sealed_answer(answer, given, afterwards, spool, self.setup.is_in_a_side)
+                if spool
+                else plain_answer(answer)
+            )
             lessons.take()  # what that imported is none of the entrant's doing
         return outcome
 

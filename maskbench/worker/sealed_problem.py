@@ -8,9 +8,9 @@ from maskbench.catalogue.blame import blaming_the_problem, definition_of, error_
 from maskbench.catalogue.short_form import INPUTS_AT_EACH_SIZE
 from maskbench.contract import Args, Problem
 from maskbench.contract.answers import plain
-from maskbench.contract.comparing import Difference
+from maskbench.contract.comparing import Difference, difference_between
 from maskbench.contract.drawing import Drawn, Recipe
-from maskbench.contract.sealed import bytes_in
+from maskbench.contract.sealed import Layouts, Sealed, bytes_in
 from maskbench.text.errors import ProblemError
 from maskbench.text.wording import input_text, value_text
 from maskbench.worker.pasting import as_code
@@ -24,9 +24,9 @@ def with_sealed_values(problem: Problem, spool: Path) -> Problem:
     """This runs in the problem's own process."""
     large: dict[Recipe, Drawn] = {}  # which the check and the race share
 
-    def sealed(args: Args) -> Args:
+    def sealed(args: Args, origin: Recipe | int) -> Args:
         try:
-            return seal_arguments(args, spool)
+            return seal_arguments(args, spool, origin)
         except (OSError, MemoryError):
             raise
         except Exception as error:
@@ -38,7 +38,7 @@ def with_sealed_values(problem: Problem, spool: Path) -> Problem:
         if recipe in large:
             return large[recipe]
         drawn = problem.draw(recipe)
-        drawn = drawn._replace(args=sealed(drawn.args))
+        drawn = drawn._replace(args=sealed(drawn.args, recipe._replace(is_recorded=False)))
         if bytes_in(drawn.args) > _LEAST_BYTES_TO_KEEP and not recipe.is_recorded:
             large[recipe] = drawn
         return drawn
@@ -48,7 +48,17 @@ def with_sealed_values(problem: Problem, spool: Path) -> Problem:
         count = 1 if bytes_in(first) > _MOST_BYTES_FOR_SEVERAL else INPUTS_AT_EACH_SIZE
         return [first, *(draw(Recipe(size, seed)).args for seed in range(1, count))]
 
-    def difference(args: Args, got: Any, expected: Any) -> Difference | None:
+    def difference(args: Args, got: Sealed, expected: Sealed) -> Difference | None:
+        """Compare two answers. One from another side is opened with this side's classes only if they still fit it."""
+        if not (got.portable and expected.portable):
+            return difference_when_opened(args, got, expected)
+        by_state = difference_between(unseal(got.portable), unseal(expected.portable), problem.tolerance)
+        if by_state is None or _have_changed(got.layouts, expected.layouts):
+            return by_state
+        found = difference_when_opened(args, got, expected)
+        return found if found is None or found.is_certain else by_state
+
+    def difference_when_opened(args: Args, got: Sealed, expected: Sealed) -> Difference | None:
         own_rule = problem.accepts or problem.equal
         is_users = own_rule is not None and is_users_file(str(definition_of(own_rule)[0]))
         doing = "comparing two answers"
@@ -66,7 +76,7 @@ def with_sealed_values(problem: Problem, spool: Path) -> Problem:
         assert problem.accepts
         return problem.accepts(unseal(args), *(plain(unseal(each), keep_objects=True) for each in answers))
 
-    examples = [(sealed(args), seal(answer, spool)) for args, answer in problem.edge_cases()]
+    examples = [(sealed(args, place), seal(answer, spool)) for place, (args, answer) in enumerate(problem.edge_cases())]
     return replace(
         problem,
         example=next(iter(examples), None),
@@ -78,3 +88,9 @@ def with_sealed_values(problem: Problem, spool: Path) -> Problem:
         sealed_difference=difference,
         sealed_as_code=lambda args: as_code(unseal(args, may_share=True), spool.parent),
     )
+
+
+def _have_changed(ours: Layouts, theirs: Layouts) -> bool:
+    """Return whether a class that both answers use has other attributes in one than in the other."""
+    shared = {name for name, _ in ours} & {name for name, _ in theirs}
+    return any(name in shared for name, _ in ours ^ theirs)

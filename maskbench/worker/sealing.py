@@ -5,18 +5,22 @@ import io
 import mmap
 import os
 import pickle
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from maskbench.catalogue.blame import error_text
 from maskbench.contract.answers import NotSent, as_json_value
+from maskbench.contract.drawing import Recipe
 from maskbench.contract.sealed import ReturnedNone, Sealed, SealedArgs
 from maskbench.contract.values import Args
 from maskbench.text.describing import described
 from maskbench.worker.pages import POPULATE_READ
-from maskbench.worker.pickling import dumps
+from maskbench.worker.pickling import dumps, on_a_deep_stack
+from maskbench.worker.portable import is_the_projects, portable_pickle
 
 _MOST_BYTES_IN_A_MESSAGE = 64 << 10
 _MOST_BYTES_SHOWN = 16 << 10
@@ -25,7 +29,7 @@ _ALIGNMENT = 64
 LEAST_BYTES_TO_SHARE = 64 << 20  # a smaller value is copied, and so lies in memory just as the user's own would
 
 
-def _parts_of(value: Any) -> list[memoryview]:
+def _parts_of(value: Any, on_object: Callable[[Any], None] | None = None) -> list[memoryview]:
     """Its pickle, and then the memory of each large array in it, which is not copied."""
     arrays: list[memoryview] = []
 
@@ -34,7 +38,7 @@ def _parts_of(value: Any) -> list[memoryview]:
         arrays.extend([] if is_small else [buffer.raw()])
         return is_small
 
-    return [memoryview(dumps(value, set_aside)), *arrays]
+    return [memoryview(dumps(value, set_aside, on_object=on_object)), *arrays]
 
 
 def _digest(parts: list[memoryview]) -> str:
@@ -49,10 +53,23 @@ def digest_of(value: Any) -> str:
 
 
 def seal(value: Any, spool: Path, each_shown: bool = False) -> Sealed:
-    parts = _parts_of(value)
-    digest, lengths = _digest(parts), tuple(part.nbytes for part in parts)
-    is_small = sum(lengths) <= _MOST_BYTES_SHOWN
+    seen: set[bool] = set()
+    parts = _parts_of(value, lambda each: seen.add(is_the_projects(each)))
+    is_small = sum(part.nbytes for part in parts) <= _MOST_BYTES_SHOWN
     shown = [_shown(each, is_small) for each in value] if each_shown else _shown(value, is_small)
+    return replace(_stored(parts, shown, spool), holds_the_projects=True in seen)
+
+
+def _seal_for_either_side(value: Any, spool: Path) -> Sealed:
+    sealed = seal(value, spool)
+    if not sealed.holds_the_projects:
+        return sealed
+    pickled, layouts = on_a_deep_stack(portable_pickle, value)
+    return replace(sealed, portable=_stored([memoryview(pickled)], sealed.shown, spool), layouts=layouts)
+
+
+def _stored(parts: list[memoryview], shown: Any, spool: Path) -> Sealed:
+    digest, lengths = _digest(parts), tuple(part.nbytes for part in parts)
     if sum(lengths) < _MOST_BYTES_IN_A_MESSAGE:
         return Sealed(digest, shown, bytes(parts[0]), lengths)
     if not (file := spool / digest).exists():
@@ -64,8 +81,10 @@ def seal(value: Any, spool: Path, each_shown: bool = False) -> Sealed:
     return Sealed(digest, shown, file, lengths)
 
 
-def seal_arguments(args: tuple[Any, ...], spool: Path) -> SealedArgs:
-    return SealedArgs(seal(args, spool, each_shown=True))
+def seal_arguments(args: tuple[Any, ...], spool: Path, origin: Recipe | int) -> SealedArgs:
+    sealed_args = SealedArgs(seal(args, spool, each_shown=True))
+    sealed_args.origin = origin if sealed_args.sealed.holds_the_projects else None
+    return sealed_args
 
 
 def _starts(lengths: tuple[int, ...]) -> list[int]:
@@ -121,11 +140,14 @@ def is_changed(given: Any, afterwards: Any) -> bool:
     return digest != digest_of(unseal(given, may_share=True))  # a copy need not pickle just as its original did
 
 
-def sealed_answer(answer: Any, given: Any, afterwards: Args, spool: Path) -> Sealed | ReturnedNone | NotSent:
+def sealed_answer(
+    answer: Any, given: Any, afterwards: Args, spool: Path, is_in_a_side: bool
+) -> Sealed | ReturnedNone | NotSent:
+    seal_it = _seal_for_either_side if is_in_a_side else seal
     try:
         if answer is not None:
-            return seal(answer, spool)
-        arguments = seal(afterwards[0] if len(afterwards) == 1 else afterwards, spool)
+            return seal_it(answer, spool)
+        arguments = seal_it(afterwards[0] if len(afterwards) == 1 else afterwards, spool)
         return ReturnedNone(seal(None, spool), arguments, is_changed(given, afterwards))
     except (OSError, MemoryError):
         raise

@@ -13,3 +13,4 @@ class Setup:
     answer: ValueType
     problem_folder: Path | None
     spool: Path | None  # where values travel sealed
+    is_in_a_side: bool

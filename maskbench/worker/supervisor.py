@@ -135,7 +135,7 @@ class Worker:
         """Keep these inputs for `measure` and `time`."""
         self._process.end_fork()
         try:
-            self._held, self._holds = [self.entrant.way.input_for(self.problem, args) for args in inputs], False
+            self._held, self._holds = [self._input_for(args) for args in inputs], False
         except OutOfRange as error:
             self._held = []
             return Outcome("out_of_range", message=str(error))
@@ -166,7 +166,7 @@ class Worker:
         given = []
         with suppress(OutOfRange):
             for args in inputs:
-                given.append(self.entrant.way.input_for(self.problem, args))
+                given.append(self._input_for(args))
         if not given:
             return
         batch = self._ask(
@@ -181,9 +181,13 @@ class Worker:
         for args, outcome in zip(inputs, batch.answer, strict=False):
             self._answered_ahead[id(args)] = self._coming.pop(id(args)), self._read(outcome)
 
+    def _input_for(self, args: Args, stdin: str | None = None) -> Any:
+        own = self.entrant.own_input(args) if self.entrant.own_input else args
+        return self.entrant.way.input_for(self.problem, own, stdin)
+
     def _call_on(self, args: Args, name: str, *details: Any, stdin: str | None = None) -> Outcome:
         try:
-            given = self.entrant.way.input_for(self.problem, args, stdin)
+            given = self._input_for(args, stdin)
         except OutOfRange as error:
             return Outcome("out_of_range", message=str(error))
         return self._call(name, given, *details, given=given)
@@ -251,8 +255,8 @@ class Worker:
         if self.entrant.way.is_external:
             system.say_if_programs_get_less_stack()
         self._reset()
-        sent, problem = replace(self.entrant, file=UsersFile(), environment=None), self.problem
-        setup = Setup(sent, problem.answer, problem.folder, problem.spool)
+        sent, problem = replace(self.entrant, file=UsersFile(), environment=None, own_input=None), self.problem
+        setup = Setup(sent, problem.answer, problem.folder, problem.spool, self.entrant.environment is not None)
         outcome = self._process.start(partial(Requests, setup))
         if outcome.verdict == "ok":
             outcome = self._process.ask(START_SECONDS, "load")  # for a file, this only imports its libraries

@@ -166,7 +166,7 @@ def test_history_draws_a_step_a_gap_and_a_changed_answer(tmp_path, monkeypatch):
         library.write_text(text)
         commit_all(folder)
     status, output = gate(folder, "history", "HEAD~3..HEAD", "bench/words.py")
-    [run] = folder.glob("reports/runs/*")
+    [run] = folder.glob("reports/runs/*/")
     history = maskbench.results.load(run / "history.json")
     [series], commits = history.series, list(history.commits)
     assert status == 0 and series.seconds == pytest.approx({commits[0]: 0.001, commits[2]: 0.002}, rel=0.01), output

@@ -23,7 +23,7 @@ def commit(project, files, message="A"):
 
 
 def history_in(project):
-    [run] = project.folder.glob("reports/runs/*")
+    [run] = project.folder.glob("reports/runs/*/")
     return run, results.load(run / "history.json")
 
 

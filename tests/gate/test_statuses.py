@@ -10,7 +10,18 @@ from maskbench.catalogue.bench_files import looks_like_a_bench_file, require_kno
 from maskbench.text.errors import BadInput
 
 CRASHES = body("return 1 // 0")
-BAG = body("return Bag()", top="class Bag: pass")
+BAG = body("return object()")
+RECORD = body(
+    "return Sums(sum(items), max(items))",
+    top="import dataclasses\n@dataclasses.dataclass(slots=True, frozen=True)\nclass Sums:\n    all: int\n    most: int",
+)
+SWAPPED = RECORD.replace("all: int\n    most: int", "most: int\n    all: int")
+BOX = "class Box:\n    def __init__(self, items): self._items = items\n" + body("return sum(items._items)")
+BOXED = {
+    LIBRARY: BOX,
+    BENCH_FILE: BENCH.replace("import total", "import total, Box").replace("([rng", "(Box([rng").replace("],)", "]),)"),
+}
+PLAIN_OBJECT = "class Sum:\n    def __init__(self, n): self.n, self._self = n, self\n" + body("return Sum(sum(items))")
 LARGEST = "def largest(items):\n    return max(items)\n"
 BOTH = BENCH.replace("import total", "import total, largest").replace("[total]", "[total, largest]")
 REGISTRY = BENCH.replace("import total", "import ALL").replace("[total]", "ALL")
@@ -46,12 +57,56 @@ CASES = {
     "it gained a parameter": ({}, WITH_A_PARAMETER, 1, {"total": "the base cannot run it"}),
     "no ==": ({LIBRARY: BAG}, {}, 1, {"total": "cannot be compared"}),
     "no == on some inputs": (
-        {LIBRARY: BAG.replace("Bag()", "len(items) == 3 and Bag()")},
+        {LIBRARY: BAG.replace("object()", "len(items) == 3 and object()")},
         {},
         1,
         {"total": "cannot be compared"},
     ),
     "random": ({LIBRARY: body("return os.urandom(8)", top="import os")}, {}, 1, {"total": "cannot be compared"}),
+    "an answer's fields are swapped": ({LIBRARY: RECORD}, {LIBRARY: SWAPPED}, 1, {"total": "changed answer"}),
+    "and its arguments too": (
+        {LIBRARY: RECORD},
+        {LIBRARY: SWAPPED.replace("sum(items), max(items)", "max(items), sum(items)")},
+        0,
+        {"total": "timed"},
+    ),
+    "an answer lost a field": (
+        {LIBRARY: RECORD},
+        {LIBRARY: RECORD.replace(", max(items)", "").replace("most: int", "")},
+        1,
+        {"total": "changed answer"},
+    ),
+    "an answer's class has moved": (
+        {LIBRARY: "from .a import *", "src/mylib/a.py": PLAIN_OBJECT},
+        {LIBRARY: PLAIN_OBJECT, "src/mylib/a.py": None},
+        0,
+        {"total": "timed"},
+    ),
+    "an object with no == differs": (
+        {LIBRARY: PLAIN_OBJECT},
+        {LIBRARY: PLAIN_OBJECT.replace("sum(", "max(")},
+        1,
+        {"total": "changed answer"},
+    ),
+    "only its private attributes differ": (
+        {LIBRARY: PLAIN_OBJECT},
+        {LIBRARY: PLAIN_OBJECT.replace("= n, self", "= n, 0")},
+        1,
+        {"total": "cannot be compared"},
+    ),
+    "an input's constructor changed": (
+        BOXED,
+        {LIBRARY: BOX.replace("= items", "= items[1:]")},
+        1,
+        {"total": "changed answer"},
+    ),
+    "an input's attribute is renamed": (BOXED, {LIBRARY: BOX.replace("_items", "_held")}, 0, {"total": "timed"}),
+    "an imported tolerance is loosened": (
+        {LIBRARY: SUM + "TOLERANCE = 1e-9", BENCH_FILE: BENCH + "from mylib import TOLERANCE"},
+        {LIBRARY: SUM + "TOLERANCE = 0.1"},
+        1,
+        {"speed": "changed tolerance", "total": "timed"},
+    ),
     "crashes now": ({}, {LIBRARY: CRASHES}, 1, {"total": "crash"}),
     "cannot be imported now": ({}, {LIBRARY: "def ("}, 1, {"speed": "broken"}),
     "crashes on both sides": ({LIBRARY: CRASHES}, {}, 2, {"total": "works on neither side"}),
@@ -150,6 +205,7 @@ def test_only(tmp_path):
     [
         ("a.py", f"from common import FUNCTIONS, SIZES\n{GENERATE}", True),
         ("a.py", "from common import *\nFUNCTIONS = [sum]", True),
+        ("deep/er/a.py", "from common import *\nFUNCTIONS = [sum]", True),
         ("a.py", f"if True:\n    SIZES = FUNCTIONS = ()\n{GENERATE}", True),
         ("a.py", f"FUNCTIONS = [sum]\n{GENERATE}", True),
         ("a.py", "SIZES = (1,)\nFUNCTIONS = [sum", True),

@@ -64,7 +64,7 @@ def test_asv_results_of_a_bench_file_stay_in_its_site(tmp_path):
     words_history(repository := tmp_path / "words")
     shutil.copytree(STORED / "asv-results-of-a-bench-file", repository / ".git/maskbench/asv-results")
     printed("history", "HEAD~3", "bench/words.py", cwd=repository, HOME=str(tmp_path))
-    [run] = repository.glob("reports/runs/*")
+    [run] = repository.glob("reports/runs/*/")
     [series] = json.loads((run / "history.json").read_text())["series"]
     assert (series["variant"], series["size"], len(series["seconds"])) == ("count_words", 10_000, 1)
     graphs = (json.loads(file.read_text()) for file in run.glob("asv/graphs/**/*.track_seconds.json"))

@@ -100,4 +100,9 @@ def _why_not_compared(trial: Trial, call: Call) -> str:
     found = difference_of(trial.problem, trial.entrant, call.case, call.outcome)
     doubt = found.text if found else call.doubt
     advice = "Give tolerance an absolute bound" if doubt == ONLY_ROUNDING else "Pass equal="
+    if doubt != ONLY_ROUNDING and trial.problem.path:
+        return (
+            doubt
+            and f"since {doubt}. Have the function in FUNCTIONS return plain values, or define equal(got, expected)"
+        )
     return f"since {doubt}. {advice} to say when two are the same" if doubt else ""

@@ -8,7 +8,20 @@ from enum import Enum
 from types import SimpleNamespace
 from typing import Any, Literal
 
-Kind = Literal["number", "exact", "time", "array", "sparse", "table", "sequence", "mapping", "set", "record", "other"]
+Kind = Literal[
+    "number", "exact", "time", "array", "sparse", "table", "sequence", "mapping", "set", "record", "state", "other"
+]
+
+
+class State:
+    """Stands for an object whose class may not be here. states.py makes one."""
+
+    class_name: str
+    public: dict[str, Any]
+    private: dict[str, Any]
+
+    def __repr__(self) -> str:
+        return f"<{self.class_name}>"
 
 
 def is_from(value: Any, module: str, *names: str) -> bool:
@@ -17,6 +30,8 @@ def is_from(value: Any, module: str, *names: str) -> bool:
 
 
 def kind_of(value: Any) -> Kind:
+    if type(value) is State:
+        return "state"
     if is_from(value, "numpy", "datetime64", "timedelta64"):  # NumPy counts a duration as an integer
         return "time"
     if isinstance(value, int | float | complex) or is_from(value, "numpy", "number", "bool_"):

@@ -26,9 +26,18 @@ class Pair(NamedTuple):
     parent: "Pair | None" = None
     largest: float = 0  # of the numbers in the list or array that holds these
     is_array: bool = False  # one of them was, or was part of one, so `largest` holds for its own items too
+    doubt: str = ""  # why a difference in here would settle nothing
 
     def part(self, step: str, got: Any, expected: Any, largest: float = 0) -> "Pair":
         return Pair(got, expected, step, self, largest)
+
+    @property
+    def doubt_above(self) -> str:
+        """Return why a difference here settles nothing, if it lies in a part of which that is so."""
+        pair: Pair | None = self
+        while pair and not pair.doubt:
+            pair = pair.parent
+        return pair.doubt if pair else ""
 
     @property
     def place(self) -> str:
@@ -55,6 +64,8 @@ class Tally:
         self.items += count
 
     def note_different(self, pair: Pair, text: str = "", count: int = 1, rounding: Rounding = "no") -> None:
+        if self._first is None and (doubt := pair.doubt_above):
+            return self.note_doubt(pair, doubt)
         self.items += count
         self.differing += count
         self._roundings.add(rounding)

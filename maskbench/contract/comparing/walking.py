@@ -198,6 +198,27 @@ def _records(pair: Pair, tally: Tally) -> Parts:
         yield pair.part(f".{name}", got[name], expected[name])
 
 
+def _states(pair: Pair, tally: Tally) -> Parts:
+    """Compare two objects by what they hold. A private attribute may differ for no reason that a caller could see."""
+    got, expected = pair.got, pair.expected
+    if got.class_name != expected.class_name and not got.class_name.startswith("_"):
+        tally.note_different(pair)
+    elif lone := sorted(got.public.keys() ^ expected.public.keys()):
+        tally.note_different(
+            pair, f"{got.class_name} {'has the extra' if lone[0] in got.public else 'lacks the'} attribute {lone[0]}"
+        )
+    else:
+        yield from (pair.part(f".{name}", got.public[name], expected.public[name]) for name in got.public)
+        doubt = f"{got.class_name} differs only in its private attributes"
+        if got.private.keys() != expected.private.keys():
+            tally.note_doubt(pair, doubt)
+        else:
+            yield from (
+                pair.part(f".{name}", got.private[name], expected.private[name])._replace(doubt=doubt)
+                for name in got.private
+            )
+
+
 def _has_its_own_equality(record: Any) -> bool:
     code = getattr(type(record).__eq__, "__code__", None)
     return code is not None and code.co_filename != "<string>" and not code.co_filename.startswith("<attrs")
@@ -208,4 +229,5 @@ _CONTAINERS: dict[Kind, Callable[[Pair, Tally], Parts]] = {
     "mapping": _mappings,
     "set": _sets,
     "record": _records,
+    "state": _states,
 }

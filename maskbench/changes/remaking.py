@@ -1,0 +1,54 @@
+"""Have a commit's side make its own inputs, wherever they hold objects of the project's own classes.
+
+An object that the working tree's classes made would hide a change to its constructor, and may not fit the old classes.
+Plain inputs are made once, so that a commit can be run even if it lacks what the generator needs.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property, partial
+from pathlib import Path
+
+from maskbench.catalogue.problems import load_what_it_can
+from maskbench.contract import Args, OutOfRange, Problem
+from maskbench.contract.sealed import SealedArgs
+from maskbench.sides.side import Side
+from maskbench.text.errors import ProblemError
+from maskbench.worker.pickling import dumps
+from maskbench.worker.problem_code import supervised
+
+
+class SidesProblem:
+    """A bench file as one side runs it. It is loaded only if it is needed."""
+
+    def __init__(self, side: Side, file: Path, stack: ExitStack) -> None:
+        self.side, self.file, self._stack = side, file, stack
+        self._made: dict[str, Args] = {}  # by the digest of the working tree's input
+
+    @cached_property
+    def problem(self) -> Problem:
+        loader = dumps(partial(load_what_it_can, self.side.place_of(self.file)))
+        place = str(self.file.relative_to(self.side.working))
+        return self._stack.enter_context(supervised(loader, place, environment=self.side.environment))
+
+    def own_input(self, args: Args) -> Args:
+        """Return this side's version of an input. It raises OutOfRange if the side cannot make that."""
+        if not isinstance(args, SealedArgs) or args.origin is None:
+            return args
+        if args.sealed.digest not in self._made:
+            try:
+                if isinstance(args.origin, int):
+                    self._made[args.sealed.digest] = list(self.problem.edge_cases())[args.origin][0]
+                else:
+                    assert self.problem.draw
+                    self._made[args.sealed.digest] = self.problem.draw(args.origin).args
+            except (ProblemError, IndexError) as error:
+                cause = error.without_blame if isinstance(error, ProblemError) else "it lacks one of the EXAMPLES"
+                raise OutOfRange(f"it cannot make the input: {self.side.with_repository_paths(cause)}") from None
+        return self._made[args.sealed.digest]
+
+
+@contextmanager
+def sides_problem(side: Side, file: Path) -> Iterator[SidesProblem]:
+    with ExitStack() as stack:
+        yield SidesProblem(side, file, stack)
