@@ -19,6 +19,5 @@ setup(
     packages=[*find_namespace_packages(include=["maskbench*"], exclude=["*.__pycache__"]), *problems],
     package_dir={"maskbench": "maskbench", "maskbench.impls": "impls"},
     ext_modules=building["extensions"](sources, Path(), "build/sanitized" if building["SANITIZE"] else "build/cython"),
-    # Apart from the files that version 1.0 left in build/, which a wheel would take along.
-    options={"build": {"build_base": "build/package"}, "build_ext": {"parallel": os.cpu_count()}},
+    options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -7,7 +7,6 @@ together, so a new variant could take another's numbers or discard its history.
 """
 
 import hashlib
-import importlib
 import runpy
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -34,10 +33,8 @@ def _version(inputs: Callable[[int], Any], size: int, first_size: int) -> str:
 
 
 def _import_installed(problem: str, module: str) -> Any:
-    try:
-        from maskbench.catalogue.packages import import_built_in
-    except ImportError:  # version 1.0 installed impls as a package of its own
-        return importlib.import_module(f"impls.{problem}.{module}")
+    from maskbench.catalogue.packages import import_built_in  # of the commit that is being timed
+
     return import_built_in(problem, module)
 
 

@@ -5,7 +5,6 @@ asv imports this in an environment that has only the variants' libraries, so it 
 
 import hashlib
 import importlib
-import re
 import sys
 from functools import cache
 from importlib.machinery import ModuleSpec
@@ -15,12 +14,10 @@ from types import ModuleType
 
 from maskbench.catalogue.checkout import BUILT_IN
 
-_IMPORTS_IMPLS = re.compile(rb"^[ \t]*(from|import)[ \t]+impls\b", re.MULTILINE)
 
-
-def _add_package(name: str, *folders: Path) -> None:
+def _add_package(name: str, folder: Path) -> None:
     spec = ModuleSpec(name, None, is_package=True)
-    spec.submodule_search_locations = [str(folder) for folder in dict.fromkeys(folders)]
+    spec.submodule_search_locations = [str(folder)]
     sys.modules.setdefault(name, module_from_spec(spec))
 
 
@@ -31,9 +28,6 @@ def _private_name(key: bytes) -> str:
 @cache
 def package_of(folder: Path) -> str:
     """The name to import this folder by. It is the same in every process, since Numba's cache records it."""
-    sources = (file for file in (*folder.glob("*.py*"), *folder.glob("variants/*.py*")) if file.is_file())
-    if any(_IMPORTS_IMPLS.search(file.read_bytes()) for file in sources):
-        _add_package("impls", folder.parent, BUILT_IN)  # version 1.0 taught this name, and only such folders get it
     if folder.parent == BUILT_IN:
         _add_package("maskbench.impls", BUILT_IN)
         return f"maskbench.impls.{folder.name}"

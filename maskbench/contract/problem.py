@@ -15,7 +15,6 @@ from maskbench.contract.extras import AnswerMap, Claim
 from maskbench.contract.judge_input import looks_like_judge_input, read_judge_input
 from maskbench.contract.lists import Note, ignore
 from maskbench.contract.reading import parse_arguments
-from maskbench.contract.renaming import formerly
 from maskbench.contract.values import Args, ListOf, Parameter, ValueType, as_lists
 from maskbench.text.errors import BadInput
 from maskbench.text.wording import value_text
@@ -43,7 +42,6 @@ def with_lengths(*args: Any) -> str:
     return "".join(f"{line}\n" for value in args for line in lines(value))
 
 
-@formerly("headline", now="ranked_size")
 @dataclass(frozen=True)
 class Workload:
     """A ladder of sizes to race on. workloads.py gives these fields as a plain dict."""
@@ -122,7 +120,6 @@ class Environment:
     with_repository_paths: Callable[[str], str]  # makes a message name files as the user knows them
 
 
-@formerly("oracle", now="reference")
 @dataclass(frozen=True, kw_only=True)
 class Problem:
     title: str

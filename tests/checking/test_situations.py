@@ -94,7 +94,7 @@ def test_situation(tmp_path, checked, situation):
     "judge", ["", "judge=Judge(inputs=lambda: [(2,), (4,)]),", "judge=Judge(inputs=lambda: [(40,)]),"]
 )
 def test_a_long_form_reference_verifies_files(tmp_path, judge):
-    fields = f"oracle=lambda n: 2 * n, small_inputs=lambda: [(n,) for n in range(6)], {judge}"
+    fields = f"reference=lambda n: 2 * n, small_inputs=lambda: [(n,) for n in range(6)], {judge}"
     files = {"a.py": text_of(WRONG), "b.py": text_of(WRONG), "right.py": text_of(RIGHT)}
     write_files(tmp_path, {"double.py": PROBLEM.format(reference="", fields=fields), **files})
     rows = checked_by_name("double.py", *files, cwd=tmp_path).values()

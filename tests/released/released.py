@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -87,3 +88,9 @@ def words_history(folder):
     words_repository(folder)
     for subject, text in (("Break it", "import nonesuch\n"), ("Slow it", SLOW_COUNT), ("Change it", WRONG_COUNT)):
         commit(folder, {"src/mylib/text.py": text}, subject)
+
+
+def listings(page, language="python"):
+    """The listings on a page of the docs of 1.2.0, which docs-1.2.0/ holds as it was."""
+    text = (HERE / f"docs-1.2.0/{page}.txt").read_text()
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)

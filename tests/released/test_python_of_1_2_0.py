@@ -1,9 +1,10 @@
-"""The Python names that version 1.1.0 added."""
+"""The Python names that the docs of 1.2.0 show, and their listings."""
 
 import math
 
+import numpy as np
 import pytest
-from released import FIXTURES
+from released import FIXTURES, listings, python
 
 import maskbench
 
@@ -69,3 +70,37 @@ def test_solver_takes_a_path(tmp_path):
     problem = "SIZES = (2,)\ndef reference(n: int) -> int: return 2 * n\ndef generate(size, rng): return (size,)\n"
     (tmp_path / "double.py").write_text(problem)
     assert maskbench.solver(str(tmp_path / "double.py"))(n=4) == 8
+
+
+@pytest.mark.parametrize("listing", [*listings("README.md"), *listings("python.md")], ids=range(4))
+def test_each_python_listing_runs(tmp_path, listing):
+    (tmp_path / "example.py").write_text(listing)
+    done = python(*(["-m", "pytest"] if "def test_" in listing else []), "example.py", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_result_plots_profiles_and_lists_crossovers(tmp_path):
+    def by_loop(items):
+        return sum(item for item in items)
+
+    result = maskbench.compare([sum, by_loop], generate=numbers, sizes=(10, 2000), budget=3, progress=False)
+    assert all({"faster_below", "faster_above", "low", "high"} <= set(each) for each in result.crossovers())
+    assert result.plot().save(tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+    why = result.why("by_loop", size=2000)
+    assert why.size == 2000 and why.findings and "for item in items" in why.lines[0].text
+    assert why.lines[0].file and why.lines[0].number and why.lines[0].runs and why.lines[0].share > 0
+    assert maskbench.load(result.write(tmp_path / "out").parent).why("by_loop").size == 2000
+
+
+def test_the_rules_for_answers():
+    def agree(*functions, **rule):
+        maskbench.assert_agree(functions, generate=numbers, sizes=(5,), **rule)
+
+    agree(sorted, list.sort, np.sort, lambda items: iter(sorted(items)), lambda items: tuple(sorted(items)))
+    agree(lambda items: sum(items) + 0.5, lambda items: (sum(items) + 0.5) * (1 + 1e-12))
+    agree(lambda items: math.nan, lambda items: math.inf - math.inf)
+    agree(lambda items: 1.0, lambda items: 1.01, tolerance=0.1)
+    agree(sorted, list, equal=lambda got, expected: sorted(got) == sorted(expected))
+    with pytest.raises(AssertionError) as raised:
+        agree(lambda items: 2**60 + 1, lambda items: float(2**60))
+    assert type(raised.value.input) is tuple and type(raised.value.input[0]) is list

@@ -1,5 +1,6 @@
 """The commands, flags, statuses, JSON keys and Python names in "What stays stable"."""
 
+import csv
 import json
 import signal
 import subprocess
@@ -7,11 +8,13 @@ import sys
 
 import numpy as np
 import pytest
-from released import HERE, maskbench, printed, printed_json
+from released import HERE, commit, maskbench, printed, printed_json, write
 
 import maskbench as package
 
 HEADER_KEYS = {"summary", "description", "technique", "time", "memory", "comfortable_size", "requires", "threaded"}
+DOUBLE = "SIZES = (2, 4)\ndef reference(n: int) -> int: return 2 * n\ndef generate(size, rng): return (size,)\n"
+HEADER = '"""An example.\n\nTechnique: any\nBackend: python\nTime: O(1)\nMemory: O(1)\nComfortable size: 10\n"""\n'
 CHECK_KEYS = {"problem", "name", "verdict", "input", "expected", "got", "diagnosis", "cases", "skipped", "message"}
 
 
@@ -19,12 +22,15 @@ CHECK_KEYS = {"problem", "name", "verdict", "input", "expected", "got", "diagnos
     ("command", "flags"),
     [
         ("list", "--json"),
-        ("solve", "--input --variant --explain --threads"),
+        ("solve", "--input --variant --explain --threads --mod"),
         ("table", "--format --threads --scheduler --checkpoint"),
-        ("check", "--cases --timeout --json"),
-        ("run", "--variants --with --full --threads --out --force"),
-        ("report", "--out --force"),
-        ("history", "--help"),
+        ("check", "--cases --timeout --json --search --save --variants --form --command --all --csv"),
+        ("why", "--size --form --json"),
+        ("run", "--variants --with --full --threads --out --force --form --command --cases --budget"),
+        ("report", "--out --force --csv --json"),
+        ("gate", "--factor"),
+        ("history", "--problem"),
+        ("init", "--functions --from"),
         ("new", "--backend"),
     ],
 )
@@ -42,6 +48,11 @@ def test_flags(command, flags):
         ("solve unique-paths --input -", "[[0,0],[0,0]]", "2\n"),
         ("solve popcount 11 0xff 0b101", "", "13\n"),
         ("solve popcount", "2\n1 1\n", "3\n"),
+        ("solve kings 9 9 --mod 1e9+7", "", "655170600\n"),
+        ("solve partition [4,3,2,3,5,2,1] 4", "", "true\n"),
+        ("solve tsp", "3\n0 2 1\n1 0 2\n2 1 0\n", "3\n"),
+        ("solve matchings [[0,1,1],[1,0,1],[1,1,1]]", "", "3\n"),
+        ("solve all-keys @.a.. ###.# b.A.B", "", "8\n"),
         ("table kings 3", "", "k,count\n0,1\n1,9\n2,16\n3,8\n4,1\n"),
         ("table kings 1 --format json", "", '[{"k": 0, "count": 1}, {"k": 1, "count": 1}]\n'),
         ("table kings 2 --format bfile --threads 2", "", "0 1\n1 1\n2 1\n3 1\n4 4\n"),
@@ -50,7 +61,7 @@ def test_flags(command, flags):
     ],
 )
 def test_output(args, stdin, output):
-    assert printed(*args.split(), stdin=stdin) == output
+    assert printed(*args.split(), stdin=stdin, MASKBENCH_NO_AVX512="1") == output
 
 
 def test_explain_starts_with_the_answer():
@@ -148,3 +159,59 @@ def test_python_names():
         package.solver("kings")(-1, 2)
     with pytest.raises(package.OutOfRange):
         package.solver("kings", "cython_graph")(13, 16)
+
+
+def checked(*args, cwd):
+    return {row["name"]: row for row in json.loads(maskbench("check", *args, "--json", cwd=cwd).stdout)}
+
+
+def test_check_takes_a_folder_and_saves_failures(tmp_path):
+    files = {
+        "double.py": DOUBLE,
+        "class/function.py": "def solve(n): return n + n",
+        "class/program.py": "print(2 * int(input()))",
+        "class/wrong.py": "def solve(n): return n * n",
+        "class/other.rs": "fn main() {}",
+    }
+    write(tmp_path, files)
+    rows = checked("double.py", "class", "--all", "--save", "kept", "--variants", "reference", cwd=tmp_path)
+    assert {name: (row["verdict"], row["form"]) for name, row in rows.items() if name != "reference"} == {
+        "function.py": ("ok", "function"),
+        "program.py": ("ok", "program"),
+        "wrong.py": ("wrong", "function"),
+        "other.rs": ("unsupported", None),
+    }
+    assert rows["reference"]["verdict"] == "ok" and rows["function.py"]["seconds"] > 0
+    assert 0 < rows["wrong.py"]["passed"] < rows["wrong.py"]["cases"] == rows["function.py"]["passed"]
+    again = checked("double.py", "class/wrong.py", "--cases", "kept", "--form", "function", cwd=tmp_path)["wrong.py"]
+    assert [again[key] for key in ("input", "expected", "got", "cases")] == [[1], 2, 1, 1]
+
+
+def test_check_searches_and_prints_csv(tmp_path):
+    write(tmp_path, {"double.py": DOUBLE, "=right.py": "def solve(n): return n + n"})
+    slowest = checked("double.py", "=right.py", "--search", 0.2, cwd=tmp_path)["=right.py"]["slowest"]
+    assert slowest["input"] == [4] and slowest["seconds"] > 0 and slowest["median_seconds"] > 0
+    [row] = csv.DictReader(printed("check", "double.py", "=right.py", "--csv", cwd=tmp_path).splitlines())
+    assert {"name", "verdict", "passed", "cases", "seconds", "diagnosis"} <= set(row)
+    assert (row["name"], row["verdict"]) == ("'=right.py", "ok")
+
+
+def test_programs_need_no_problem(tmp_path):
+    write(tmp_path, {"tests/1.in": "4\n", "tests/1.out": "8\n", "double.sh": "read n; echo $((2 * n))"})
+    assert checked("--cases", "tests", "double.sh", "--command", "sh {}", cwd=tmp_path)["double.sh"]["verdict"] == "ok"
+
+
+def test_run_takes_files_and_report_prints_rows(tmp_path):
+    write(tmp_path, {"double.py": DOUBLE, "mine.py": "def solve(n): return n + n"})
+    printed("run", "double.py", "mine.py", "--variants", "none", "--out", "out", cwd=tmp_path)
+    assert all((tmp_path / "out" / name).exists() for name in ("results.json", "index.html", "README.md", "pages"))
+    rows = printed_json("report", "out", "--json", cwd=tmp_path)
+    assert [(row["name"], row["size"], row["status"]) for row in rows] == [("mine.py", 2, "ok"), ("mine.py", 4, "ok")]
+
+
+def test_gate(tmp_path):
+    commit(tmp_path, {"double/problem.py": DOUBLE, "double/variants/add.py": HEADER + "def solve(n): return n + n"})
+    assert maskbench("gate", "--factor", 3, cwd=tmp_path).returncode == 0
+    write(tmp_path, {"double/variants/add.py": HEADER + "def solve(n): return n * n"})
+    assert maskbench("gate", "HEAD", "--factor", 2, cwd=tmp_path).returncode == 1
+    assert maskbench("gate", "nonesuch", cwd=tmp_path).returncode == 2
