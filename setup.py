@@ -10,7 +10,7 @@ from setuptools import find_namespace_packages, setup
 if sys.platform == "win32":
     sys.exit("maskbench needs Linux or macOS. On Windows, use WSL: https://learn.microsoft.com/windows/wsl/install")
 
-building = runpy.run_path("maskbench/catalogue/extensions.py")
+building = runpy.run_path("maskbench/compiling/extensions.py")
 sources = {".".join(("maskbench", *file.with_suffix("").parts)): file for file in sorted(Path("impls").rglob("*.pyx"))}
 # A wheel carries impls/ as maskbench.impls, which leaves that name free for users' own projects.
 problems = [f"maskbench.{name}" for name in find_namespace_packages(include=["impls*"], exclude=["*.__pycache__"])]

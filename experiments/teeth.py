@@ -19,20 +19,20 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from maskbench.catalogue.entrant import Entrant
 from maskbench.catalogue.packages import package_of
-from maskbench.catalogue.policy import SOLUTION
 from maskbench.catalogue.problems import load_problem, problem_names
-from maskbench.catalogue.solving import solver_for
-from maskbench.catalogue.variants import variants
 from maskbench.checking.cases.choosing import Cases
 from maskbench.checking.check import further_cases
 from maskbench.checking.ruling.lengths import FURTHER_COUNTS
 from maskbench.checking.ruling.sources import open_sources
 from maskbench.contract import Args, OutOfRange, Problem
-from maskbench.contract.drawing import ALL_STYLES, Recipe
-from maskbench.worker.forks import in_fork
-from maskbench.worker.outcome import Outcome
+from maskbench.drawing.recipes import ALL_STYLES, Recipe
+from maskbench.entrants.entrant import Entrant
+from maskbench.entrants.policy import SOLUTION
+from maskbench.entrants.variants import variants
+from maskbench.protocol.outcome import Outcome
+from maskbench.solving import solver_for
+from maskbench.worker.runners.forks import in_fork
 
 OTHER_INPUTS = 4000
 OTHER_SECONDS = 1.0  # for each variant, of those inputs

@@ -8,10 +8,10 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from maskbench.api.functions import assert_agree, compare
+    from maskbench.api.comparisons import assert_agree, compare
     from maskbench.api.result import Comparison, Result, load
-    from maskbench.catalogue.solving import solver
     from maskbench.contract.resources import OutOfRange
+    from maskbench.solving import solver
 
 if sys.platform == "win32":
     raise ImportError(

@@ -15,9 +15,9 @@ import psutil
 import pytest
 from hypothesis import settings
 
-from maskbench.catalogue.build import refresh
-from maskbench.catalogue.checkout import BUILT_IN, ROOT
+from maskbench.compiling.stale import refresh
 from maskbench.languages.c_family import flags_for
+from maskbench.system.checkout import BUILT_IN, ROOT
 from maskbench.text.files import write_whole
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

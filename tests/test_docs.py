@@ -8,7 +8,7 @@ import sys
 
 from conftest import EXAMPLES, cli
 
-from maskbench.catalogue.checkout import ROOT
+from maskbench.system.checkout import ROOT
 
 
 def blocks(page, language):

@@ -1,1 +1,1 @@
-"""Find problems and their variants, and make them ready to import."""
+"""Find problems, their variants and bench files. Nothing here runs them."""

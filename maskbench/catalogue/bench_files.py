@@ -8,7 +8,7 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
-from maskbench.catalogue.blame import place_text
+from maskbench.system.blame import place_text
 from maskbench.text.errors import BadInput
 from maskbench.text.files import read_text
 

@@ -12,7 +12,7 @@ from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 
-from maskbench.catalogue.checkout import BUILT_IN
+from maskbench.system.checkout import BUILT_IN
 
 
 def _add_package(name: str, folder: Path) -> None:

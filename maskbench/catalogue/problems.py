@@ -9,17 +9,17 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from maskbench.catalogue.blame import blaming_the_problem, definition_of, error_text, place_text
-from maskbench.catalogue.build import refresh_kernels
-from maskbench.catalogue.checkout import BUILT_IN
-from maskbench.catalogue.functions import by_name, code_of, listed_function, run_what_it_can
 from maskbench.catalogue.packages import import_file, import_from
 from maskbench.catalogue.roots import add_to_import_path
-from maskbench.catalogue.short_form import build_problem
-from maskbench.catalogue.signatures import typed_signature, untyped_signature
+from maskbench.compiling.stale import refresh_kernels
 from maskbench.contract import Problem
-from maskbench.contract.drawing import Drawn, Recipe, draw, draw_allowed
 from maskbench.contract.problem import ReferenceCode
+from maskbench.drawing.recipes import Drawn, Recipe, draw, draw_allowed
+from maskbench.loading.listed_functions import by_name, code_of, listed_function, run_what_it_can
+from maskbench.loading.short_form import build_problem
+from maskbench.loading.signatures import typed_signature, untyped_signature
+from maskbench.system.blame import blaming_the_problem, definition_of, error_text, place_text
+from maskbench.system.checkout import BUILT_IN
 from maskbench.text.errors import BadInput, ProblemError
 from maskbench.text.files import MOST_SOURCE_BYTES, read_text
 from maskbench.text.names import match_name

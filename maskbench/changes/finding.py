@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maskbench.catalogue.bench_files import looks_like_a_bench_file, require_known_settings
-from maskbench.catalogue.checkout import is_checkout
 from maskbench.catalogue.header import variant_files
 from maskbench.sides import repository
 from maskbench.sides.side import Side
+from maskbench.system.checkout import is_checkout
 from maskbench.text.errors import BadInput
 from maskbench.text.files import MOST_SOURCE_BYTES, read_text
 
 HOW_TO_START = "write one with `maskbench init benchmarks/NAME.py --functions`"
-_OUR_EXAMPLES = ("maskbench/catalogue/starter/", "docs/examples/")
+_OUR_EXAMPLES = ("maskbench/starting/starter/", "docs/examples/")
 
 
 class FoundJob(NamedTuple):

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from maskbench.analysis.changes import judge
 from maskbench.analysis.ranking import Standing, ratio_of, seconds_beside, shared_clock, standings, was_busy
 from maskbench.analysis.statistics import Ratio
 from maskbench.changes.pairs import Pair, race_pair, with_any_answer_right
+from maskbench.changes.steps import judge
 from maskbench.contract import Problem
 from maskbench.results import Cell, Clock, EntrantResult, ProblemResult
 from maskbench.results.verdicts import CheckResult, Evidence

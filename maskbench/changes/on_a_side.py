@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from maskbench.catalogue.variants import variants
 from maskbench.changes.finding import FoundJob
 from maskbench.checking.check import Options, check
+from maskbench.entrants.variants import variants
 from maskbench.results.verdicts import Verdict
 from maskbench.sides.opening import open_in_side
 from maskbench.sides.side import Side

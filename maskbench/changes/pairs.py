@@ -4,17 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.functions import function_entrant
 from maskbench.catalogue.header import variant_files
-from maskbench.catalogue.policy import EARLIER_FUNCTION, EARLIER_VARIANT
 from maskbench.catalogue.problems import listed_loader
-from maskbench.catalogue.variants import read_variant
-from maskbench.catalogue.ways import PickledFunction, Unrunnable
 from maskbench.changes.remaking import SidesProblem
 from maskbench.checking.check import DEFAULT_LIMIT
 from maskbench.contract import Problem, Workload
 from maskbench.contract.problem import FunctionCode
+from maskbench.entrants.entrant import Entrant
+from maskbench.entrants.policy import EARLIER_FUNCTION, EARLIER_VARIANT
+from maskbench.entrants.runnables import PickledFunction, Unrunnable
+from maskbench.entrants.variants import read_variant
+from maskbench.loading.listed_functions import function_entrant
 from maskbench.racing.race import race, settings_for
 from maskbench.racing.sets import Effort
 from maskbench.results import ProblemResult

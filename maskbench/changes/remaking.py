@@ -11,11 +11,11 @@ from pathlib import Path
 
 from maskbench.catalogue.problems import load_what_it_can
 from maskbench.contract import Args, OutOfRange, Problem
-from maskbench.contract.sealed import SealedArgs
 from maskbench.sides.side import Side
+from maskbench.supervising.problem_process import supervised
 from maskbench.text.errors import ProblemError
-from maskbench.worker.pickling import dumps
-from maskbench.worker.problem_code import supervised
+from maskbench.transport.pickling import dumps
+from maskbench.transport.sealed import SealedArgs
 
 
 class SidesProblem:

@@ -8,9 +8,6 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import groupby, takewhile
 
-from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.policy import FUNCTION, SOLUTION
-from maskbench.catalogue.tools import several_at_once
 from maskbench.checking.cases.case import Case
 from maskbench.checking.cases.choosing import Cases
 from maskbench.checking.cases.further import FurtherCases, quick_sizes
@@ -26,8 +23,11 @@ from maskbench.checking.ruling.rules import apply_rules
 from maskbench.checking.ruling.sources import Sources, open_sources
 from maskbench.checking.ruling.trials import Trial, hold_to
 from maskbench.contract import Problem
+from maskbench.entrants.entrant import Entrant
+from maskbench.entrants.policy import FUNCTION, SOLUTION
 from maskbench.results.verdicts import CheckResult
-from maskbench.worker.supervisor import Worker
+from maskbench.supervising.worker import Worker
+from maskbench.system.tools import several_at_once
 
 DEFAULT_LIMIT = 10.0
 _LEAST_REFERENCE_SECONDS = 2.0

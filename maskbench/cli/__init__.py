@@ -10,11 +10,11 @@ from typing import Annotated
 import typer
 
 from maskbench import __version__
-from maskbench.catalogue.blame import error_text, is_users_file, place_of_error
 from maskbench.cli import answers, changes, checking, racing, variants, why
 from maskbench.cli.streams import guard_streams
 from maskbench.cli.terminal import say
 from maskbench.contract import WrongPiece
+from maskbench.system.blame import error_text, is_users_file, place_of_error
 from maskbench.text.errors import BadInput
 from maskbench.text.wording import one_line
 
@@ -87,7 +87,7 @@ def _report_unexpected(error: Exception) -> int:
 
 
 def main() -> None:
-    sys.set_int_max_str_digits(0)  # answers print in full; maskbench/contract/reading.py bounds what is read
+    sys.set_int_max_str_digits(0)  # answers print in full; maskbench/reading/arguments.py bounds what is read
     terminated: list[int] = []
 
     def on_terminate(number: int, frame: object) -> None:

@@ -14,18 +14,18 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from maskbench.catalogue.solving import explainer_for, solver_for
 from maskbench.cli.introduction import introduction
 from maskbench.cli.long_jobs import following_long_jobs
 from maskbench.cli.terminal import ProblemArgument, Threads, load_here, say, use_threads
 from maskbench.contract import Integer, Problem
-from maskbench.contract.answers import as_json_value
 from maskbench.contract.resources import OutOfRange
+from maskbench.solving import explainer_for, solver_for
 from maskbench.text.errors import BadInput
 from maskbench.text.files import read_text
 from maskbench.text.names import match_name
 from maskbench.text.progress import progress
 from maskbench.text.wording import answer_text, printable
+from maskbench.transport.answers import as_json_value
 
 FORMATS = ("csv", "json", "bfile")
 Item = TypeVar("Item")

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from maskbench.analysis import USUAL_FACTOR
-from maskbench.catalogue.checkout import IN_CHECKOUT, ROOT, is_checkout
 from maskbench.catalogue.problems import problem_names
 from maskbench.cli.terminal import Copy, Json, print_markdown, say
 from maskbench.report.folders import output_folder, runs_folder
+from maskbench.system.checkout import IN_CHECKOUT, ROOT, is_checkout
 from maskbench.text.errors import BadInput
 from maskbench.text.names import match_name
 from maskbench.text.wording import printable
@@ -55,8 +55,8 @@ def gate(
     as_json: Json = False,
 ) -> None:
     """Fail if the working tree changes an answer, or is slower than at a commit."""
-    from maskbench.gate import Request, run_gate
-    from maskbench.gate.rulings import as_json_value, as_markdown
+    from maskbench.changes.gate import Request, run_gate
+    from maskbench.changes.gate.wording import as_json_value, as_markdown
     from maskbench.sides import repository
 
     base, files = _commit_and_files(words, "BASE")
@@ -88,8 +88,8 @@ def history(
 ) -> None:
     """Time each commit of a range, and plot the history."""
     from maskbench.changes.finding import HOW_TO_START, working_jobs
-    from maskbench.history import asv_site
-    from maskbench.history.files import Request, track
+    from maskbench.changes.history import asv_site
+    from maskbench.changes.history.files import Request, track
     from maskbench.report import write_report
     from maskbench.results import save
     from maskbench.sides import repository
@@ -129,7 +129,7 @@ def _is_in_another_repository() -> bool:
 
 
 def _history_of_ours(commits: str | None, problems: list[str]) -> None:
-    from maskbench.history import built_in
+    from maskbench.changes.history import built_in
     from maskbench.report import write_report
     from maskbench.results import Results, load, save
 

@@ -48,7 +48,7 @@ def check(
     from maskbench.checking.cases.files import programs_problem, read_cases
     from maskbench.languages import open_solutions
     from maskbench.sides.opening import open_with_its_project
-    from maskbench.worker.problem_code import LIMIT
+    from maskbench.supervising.problem_process import LIMIT
 
     for flag, seconds in (("--timeout", timeout), ("--search", search)):
         if seconds is not None and not 0 < seconds <= MOST_SECONDS:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from maskbench.catalogue.variants import variants as all_variants
 from maskbench.contract import Problem
+from maskbench.entrants.variants import variants as all_variants
 from maskbench.text.names import match_name
 
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ import json
 import shlex
 
 from maskbench.contract import Problem
-from maskbench.contract.answers import as_json_value
-from maskbench.contract.drawing import Recipe
+from maskbench.drawing.recipes import Recipe
 from maskbench.text.errors import ProblemError
 from maskbench.text.wording import answer_text
+from maskbench.transport.answers import as_json_value
 
 _DRAWN_SIZE = 3
 _LONGEST_EXAMPLE = 300

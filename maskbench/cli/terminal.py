@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from maskbench.catalogue.checkout import BUILT_IN
 from maskbench.catalogue.problems import load_path, locate
 from maskbench.contract import Problem
 from maskbench.contract.resources import MOST_THREADS
+from maskbench.system.checkout import BUILT_IN
 from maskbench.text.wording import printable
 
 ProblemArgument = Annotated[str, typer.Argument(metavar="PROBLEM", help="A name from `maskbench list`, or a path.")]
@@ -55,7 +55,7 @@ def load_here(asked: str, needs_types: bool = True) -> Problem:
     """For a command that runs a problem in this process. Someone else's is first loaded under supervision."""
     path = locate(asked)
     if path.parent != BUILT_IN:
-        from maskbench.worker.problem_code import open_problem
+        from maskbench.supervising.problem_process import open_problem
 
         with open_problem(asked, needs_types=needs_types):
             sys.dont_write_bytecode = True  # leave nothing in the user's folder

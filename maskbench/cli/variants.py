@@ -11,9 +11,9 @@ import typer
 
 from maskbench.catalogue.header import BACKENDS
 from maskbench.catalogue.problems import problem_names
-from maskbench.catalogue.variants import variants
 from maskbench.cli.introduction import introduction
 from maskbench.cli.terminal import Json, OptionalProblem, ProblemArgument, load_here
+from maskbench.entrants.variants import variants
 from maskbench.text.errors import BadInput
 from maskbench.text.names import match_name
 from maskbench.text.tables import table_text
@@ -54,7 +54,7 @@ def new(
     backend: Annotated[str, typer.Option(metavar="|".join(BACKENDS))] = "python",
 ) -> None:
     """Write a starter file for a new variant. For a built-in problem, it needs a checkout."""
-    from maskbench.catalogue.scaffold import new_variant
+    from maskbench.starting.scaffold import new_variant
 
     problem = load_here(asked)
     path = new_variant(problem, name, match_name(backend, BACKENDS, "backend"))
@@ -76,8 +76,8 @@ def init(
     ] = None,
 ) -> None:
     """Write a starter problem, which already checks and races."""
-    from maskbench.catalogue.scaffold import new_problem
     from maskbench.starting import problem_from
+    from maskbench.starting.scaffold import new_problem
 
     if functions and source:
         raise BadInput("give one of --functions and --from")

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from maskbench.catalogue.variants import variant
 from maskbench.cli.entrants import FormOption
 from maskbench.cli.terminal import Copy, Json, ProblemArgument, say
+from maskbench.entrants.variants import variant
 from maskbench.text.errors import BadInput
 
 _JSON_KEYS = ("name", "size", "seconds", "lines", "findings")

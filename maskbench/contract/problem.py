@@ -8,16 +8,16 @@ from itertools import accumulate, product
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from maskbench.contract.answers import Unreadable, are_equal, plain, readings_of
-from maskbench.contract.comparing import Difference, Tolerance, difference_between
-from maskbench.contract.drawing import Batch, Drawn, Recipe, least_size
+from maskbench.comparing import Difference, Tolerance, difference_between
 from maskbench.contract.extras import AnswerMap, Claim
-from maskbench.contract.judge_input import looks_like_judge_input, read_judge_input
-from maskbench.contract.lists import Note, ignore
-from maskbench.contract.reading import parse_arguments
 from maskbench.contract.values import Args, ListOf, Parameter, ValueType, as_lists
+from maskbench.drawing.recipes import Batch, Drawn, Recipe, least_size
+from maskbench.reading.arguments import parse_arguments
+from maskbench.reading.judge_input import looks_like_judge_input, read_judge_input
+from maskbench.reading.lists import Note, ignore
 from maskbench.text.errors import BadInput
 from maskbench.text.wording import value_text
+from maskbench.transport.answers import Unreadable, are_equal, plain, readings_of
 
 Growth = Literal["exponential", "power"]
 Inputs = Callable[[], Iterable[Args]]

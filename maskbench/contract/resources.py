@@ -5,7 +5,7 @@ import os
 import resource
 from functools import cache
 
-from maskbench.contract import cgroups
+from maskbench.system import cgroups
 from maskbench.text.errors import BadInput
 from maskbench.text.wording import format_bytes
 

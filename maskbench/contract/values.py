@@ -12,10 +12,10 @@ from functools import cache, cached_property
 from itertools import repeat
 from typing import Any, Literal
 
-from maskbench.contract.comparing.tolerance import Printed, Single
+from maskbench.comparing.tolerance import Printed, Single
 from maskbench.contract.resources import OutOfRange
-from maskbench.contract.tokens import parse_float, parse_integer
 from maskbench.text.errors import BadInput
+from maskbench.text.tokens import parse_float, parse_integer
 from maskbench.text.wording import excerpt
 
 Args = tuple[Any, ...]

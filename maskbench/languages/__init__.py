@@ -9,20 +9,20 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from maskbench.catalogue.blame import error_text
-from maskbench.catalogue.entrant import Entrant, Special, UsersFile
 from maskbench.catalogue.header import Header
-from maskbench.catalogue.policy import SOLUTION
-from maskbench.catalogue.tools import scratch_folder, several_at_once
-from maskbench.catalogue.variants import variants
-from maskbench.catalogue.ways import Program, Unrunnable
 from maskbench.contract import Problem
 from maskbench.contract.resources import thread_count
+from maskbench.entrants.entrant import Entrant, Special, UsersFile
+from maskbench.entrants.policy import SOLUTION
+from maskbench.entrants.runnables import Program, Unrunnable
+from maskbench.entrants.variants import variants
 from maskbench.languages import c, command, cpp, go, java, javascript, python
 from maskbench.languages.c_family import unset_arrays
 from maskbench.languages.files import solution_files
 from maskbench.languages.forms import form_text, forms_of, nothing_to_call, submitted_part
 from maskbench.languages.language import Built, Form, Language, Outline, Unsupported, WillNotBuild
+from maskbench.system.blame import error_text
+from maskbench.system.tools import scratch_folder, several_at_once
 from maskbench.text.errors import BadInput
 from maskbench.text.files import MOST_SOURCE_BYTES, read_text
 from maskbench.text.wording import one_line

@@ -9,7 +9,6 @@ from functools import cache
 import tree_sitter_cpp
 from tree_sitter import Node
 
-from maskbench.catalogue.tools import run_tool, scratch_folder
 from maskbench.languages.language import (
     BUILD_SECONDS,
     DRIVERS,
@@ -35,6 +34,7 @@ from maskbench.languages.trees import (
     text,
     with_helpers_marked,
 )
+from maskbench.system.tools import run_tool, scratch_folder
 from maskbench.text.errors import BadInput
 
 # It is linked first. Apple's linker runs constructors in the order of the files, whatever their priorities.

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from maskbench.catalogue.ways import ExternalProgram
 from maskbench.contract import Problem
+from maskbench.entrants.runnables import ExternalProgram
 from maskbench.languages.language import Built, Form, Language, Outline, find_tool
 from maskbench.text.errors import BadInput
 

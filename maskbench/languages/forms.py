@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from maskbench.catalogue.ways import other_method
 from maskbench.contract import Problem
+from maskbench.entrants.runnables import other_method
 from maskbench.languages.language import Form, Function, Outline
 
 _MOST_GUESSES = 3

@@ -8,7 +8,6 @@ from pathlib import Path
 import tree_sitter_go
 from tree_sitter import Node
 
-from maskbench.catalogue.tools import run_tool
 from maskbench.contract import Problem, Text
 from maskbench.languages.language import (
     DRIVERS,
@@ -35,6 +34,7 @@ from maskbench.languages.trees import (
     text,
     with_helpers_marked,
 )
+from maskbench.system.tools import run_tool
 
 # LeetCode imports these when they are used.
 _SUPPLIED = (

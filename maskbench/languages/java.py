@@ -7,7 +7,6 @@ from functools import cache
 import tree_sitter_java
 from tree_sitter import Node
 
-from maskbench.catalogue.tools import run_tool, scratch_folder
 from maskbench.contract import Problem
 from maskbench.languages.language import (
     DRIVERS,
@@ -37,6 +36,7 @@ from maskbench.languages.trees import (
     text,
     with_helpers_marked,
 )
+from maskbench.system.tools import run_tool, scratch_folder
 
 _TO_INSTALL = "a Java development kit (Debian: default-jdk-headless)"
 _SUPPLIED = (

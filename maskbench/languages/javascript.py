@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import tree_sitter_javascript
 from tree_sitter import Node
 
-from maskbench.catalogue.ways import other_method
 from maskbench.contract import Integer, Problem
+from maskbench.entrants.runnables import other_method
 from maskbench.languages.language import (
     DRIVERS,
     Built,

@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from maskbench.catalogue.entrant import Special
-from maskbench.catalogue.tools import run_tool
-from maskbench.catalogue.ways import ExternalFunction, ExternalProgram, Way
 from maskbench.contract import Parameter, Problem
+from maskbench.entrants.entrant import Special
+from maskbench.entrants.runnables import ExternalFunction, ExternalProgram, Way
+from maskbench.system.tools import run_tool
 
 DRIVERS = Path(__file__).with_name("drivers")
 BUILD_SECONDS = 120

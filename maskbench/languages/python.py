@@ -6,8 +6,8 @@ import traceback
 import warnings
 from dataclasses import replace
 
-from maskbench.catalogue.ways import PythonFunction, PythonProgram
 from maskbench.contract import Problem
+from maskbench.entrants.runnables import PythonFunction, PythonProgram
 from maskbench.languages.language import Built, Form, Function, Language, Outline, WillNotBuild
 
 _READS_INPUT = re.compile(r"\b(raw_)?input\b|\bfileinput\b|\bstdin\b|\b(open|read|fstat|fdopen|FileIO)\(0\b")

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from maskbench.catalogue.blame import place_text
-from maskbench.catalogue.checkout import BUILT_IN
-from maskbench.catalogue.entrant import Entrant
+from maskbench.entrants.entrant import Entrant
+from maskbench.profiling.in_worker.sampling import Place
 from maskbench.profiling.readings import Reading
 from maskbench.results.profiles import Line
-from maskbench.worker.sampling import Place
+from maskbench.system.blame import place_text
+from maskbench.system.checkout import BUILT_IN
 
 _MOST_LINES = 150
 _LINES_BEFORE = 2  # each that ran, so that its function's head shows

@@ -10,13 +10,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from maskbench.catalogue.entrant import Entrant, Special
-from maskbench.catalogue.tools import run_tool, several_at_once
-from maskbench.catalogue.ways import External
+from maskbench.entrants.entrant import Entrant, Special
+from maskbench.entrants.runnables import External
+from maskbench.profiling.in_worker.sampling import Place
 from maskbench.profiling.readings import Failed, Reading, require_ok
-from maskbench.worker.outcome import Work
-from maskbench.worker.sampling import Place
-from maskbench.worker.supervisor import Worker
+from maskbench.protocol.outcome import Work
+from maskbench.supervising.worker import Worker
+from maskbench.system.tools import run_tool, several_at_once
 
 _TOOL_SECONDS = 60
 _LEAST_MICROSECONDS, _MOST_SAMPLES_A_RUN = 250, 2000

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from maskbench.catalogue.entrant import Entrant
 from maskbench.contract import Problem
+from maskbench.entrants.entrant import Entrant
 from maskbench.profiling import listing, sizes, wording
+from maskbench.profiling.in_worker.sampling import Place
 from maskbench.profiling.native import NativeWatcher
 from maskbench.profiling.python import PythonWatcher
 from maskbench.profiling.readings import Failed, Reading
 from maskbench.results.profiles import Profile
 from maskbench.results.rewording import with_text_changed
-from maskbench.worker.sampling import Place
-from maskbench.worker.supervisor import Worker
+from maskbench.supervising.worker import Worker
 
 Watcher = PythonWatcher | NativeWatcher
 _HOT_SHARE = 0.2

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 
+from maskbench.profiling.in_worker import tracing
+from maskbench.profiling.in_worker.sampling import Place, sampling
 from maskbench.profiling.readings import Reading, require_ok
-from maskbench.worker import tracing
-from maskbench.worker.outcome import Work
-from maskbench.worker.sampling import Place, sampling
-from maskbench.worker.supervisor import Worker
+from maskbench.protocol.outcome import Work
+from maskbench.supervising.worker import Worker
 
 _MOST_LINES_WITH_MEMORY = 400_000
 _MOST_CALLS = 30_000

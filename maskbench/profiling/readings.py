@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from maskbench.contract import Args
-from maskbench.worker.outcome import Outcome
-from maskbench.worker.sampling import Place
+from maskbench.profiling.in_worker.sampling import Place
+from maskbench.protocol.outcome import Outcome
 
 
 class Failed(Exception):

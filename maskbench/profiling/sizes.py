@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from maskbench.contract import Args, Problem
-from maskbench.contract.drawing import Recipe
+from maskbench.drawing.recipes import Recipe
 from maskbench.profiling.readings import Failed, Reading, require_ok
+from maskbench.protocol.outcome import Outcome
+from maskbench.supervising.worker import Worker
 from maskbench.text.errors import ProblemError
 from maskbench.worker import probes
-from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker
 
 _LEAST_SECONDS_TO_PROJECT = 0.002
 _MOST_SECONDS_TO_TRY_EACH_INPUT = 0.1

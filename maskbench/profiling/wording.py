@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from maskbench.profiling.in_worker.sampling import Place
 from maskbench.profiling.readings import Reading
+from maskbench.protocol.outcome import Work
 from maskbench.results.profiles import Line, Profile
 from maskbench.text.wording import duration, format_bytes, number
-from maskbench.worker.outcome import Work
-from maskbench.worker.sampling import Place
 
 FEWEST_SAMPLES = 20
 _SAME = 1.3  # a factor within this of 1 is no change

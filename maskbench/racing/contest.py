@@ -9,13 +9,13 @@ from maskbench.checking.cases.case import Case
 from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import difference_of, passes
 from maskbench.contract import Args, Problem
-from maskbench.contract.answers import as_json_value
-from maskbench.contract.sealed import bytes_in
+from maskbench.protocol.outcome import Outcome
 from maskbench.racing.remembering import SMALL, Habits, Timing
 from maskbench.results import Cell, Sample
+from maskbench.supervising.worker import Worker
 from maskbench.text.wording import input_text, mismatch_text
-from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker
+from maskbench.transport.answers import as_json_value
+from maskbench.transport.sealed import bytes_in
 
 LONG_CALL_SECONDS = 0.05  # a call this long needs no warming up
 _BATCH_SECONDS = 0.002  # quicker calls are repeated for this long

@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from maskbench.analysis import statistics
-from maskbench.catalogue.tools import several_at_once
 from maskbench.checking.cases.case import Case
 from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import passes
 from maskbench.contract import Workload
-from maskbench.contract.answers import as_json_value
-from maskbench.contract.drawing import Recipe
+from maskbench.drawing.recipes import Recipe
+from maskbench.protocol.outcome import Outcome
 from maskbench.racing.contest import LONG_CALL_SECONDS, Contest, shuffled
 from maskbench.racing.remembering import Habits, first_call, is_proved_pure, note_a_look, small_input, timing_after
 from maskbench.results import REACH_SECONDS, Cell, Settings
+from maskbench.supervising.worker import Worker
+from maskbench.system.tools import several_at_once
 from maskbench.text.wording import duration, input_text
-from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker
+from maskbench.transport.answers import as_json_value
 
 _CLIMB_SECONDS = 0.1  # past the ranked size, a default run drops whoever takes longer
 _CALLS_AT_A_SIZE = 6  # on each input, that a budget should leave room for

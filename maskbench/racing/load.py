@@ -5,8 +5,8 @@ import os
 import psutil
 
 from maskbench.contract.resources import usable_cores
-from maskbench.worker.system import COUNTS_ENDED_CHILDREN
-from maskbench.worker.usage import usage_of
+from maskbench.system.platforms import COUNTS_ENDED_CHILDREN
+from maskbench.system.usage import usage_of
 
 
 def own_cpu_seconds() -> float:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import msgspec
 
-from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.tools import several_at_once
 from maskbench.contract import Problem
+from maskbench.entrants.entrant import Entrant
 from maskbench.profiling.profile import BRIEF, THOROUGH, profiles
 from maskbench.results import EntrantResult
 from maskbench.results.profiles import Line
+from maskbench.system.tools import several_at_once
 
 _MOST_OF_YOURS = 12  # a whole class would take longer to profile than to race
 

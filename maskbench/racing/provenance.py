@@ -10,9 +10,9 @@ from importlib import metadata
 import psutil
 
 from maskbench import __version__
-from maskbench.catalogue.checkout import IN_CHECKOUT, ROOT
 from maskbench.results import RESULTS_VERSION, Machine, Results, Settings
-from maskbench.worker.system import processor_name
+from maskbench.system.checkout import IN_CHECKOUT, ROOT
+from maskbench.system.platforms import processor_name
 
 
 def git(*args: str) -> str | None:

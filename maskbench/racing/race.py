@@ -12,17 +12,15 @@ import msgspec
 
 from maskbench.analysis.claims import JUDGE_SECONDS
 from maskbench.analysis.ranking import standings
-from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.tools import scratch_folder, several_at_once
 from maskbench.checking.cases.case import Case
 from maskbench.checking.check import DEFAULT_LIMIT, Options, run_trials
 from maskbench.checking.ruling.evidence import result_of
 from maskbench.checking.ruling.sources import Sources, open_sources
 from maskbench.checking.ruling.trials import Trial
 from maskbench.contract import Problem
-from maskbench.contract.answers import UNKNOWN, as_json_value
-from maskbench.contract.drawing import Recipe
 from maskbench.contract.resources import thread_count
+from maskbench.drawing.recipes import Recipe
+from maskbench.entrants.entrant import Entrant
 from maskbench.racing.ladder import climb
 from maskbench.racing.load import LoadWatch
 from maskbench.racing.profiles import add_profiles
@@ -40,9 +38,11 @@ from maskbench.results import (
     WorkloadResult,
 )
 from maskbench.results.verdicts import CheckResult
+from maskbench.supervising.worker import Worker
+from maskbench.system.tools import scratch_folder, several_at_once
 from maskbench.text.errors import BadInput
 from maskbench.text.wording import input_text, value_text
-from maskbench.worker.supervisor import Worker
+from maskbench.transport.answers import UNKNOWN, as_json_value
 
 _MOST_COUNTED_CALLS = 2_000_000
 _COLD_STARTS = 3

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from maskbench.catalogue.blame import place_text
 from maskbench.checking.ruling.trials import Call
 from maskbench.contract import Args, Problem
-from maskbench.contract.answers import are_equal
-from maskbench.contract.drawing import Recipe
-from maskbench.contract.sealed import SealedArgs
+from maskbench.drawing.recipes import Recipe
+from maskbench.protocol.outcome import Outcome, Steps
+from maskbench.supervising.worker import Worker
+from maskbench.system.blame import place_text
 from maskbench.text.errors import ProblemError
 from maskbench.text.wording import duration
-from maskbench.worker.outcome import Outcome, Steps
-from maskbench.worker.requests import Measured
-from maskbench.worker.supervisor import Worker
+from maskbench.transport.answers import are_equal
+from maskbench.transport.sealed import SealedArgs
+from maskbench.worker.entrant_server import Measured
 
 Timing = Literal["same input", "new input", "first calls"]  # repeated on one copy or on new ones, or each in a new fork
 SMALL = -1  # the place of the small input, among those that a worker holds

@@ -15,7 +15,7 @@ from maskbench.contract.resources import usable_cores
 from maskbench.racing.contest import Contest
 from maskbench.racing.load import LoadWatch, own_cpu_seconds
 from maskbench.results import Settings
-from maskbench.worker.supervisor import Worker
+from maskbench.supervising.worker import Worker
 
 Ladder = list[Contest]
 Groups = dict[Contest, set[Worker]]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from maskbench.catalogue.checkout import IN_CHECKOUT, ROOT
+from maskbench.system.checkout import IN_CHECKOUT, ROOT
 from maskbench.text.errors import BadInput
 from maskbench.text.files import write_whole
 

@@ -17,7 +17,7 @@ class Drawn(NamedTuple):
 
 def draw(specs: list[dict[str, Any]]) -> Drawn | None:
     """None if vl-convert cannot run here."""
-    from maskbench.catalogue.tools import several_at_once
+    from maskbench.system.tools import several_at_once
 
     runtime, svgs = several_at_once(lambda job: converted(job, specs), ("runtime", "svg"))
     return Drawn(runtime, svgs) if runtime and svgs else None
@@ -25,7 +25,7 @@ def draw(specs: list[dict[str, Any]]) -> Drawn | None:
 
 def converted(job: str, specs: list[dict[str, Any]]) -> Any:
     """The runtime, or else a picture of each, with a PNG in base 64. None if vl-convert cannot run here."""
-    from maskbench.catalogue.tools import run_tool, scratch_folder
+    from maskbench.system.tools import run_tool, scratch_folder
 
     with scratch_folder() as scratch:
         (file := scratch / job).write_text(json.dumps(specs))

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from maskbench.catalogue.checkout import is_checkout
-from maskbench.catalogue.tools import raise_if_out_of_room, scratch_folder, several_at_once
 from maskbench.sides import checkouts, ignored, linking, wheels
 from maskbench.sides.projects import Project, projects_in
 from maskbench.sides.side import FailedBuild, Side
+from maskbench.system.checkout import is_checkout
+from maskbench.system.tools import raise_if_out_of_room, scratch_folder, several_at_once
 
 
 class SideMaker:

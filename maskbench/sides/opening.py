@@ -10,8 +10,8 @@ from maskbench.catalogue.roots import project_top
 from maskbench.contract import Problem
 from maskbench.sides.opened import missed_files_note
 from maskbench.sides.side import Side
+from maskbench.supervising.problem_process import LIMIT, open_problem
 from maskbench.text.errors import BadInput, ProblemError
-from maskbench.worker.problem_code import LIMIT, open_problem
 
 
 @contextmanager

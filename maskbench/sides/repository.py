@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from maskbench.catalogue.tools import raise_if_out_of_room
+from maskbench.system.tools import raise_if_out_of_room
 from maskbench.text.errors import BadInput
 
 MOST_COMMITS = 200

@@ -13,9 +13,9 @@ from installer.destinations import SchemeDictionaryDestination
 from installer.sources import WheelFile
 
 import build
-from maskbench.catalogue.tools import run_tool
 from maskbench.sides.projects import Project, name_in
 from maskbench.sides.side import Side
+from maskbench.system.tools import run_tool
 
 _MOST_SECONDS = 3600  # for one step of a build; SciPy takes about half of that on two cores
 _LINES_SHOWN = 8

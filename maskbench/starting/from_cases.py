@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 
 from maskbench.checking.cases.files import programs_problem, read_cases
 from maskbench.contract import Boolean, Float, Integer, ListOf, Text
-from maskbench.contract.answers import plain, readings_of
-from maskbench.contract.printed import parse_output
+from maskbench.reading.printed import parse_output
 from maskbench.starting.draft import Draft
+from maskbench.transport.answers import plain, readings_of
 
 Rows = list[list[str]]  # the words of one file, by line
 _MOST_LINES = 8  # that are not in a block of rows

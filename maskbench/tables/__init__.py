@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from maskbench.catalogue.checkout import BUILT_IN
 from maskbench.contract import Piece, Problem, WrongPiece
 from maskbench.contract.resources import OutOfRange, require_memory
+from maskbench.system.checkout import BUILT_IN
 from maskbench.tables import cluster
 from maskbench.tables.checkpoint import Checkpoint
 from maskbench.tables.pieces import compute_locally, load_table

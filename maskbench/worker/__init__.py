@@ -1,1 +1,1 @@
-"""Runs one entrant in a supervised process of its own."""
+"""Everything here runs in a worker: the process of one entrant, or of one problem's own code."""

@@ -10,8 +10,8 @@ from itertools import islice
 from types import CodeType
 from typing import Any
 
-from maskbench.catalogue.blame import is_users_file
-from maskbench.contract.comparing.kinds import is_from
+from maskbench.comparing.kinds import is_from
+from maskbench.system.blame import is_users_file
 
 _PLAIN = {bool, int, float, complex, str, bytes, type(None)}
 _MOST_DEPTH = 16

@@ -8,7 +8,7 @@ from contextlib import suppress
 from types import CodeType
 from typing import Any
 
-from maskbench.catalogue.blame import is_users_file
+from maskbench.system.blame import is_users_file
 
 _MOST_OBJECTS = 2000
 _MOST_BASE_CASES = 8

@@ -11,9 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from maskbench.contract.comparing.kinds import is_from
+from maskbench.comparing.kinds import is_from
 from maskbench.contract.values import Args
-from maskbench.worker.pickling import dumps
+from maskbench.transport.pickling import dumps
 
 MOST_SAVED_INPUTS = 10  # enough for the failures of one run of a test suite
 _MOST_CHARACTERS = 1500

@@ -10,11 +10,11 @@ from itertools import repeat
 from time import perf_counter, process_time, thread_time
 from typing import Any, NamedTuple
 
-from maskbench.catalogue.blame import is_users_file, place_of_error
 from maskbench.contract import Args
 from maskbench.contract.resources import OutOfRange
-from maskbench.worker.outcome import Outcome, clocked
-from maskbench.worker.pages import mapped_bytes
+from maskbench.protocol.outcome import Outcome, clocked
+from maskbench.system.blame import is_users_file, place_of_error
+from maskbench.system.pages import mapped_bytes
 from maskbench.worker.peak_memory import peak, reset_peak
 
 _EMPTY_TURNS = 2000

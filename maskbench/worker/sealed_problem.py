@@ -4,17 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from maskbench.catalogue.blame import blaming_the_problem, definition_of, error_text, is_users_file, place_of
-from maskbench.catalogue.short_form import INPUTS_AT_EACH_SIZE
+from maskbench.comparing import Difference, difference_between
 from maskbench.contract import Args, Problem
-from maskbench.contract.answers import plain
-from maskbench.contract.comparing import Difference, difference_between
-from maskbench.contract.drawing import Drawn, Recipe
-from maskbench.contract.sealed import Layouts, Sealed, bytes_in
+from maskbench.drawing.recipes import Drawn, Recipe
+from maskbench.loading.short_form import INPUTS_AT_EACH_SIZE
+from maskbench.system.blame import blaming_the_problem, definition_of, error_text, is_users_file, place_of
 from maskbench.text.errors import ProblemError
 from maskbench.text.wording import input_text, value_text
+from maskbench.transport.answers import plain
+from maskbench.transport.sealed import Layouts, Sealed, bytes_in
+from maskbench.transport.sealing import seal, seal_arguments, unseal
 from maskbench.worker.pasting import as_code
-from maskbench.worker.sealing import seal, seal_arguments, unseal
 
 _LEAST_BYTES_TO_KEEP = 64 << 10
 _MOST_BYTES_FOR_SEVERAL = 8 << 20

@@ -8,7 +8,7 @@ from itertools import islice
 from types import FunctionType, ModuleType
 from typing import Any
 
-from maskbench.catalogue.blame import is_users_file
+from maskbench.system.blame import is_users_file
 
 _DEPTH = 4
 _ITEMS = 300  # of each container; its length stands for the rest

@@ -9,10 +9,10 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from maskbench.catalogue.blame import is_users_file
 from maskbench.contract import Args
-from maskbench.worker.outcome import Outcome, Steps
-from maskbench.worker.pickling import copied_caches, dumps
+from maskbench.protocol.outcome import Outcome, Steps
+from maskbench.system.blame import is_users_file
+from maskbench.transport.pickling import copied_caches, dumps
 from maskbench.worker.probes import Probe, timed
 
 _MOST_STEPS = 100_000

@@ -101,7 +101,7 @@ def test_assert_agree_fails_readably_inside_pytest(tmp_path):
     (tmp_path / "test_mine.py").write_text(FAILING_TEST)
     done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1 and "AssertionError: first  wrong at ([0,1]): expected 1, got 0" in done.stdout
-    assert "api/functions.py" not in done.stdout
+    assert "api/comparisons.py" not in done.stdout
 
 
 def test_compare_in_an_ipython_kernel(tmp_path):

@@ -19,7 +19,7 @@ from conftest import write_files
 from scipy.linalg import lapack
 
 import maskbench
-from maskbench.contract.comparing import difference_between
+from maskbench.comparing import difference_between
 from maskbench.worker.pasting import MOST_SAVED_INPUTS, as_code
 
 pytestmark = pytest.mark.filterwarnings("error")

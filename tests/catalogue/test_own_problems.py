@@ -9,8 +9,8 @@ from conftest import EXAMPLES, checked_by_name, cli, refusal, write_files
 from maskbench.catalogue.problems import load_path
 from maskbench.checking.check import Options, check
 from maskbench.languages import open_solutions
+from maskbench.supervising.problem_process import open_problem
 from maskbench.text.errors import ProblemError
-from maskbench.worker.problem_code import open_problem
 
 SUM = """
 SIZES = (4, 30)

@@ -7,9 +7,9 @@ import pytest
 from conftest import cli, plant, variant_text, write_files
 
 from maskbench.catalogue.problems import load_problem
-from maskbench.catalogue.variants import read_variant, variant
 from maskbench.checking.check import Options, check
-from maskbench.worker.supervisor import Worker
+from maskbench.entrants.variants import read_variant, variant
+from maskbench.supervising.worker import Worker
 
 RIGHT = """from maskbench.catalogue.packages import import_built_in
 right = import_built_in("can_i_win", "variants.dict_memo").solve

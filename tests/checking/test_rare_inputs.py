@@ -9,7 +9,7 @@ from maskbench.checking.check import Options, check, further_cases
 from maskbench.checking.explaining import slow_inputs
 from maskbench.checking.ruling import lengths
 from maskbench.checking.ruling.sources import open_sources
-from maskbench.contract.drawing import ALL_STYLES, Recipe, draw
+from maskbench.drawing.recipes import ALL_STYLES, Recipe, draw
 from maskbench.languages import open_solutions
 
 PROBLEM = """

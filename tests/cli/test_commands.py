@@ -13,7 +13,7 @@ from conftest import cli, refusal
 from maskbench import __version__
 from maskbench.catalogue.header import BACKENDS, parse_header
 from maskbench.catalogue.problems import load_problem, problem_names
-from maskbench.catalogue.scaffold import starter
+from maskbench.starting.scaffold import starter
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import resource
 import pytest
 from conftest import checked_by_name, refusal, write_files
 
-from maskbench.contract.sizes import MOST_DEPTH, MOST_VALUES, excess_in
 from maskbench.text.files import MOST_ENTRIES
+from maskbench.transport.bounds import MOST_DEPTH, MOST_VALUES, excess_in
 
 CAPPED = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (2 << 30,) * 2)}
 PROBLEM = """

@@ -24,8 +24,8 @@ from conftest import (
     write_files,
 )
 
-from maskbench.catalogue.tools import raise_if_out_of_room
 from maskbench.results import load
+from maskbench.system.tools import raise_if_out_of_room
 
 RIGHT = "def solve(words): return sum(map(int.bit_count, words))"
 TINY = """
@@ -216,7 +216,7 @@ def test_sigkill_during_a_build_leaves_nothing(tmp_path, name, tool, text):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_tools_children_end_even_in_a_group_of_their_own(tmp_path, number):
     tool = "import subprocess; subprocess.run(['sh', '-c', 'touch started; sleep 99'], start_new_session=True)"
-    script = f"import sys; from maskbench.catalogue.tools import run_tool; run_tool([sys.executable, '-c', {tool!r}])"
+    script = f"import sys; from maskbench.system.tools import run_tool; run_tool([sys.executable, '-c', {tool!r}])"
     marked = environment(MARKER=(marker := str(uuid.uuid4())))
     with subprocess.Popen(
         [sys.executable, "-c", script], cwd=tmp_path, env=marked, stderr=subprocess.DEVNULL

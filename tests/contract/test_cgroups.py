@@ -3,7 +3,8 @@
 import pytest
 from conftest import write_files
 
-from maskbench.contract import cgroups, resources
+from maskbench.contract import resources
+from maskbench.system import cgroups
 
 GIB = 1 << 30
 

@@ -17,8 +17,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from maskbench.contract.comparing import difference_between
-from maskbench.contract.comparing.tolerance import Printed, Single
+from maskbench.comparing import difference_between
+from maskbench.comparing.tolerance import Printed, Single
 
 NAN, INF = float("nan"), float("inf")
 Colour = enum.Enum("Colour", "RED BLUE")

@@ -3,7 +3,7 @@
 import pytest
 
 from maskbench.contract import Boolean, Integer, ListOf, Problem, Text
-from maskbench.contract.printed import parse_output
+from maskbench.reading.printed import parse_output
 
 ROWS, WORDS = ListOf(ListOf(Integer())), ListOf(Text())
 

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from maskbench import solver
 from maskbench.catalogue.problems import load_problem
-from maskbench.catalogue.solving import solver_for
 from maskbench.contract import Boolean, Integer, ListOf, Parameter, Text
-from maskbench.contract.answers import Unreadable, plain, readings_of
-from maskbench.contract.lists import parse_value
-from maskbench.contract.printed import parse_output
-from maskbench.contract.reading import parse_arguments
 from maskbench.contract.values import ValueType
+from maskbench.reading.arguments import parse_arguments
+from maskbench.reading.lists import parse_value
+from maskbench.reading.printed import parse_output
+from maskbench.solving import solver_for
+from maskbench.transport.answers import Unreadable, plain, readings_of
 
 WORDS = ListOf(Integer(0, 2**64 - 1))
 SCALARS = {Integer(): st.integers(), Boolean(): st.booleans(), Text(): st.text()}

@@ -9,8 +9,8 @@ from conftest import checked_by_name, cli, environment, refusal, variant_text, w
 from projects import commit_all, replace_in, state_of
 
 import maskbench.results
-from maskbench.catalogue.checkout import ROOT
 from maskbench.cli.terminal import print_markdown
+from maskbench.system.checkout import ROOT
 
 LIBRARY = """
 from scripted_clock import spend

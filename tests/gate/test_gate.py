@@ -4,8 +4,8 @@ import pytest
 from conftest import cli, refusal, variant_text, write_files
 from projects import commit_all, replace_in
 
-from maskbench.catalogue.checkout import BUILT_IN, ROOT
-from maskbench.changes.dependencies import dependencies
+from maskbench.changes.gate.dependencies import dependencies
+from maskbench.system.checkout import BUILT_IN, ROOT
 
 PROBLEM = """
 SIZES = (2, 5)

@@ -13,7 +13,7 @@ from conftest import COMMAND, FIXTURES, environment, running_with, wait_until
 from projects import LIBRARY, OFF_BY_ONE, SUM, Project, body, commit_all, git, packaged
 
 from maskbench import results
-from maskbench.history import asv_site
+from maskbench.changes.history import asv_site
 
 
 def commit(project, files, message="A"):

@@ -9,12 +9,12 @@ from conftest import refusal
 from typer.testing import CliRunner
 
 from maskbench import solver
-from maskbench.catalogue.checkout import ROOT
 from maskbench.catalogue.problems import load_problem, problem_names
-from maskbench.catalogue.variants import variant, variants
+from maskbench.changes.history import built_in as history
 from maskbench.cli import app
-from maskbench.history import built_in as history
+from maskbench.entrants.variants import variant, variants
 from maskbench.sides import repository
+from maskbench.system.checkout import ROOT
 
 SUITE = {name: each for name, each in runpy.run_path(ROOT / "benchmarks/suite.py").items() if hasattr(each, "time_all")}
 

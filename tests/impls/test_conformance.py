@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from maskbench.catalogue.checkout import BUILT_IN
 from maskbench.catalogue.problems import load_problem, optional_part, problem_names
-from maskbench.catalogue.variants import variant, variants
 from maskbench.checking.check import Options, check
+from maskbench.entrants.variants import variant, variants
+from maskbench.system.checkout import BUILT_IN
 
 EVERY_VARIANT = [(problem, each) for problem in map(load_problem, problem_names()) for each in variants(problem)]
 each_variant = pytest.mark.parametrize(("problem", "entrant"), EVERY_VARIANT, ids=lambda each: each.name)

@@ -9,7 +9,7 @@ import pytest
 from impls.all_keys.workloads import chain
 from maskbench import solver
 from maskbench.catalogue.problems import load_problem
-from maskbench.catalogue.solving import explainer_for
+from maskbench.solving import explainer_for
 
 
 def explained(name):

@@ -10,7 +10,7 @@ from maskbench.checking.cases.choosing import Cases
 from maskbench.checking.ruling.sources import open_sources
 from maskbench.checking.ruling.trials import try_cases
 from maskbench.languages import open_solutions
-from maskbench.worker.supervisor import Worker
+from maskbench.supervising.worker import Worker
 
 SECONDS = 2
 # A sound memo in plain Python answers these sizes in a small part of the limit, so a time-out here is the mistake's.

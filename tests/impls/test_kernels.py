@@ -19,8 +19,8 @@ from impls.kings import table as kings_table
 from impls.kings._kernel import count_bits, evaluate_at
 from impls.partition.workloads import typical
 from maskbench import OutOfRange, solver
-from maskbench.catalogue.checkout import ROOT
 from maskbench.contract import masks
+from maskbench.system.checkout import ROOT
 
 PUBLISHED_BYTES = 74_052  # of rows 0 to 26 of OEIS A193580 (Kai Liang, 2025)
 PUBLISHED_SHA256 = "67cd1712c0c3147f5f500c5e7bd2037b6a8df160f0ead3d433a66b86d0dd4c2b"

@@ -20,9 +20,9 @@ from impls.partition._search import TooLong, find_split
 from impls.tsp._reductions import capped
 from impls.tsp.workloads import missing_roads
 from maskbench import solver
-from maskbench.catalogue.checkout import ROOT
 from maskbench.catalogue.packages import import_built_in
 from maskbench.catalogue.problems import load_problem
+from maskbench.system.checkout import ROOT
 
 seeds = st.integers(0, 10**9).map(random.Random)
 

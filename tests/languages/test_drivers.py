@@ -12,7 +12,7 @@ from maskbench.checking.ruling.evidence import result_of
 from maskbench.checking.ruling.trials import try_cases
 from maskbench.contract import Integer, ListOf, Parameter, Problem, Text
 from maskbench.languages import open_solutions
-from maskbench.worker.supervisor import Worker
+from maskbench.supervising.worker import Worker
 
 TOOLS = {"java": ["javac"], "js": ["node"], "go": ["go"]}
 # The last argument picks the behaviour: 0 is right, 1 wrong, 2 a crash and 3 endless.

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from maskbench.contract import Boolean, Integer, ListOf, Parameter, Problem, Text
 from maskbench.languages import open_solutions
-from maskbench.worker.supervisor import Worker
+from maskbench.supervising.worker import Worker
 
 TOOLS = {"java": ["javac"], "js": ["node"], "go": ["go"]}
 # Each returns its one argument.

@@ -11,8 +11,8 @@ import maskbench
 from maskbench.profiling import wording
 from maskbench.profiling.profile import _hot_places
 from maskbench.profiling.readings import Reading
+from maskbench.protocol.outcome import Outcome
 from maskbench.results.profiles import Line, Profile
-from maskbench.worker.outcome import Outcome
 
 PROBLEM = """
 SIZES = (10, {size})

@@ -5,7 +5,7 @@ import sys
 
 PRINT_AN_ADDRESS_IN_EACH_FORK = """
 import os
-from maskbench.worker.child import _fork
+from maskbench.worker.main import _fork
 
 kept = list(range(10**6, 10**6 + 20_000))  # fills the gaps that importing left in the pools
 for _ in range(30):

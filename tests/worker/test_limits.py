@@ -6,9 +6,9 @@ import pytest
 
 from maskbench.catalogue.problems import load_problem
 from maskbench.languages import open_solutions
-from maskbench.worker.outcome import clocked
-from maskbench.worker.supervisor import Worker
-from maskbench.worker.usage import Meter, Usage
+from maskbench.protocol.outcome import clocked
+from maskbench.supervising.worker import Worker
+from maskbench.system.usage import Meter, Usage
 
 SPIN = """
 import threading, time

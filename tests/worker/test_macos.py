@@ -1,4 +1,4 @@
-"""The macOS side of maskbench/worker/system.py, on Linux with tests/as-macos/ in place, or on a Mac as it is."""
+"""The macOS side of maskbench/system/platforms.py, on Linux with tests/as-macos/ in place, or on a Mac as it is."""
 
 import json
 import resource

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from maskbench.contract import Args, Problem
-from maskbench.contract.answers import UNKNOWN
-from maskbench.contract.drawing import Recipe
+from maskbench.drawing.recipes import Recipe
 from maskbench.results.verdicts import Source
+from maskbench.transport.answers import UNKNOWN
 
 
 class CaseKey:

@@ -2,12 +2,12 @@
 
 from functools import cached_property
 
-from maskbench.catalogue.policy import Policy
 from maskbench.checking.cases.case import Case, in_order
 from maskbench.checking.cases.generated import generated_cases
+from maskbench.comparing.tolerance import as_written
 from maskbench.contract import Problem
-from maskbench.contract.answers import plain
-from maskbench.contract.comparing.tolerance import as_written
+from maskbench.entrants.policy import Policy
+from maskbench.transport.answers import plain
 
 
 class Cases:

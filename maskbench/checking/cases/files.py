@@ -10,16 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from maskbench.checking.cases.case import Case, in_order
+from maskbench.comparing.tolerance import as_written
 from maskbench.contract import Judge, Parameter, Problem, Text
-from maskbench.contract.answers import UNKNOWN, Unreadable
-from maskbench.contract.comparing.tolerance import as_written
-from maskbench.contract.lists import parse_value
-from maskbench.contract.printed import parse_output
 from maskbench.contract.problem import with_lengths
-from maskbench.contract.reading import find_header, without_fence
+from maskbench.reading.arguments import find_header, without_fence
+from maskbench.reading.lists import parse_value
+from maskbench.reading.printed import parse_output
 from maskbench.text.errors import BadInput
 from maskbench.text.files import MOST_INPUT_BYTES, files_below, read_text, write_whole
 from maskbench.text.wording import format_bytes
+from maskbench.transport.answers import UNKNOWN, Unreadable
 
 MOST_LINES = 1_000_000
 MOST_FILES = 10_000

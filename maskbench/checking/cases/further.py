@@ -13,9 +13,9 @@ from itertools import count, zip_longest
 
 from maskbench.checking.cases.case import Case
 from maskbench.contract import Args, Problem
-from maskbench.contract.answers import UNKNOWN
-from maskbench.contract.drawing import ALL_STYLES, Drawn, Recipe, Style, changed_a_little
+from maskbench.drawing.recipes import ALL_STYLES, Drawn, Recipe, Style, changed_a_little
 from maskbench.text.errors import ProblemError
+from maskbench.transport.answers import UNKNOWN
 
 _NEW_IN_A_BATCH, _CHANGED_IN_A_BATCH = 190, 60
 # A size and style that give no new input so many times running are used up.

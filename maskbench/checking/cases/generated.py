@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from maskbench.catalogue.blame import place_text
 from maskbench.checking.cases.case import Case
 from maskbench.contract import Args, Problem
-from maskbench.contract.answers import are_equal, plain
-from maskbench.contract.drawing import STYLES, Recipe
-from maskbench.contract.sealed import SealedArgs, bytes_in
+from maskbench.drawing.recipes import STYLES, Recipe
+from maskbench.system.blame import place_text
 from maskbench.text.errors import ProblemError
-from maskbench.worker.pickling import dumps
+from maskbench.transport.answers import are_equal, plain
+from maskbench.transport.pickling import dumps
+from maskbench.transport.sealed import SealedArgs, bytes_in
 
 _CASES_AT_SMALL_SIZES = (20, 48, 48, 48, 32, 16, 8, 4)
 _LARGEST_WITH_MANY_CASES = 1000

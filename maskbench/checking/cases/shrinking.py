@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from maskbench.checking.cases.case import Case
 from maskbench.contract import Problem
-from maskbench.contract.drawing import Recipe
+from maskbench.drawing.recipes import Recipe
 from maskbench.text.errors import ProblemError
 
 # The count ends it first wherever calls are quick, so that a run can be repeated.

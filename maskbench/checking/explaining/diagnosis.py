@@ -7,20 +7,20 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from maskbench.analysis import statistics
-from maskbench.catalogue.entrant import Entrant
 from maskbench.checking.cases.case import Case, spread
 from maskbench.checking.explaining import python_2, sanitizers
 from maskbench.checking.explaining.repeats import repeated_states
 from maskbench.checking.ruling.trials import Trial, passes, try_cases
+from maskbench.comparing.tolerance import Printed
 from maskbench.contract import Problem
-from maskbench.contract.answers import UNKNOWN, Unreadable, are_equal, as_json_value
-from maskbench.contract.comparing.tolerance import Printed
 from maskbench.contract.problem import with_lengths
+from maskbench.entrants.entrant import Entrant
 from maskbench.profiling.profile import AFTER_A_TIME_OUT, profiles
+from maskbench.protocol.outcome import Outcome
 from maskbench.results.verdicts import Finding
+from maskbench.supervising.worker import Worker
 from maskbench.text.wording import answer_text, duration, value_text
-from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker
+from maskbench.transport.answers import UNKNOWN, Unreadable, are_equal, as_json_value
 
 _SPELLINGS = {True: ("yes", "1"), False: ("no", "0")}
 _PROBE_SECONDS = 2.0  # for one call

@@ -8,7 +8,7 @@ from dataclasses import replace
 from maskbench.checking.cases.case import Case, spread
 from maskbench.checking.ruling.trials import Trial, try_cases
 from maskbench.results.verdicts import Finding
-from maskbench.worker.supervisor import Worker
+from maskbench.supervising.worker import Worker
 
 _ERRORS = re.compile(
     r"Missing parentheses in call to|name '(xrange|raw_input|unichr|basestring)' is not defined"

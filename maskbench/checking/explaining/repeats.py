@@ -1,13 +1,13 @@
 """Find out, by counting its calls, whether a search solves the same states again and again."""
 
-from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.variants import variant
 from maskbench.checking.explaining import sanitizers
 from maskbench.contract import Args, Problem
+from maskbench.entrants.entrant import Entrant
+from maskbench.entrants.variants import variant
+from maskbench.protocol.outcome import Work
 from maskbench.results.verdicts import Finding
+from maskbench.supervising.worker import Worker
 from maskbench.text.wording import input_text, number
-from maskbench.worker.outcome import Work
-from maskbench.worker.supervisor import Worker
 
 _REPEATS_THAT_COUNT = 1.2  # a sound memo expands each state exactly once
 _CALL_SECONDS = 6.0

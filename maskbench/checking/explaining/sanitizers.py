@@ -3,15 +3,15 @@
 import re
 from typing import NamedTuple
 
-from maskbench.catalogue.entrant import Entrant, Fill
 from maskbench.checking.cases.case import Case, spread
 from maskbench.checking.ruling.trials import Call, Trial, passes
 from maskbench.contract import Problem
-from maskbench.contract.answers import as_json_value
+from maskbench.entrants.entrant import Entrant, Fill
+from maskbench.protocol.outcome import Outcome
 from maskbench.results.verdicts import Finding
+from maskbench.supervising.worker import Worker
 from maskbench.text.wording import input_text
-from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker
+from maskbench.transport.answers import as_json_value
 
 FATAL = ("out_of_bounds", "bad_pointer", "missing_return")
 

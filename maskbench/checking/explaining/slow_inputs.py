@@ -11,12 +11,12 @@ from maskbench.checking.cases.case import Case
 from maskbench.checking.explaining.smaller import smaller_failure
 from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import Call, Trial, cost_of, passes
-from maskbench.contract.answers import as_json_value
-from maskbench.contract.drawing import ALL_STYLES, Drawn, Recipe, Style, changed_a_little
+from maskbench.drawing.recipes import ALL_STYLES, Drawn, Recipe, Style, changed_a_little
+from maskbench.protocol.outcome import Outcome
 from maskbench.results.verdicts import Finding, Slowest
 from maskbench.text.errors import ProblemError
 from maskbench.text.wording import duration, input_text
-from maskbench.worker.outcome import Outcome
+from maskbench.transport.answers import as_json_value
 
 SHORT_SECONDS = 2.5  # of CPU time, in every check
 _SECONDS_A_TRY = 0.002  # charged beside the call, for sending it

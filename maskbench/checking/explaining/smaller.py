@@ -6,7 +6,7 @@ from maskbench.checking.cases.case import Case
 from maskbench.checking.cases.shrinking import shrink
 from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import Call, passes, try_cases
-from maskbench.worker.supervisor import Worker
+from maskbench.supervising.worker import Worker
 
 _NARROWING_SECONDS = 10
 

@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 from maskbench.checking.cases.case import Case, CaseKey
 from maskbench.checking.ruling.question import Question
 from maskbench.checking.ruling.trials import Trial, difference_on
-from maskbench.contract.answers import UNKNOWN
-from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker
+from maskbench.protocol.outcome import Outcome
+from maskbench.supervising.worker import Worker
+from maskbench.transport.answers import UNKNOWN
 
 _CASES_ASKED_AGAIN = 8
 

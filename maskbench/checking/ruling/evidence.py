@@ -7,9 +7,9 @@ from msgspec import UNSET
 
 from maskbench.checking.ruling.sources import rounding_advice
 from maskbench.checking.ruling.trials import ONLY_ROUNDING, Call, Trial, difference_of
-from maskbench.contract.answers import NotSent, as_json_value
 from maskbench.results.verdicts import CheckResult, Evidence, Finding, Source
 from maskbench.text.wording import sizes_text
+from maskbench.transport.answers import NotSent, as_json_value
 
 _MOST_CAUSES = 3
 

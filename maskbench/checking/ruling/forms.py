@@ -1,10 +1,10 @@
 """Choose among the ways that a user's file could be meant, by trying them."""
 
-from maskbench.catalogue.entrant import Entrant
 from maskbench.checking.cases.case import Case, spread
 from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import passes, try_cases
-from maskbench.worker.supervisor import Worker
+from maskbench.entrants.entrant import Entrant
+from maskbench.supervising.worker import Worker
 
 _SAMPLE = 10
 _SECONDS = 2.0

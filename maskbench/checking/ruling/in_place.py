@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.ways import PickledFunction
 from maskbench.checking.cases.case import Case
-from maskbench.contract.answers import as_json_value
-from maskbench.worker.supervisor import Worker
+from maskbench.entrants.entrant import Entrant
+from maskbench.entrants.runnables import PickledFunction
+from maskbench.supervising.worker import Worker
+from maskbench.transport.answers import as_json_value
 
 _SECONDS = 1.0
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from maskbench.catalogue.entrant import Entrant
 from maskbench.checking.cases.case import Case
+from maskbench.entrants.entrant import Entrant
 
 
 @dataclass

@@ -9,22 +9,22 @@ from statistics import median
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from maskbench.catalogue.blame import place_text
-from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.variants import reference_entrant
 from maskbench.checking.cases.case import Case, CaseKey
 from maskbench.checking.cases.generated import is_small
 from maskbench.checking.ruling.in_place import in_place_form
 from maskbench.checking.ruling.question import Question
+from maskbench.comparing.tolerance import as_written
 from maskbench.contract import Args, Problem
-from maskbench.contract.answers import UNKNOWN, as_json_value
-from maskbench.contract.comparing.tolerance import as_written
+from maskbench.entrants.entrant import Entrant
+from maskbench.entrants.variants import reference_entrant
+from maskbench.protocol.outcome import Outcome
+from maskbench.supervising.problem_process import last_line
+from maskbench.supervising.worker import Worker
+from maskbench.system.blame import place_text
 from maskbench.text.errors import BadInput, ProblemError
 from maskbench.text.wording import input_text, mismatch_text, value_text
-from maskbench.worker.outcome import Outcome
-from maskbench.worker.problem_code import last_line
+from maskbench.transport.answers import UNKNOWN, as_json_value
 from maskbench.worker.steps import counting_steps
-from maskbench.worker.supervisor import Worker
 
 _LEAST_SECONDS_TO_PROJECT = 0.005  # shorter times are mostly noise
 _HASTY_SHARE = 0.05  # of the time limit, for an input that is one of many

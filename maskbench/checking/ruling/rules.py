@@ -1,8 +1,8 @@
-"""The rules that a policy adds to giving right answers. worker/functions.py looks for the other faults of purity."""
+"""The rules that a policy adds to giving right answers. worker/runners/python_functions.py looks for the other faults of purity."""
 
 from maskbench.checking.ruling.trials import Call, Trial, is_nothing
-from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker
+from maskbench.protocol.outcome import Outcome
+from maskbench.supervising.worker import Worker
 
 _LEAST_SECONDS_TO_TELL = 0.002
 _MEMO_SPEED_UP = 50

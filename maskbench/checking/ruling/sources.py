@@ -5,7 +5,6 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from maskbench.catalogue.entrant import Entrant
 from maskbench.checking.cases.case import Case
 from maskbench.checking.cases.choosing import stated_cases
 from maskbench.checking.ruling.earlier import EarlierVersion
@@ -13,15 +12,16 @@ from maskbench.checking.ruling.question import Question
 from maskbench.checking.ruling.reference import Reference
 from maskbench.checking.ruling.trials import difference_on
 from maskbench.checking.ruling.variants import TrustedVariants
+from maskbench.comparing import Difference
 from maskbench.contract import Args, Problem
-from maskbench.contract.answers import UNKNOWN, as_json_value, readings_of
-from maskbench.contract.comparing import Difference
-from maskbench.contract.drawing import Recipe
+from maskbench.drawing.recipes import Recipe
+from maskbench.entrants.entrant import Entrant
+from maskbench.protocol.outcome import Outcome
 from maskbench.results.verdicts import Source
+from maskbench.supervising.launcher import one_launcher, stopping_on_an_interrupt
+from maskbench.supervising.worker import Worker
 from maskbench.text.wording import value_text
-from maskbench.worker.launcher import one_launcher, stopping_on_an_interrupt
-from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker
+from maskbench.transport.answers import UNKNOWN, as_json_value, readings_of
 
 
 class _Listed(NamedTuple):

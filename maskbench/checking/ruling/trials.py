@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
-from maskbench.catalogue.entrant import Entrant
 from maskbench.checking.cases.case import Case
+from maskbench.comparing import Difference
 from maskbench.contract import Problem
-from maskbench.contract.answers import UNKNOWN, as_json_value, readings_of
-from maskbench.contract.comparing import Difference
+from maskbench.entrants.entrant import Entrant
+from maskbench.protocol.outcome import Outcome
 from maskbench.results.verdicts import Finding, Slowest, Verdict
-from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker
+from maskbench.supervising.worker import Worker
+from maskbench.transport.answers import UNKNOWN, as_json_value, readings_of
 
 ONLY_ROUNDING = "on small inputs they differ only in values next to zero, as rounding error does"
 _CRASH_SECONDS = 0.01

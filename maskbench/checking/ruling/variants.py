@@ -4,14 +4,14 @@ import threading
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from maskbench.catalogue.entrant import Entrant
-from maskbench.catalogue.variants import variants
 from maskbench.checking.cases.case import Case, CaseKey
 from maskbench.checking.ruling.question import Question
 from maskbench.contract import Problem
-from maskbench.contract.answers import UNKNOWN
-from maskbench.worker.outcome import Outcome
-from maskbench.worker.supervisor import Worker
+from maskbench.entrants.entrant import Entrant
+from maskbench.entrants.variants import variants
+from maskbench.protocol.outcome import Outcome
+from maskbench.supervising.worker import Worker
+from maskbench.transport.answers import UNKNOWN
 
 _MOST_ASKED = 3
 _REACH_PAST_COMFORT = 1.25  # a variant is asked about sizes up to this many times its comfortable one

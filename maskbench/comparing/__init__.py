@@ -1,0 +1,16 @@
+"""Whether two answers are the same. docs/python.md has the rules in one table."""
+
+from typing import Any
+
+from maskbench.comparing.tally import Difference, Pair, Tally
+from maskbench.comparing.tolerance import Tolerance
+from maskbench.comparing.walking import walk
+
+__all__ = ["Difference", "Tolerance", "difference_between"]
+
+
+def difference_between(got: Any, expected: Any, tolerance: Tolerance | None = None) -> Difference | None:
+    """None if they are the same."""
+    tally = Tally(tolerance)
+    walk(Pair(got, expected), tally)
+    return tally.difference()

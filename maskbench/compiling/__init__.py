@@ -1,0 +1,1 @@
+"""Compile a problem's Cython files."""

@@ -1,0 +1,1 @@
+"""Say what an entrant is, how it is treated, and how it is run."""

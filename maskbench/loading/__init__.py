@@ -1,0 +1,1 @@
+"""Run a problem's file, and turn what it defines into a LoadedProblem."""

@@ -1,0 +1,122 @@
+"""Plain functions as entrants: those passed to `compare`, and those that a problem's file lists as FUNCTIONS."""
+
+import __future__
+
+import ast
+import inspect
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from maskbench.catalogue.bench_files import assigned_by
+from maskbench.catalogue.header import Header
+from maskbench.catalogue.packages import blank_module_for
+from maskbench.catalogue.roots import add_to_import_path
+from maskbench.contract.problem import FunctionCode
+from maskbench.entrants.entrant import Entrant
+from maskbench.entrants.policy import FUNCTION
+from maskbench.entrants.runnables import PickledFunction, Way
+from maskbench.system.blame import definition_of
+from maskbench.text.errors import ProblemError
+from maskbench.text.files import MOST_SOURCE_BYTES, read_text
+
+Function = Callable[..., Any]
+Functions = Iterable[Function] | Mapping[str, Function]
+
+
+def by_name(functions: Any, called: str = "functions", place: str = "") -> dict[str, Function]:
+    """Functions that share a name, as lambdas do, are numbered."""
+    named, times = dict[str, Any](), Counter[str]()
+    if isinstance(functions, Mapping):
+        named = {str(name): function for name, function in functions.items()}
+    elif callable(functions) or isinstance(functions, Iterable):
+        for function in [functions] if callable(functions) else functions:
+            name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
+            times[name] += 1
+            named[name if times[name] == 1 else f"{name}#{times[name]}"] = function
+    if not named or not all(map(callable, named.values())):
+        raise ProblemError(f"{called} must be a list of functions, or a dict of them by name", place)
+    return named
+
+
+def source_of(function: Function) -> str:
+    try:
+        return textwrap.dedent(inspect.getsource(function))
+    except (OSError, TypeError):
+        return ""
+
+
+def code_of(name: str, function: Function, loader: bytes, is_the_reference: bool = False) -> FunctionCode:
+    summary = (inspect.getdoc(function) or "Your function.").partition("\n")[0]
+    return FunctionCode(name, definition_of(function)[0], source_of(function), summary, loader, is_the_reference)
+
+
+def function_entrant(code: FunctionCode, way: Way | None = None) -> Entrant:
+    return Entrant(
+        code.name, code.path, code.source, Header(code.summary), FUNCTION, way or PickledFunction(code.loader)
+    )
+
+
+class _Missing:
+    """Stands in FUNCTIONS for one that could not be made."""
+
+
+def listed_function(path: Path, name: str) -> Function:
+    """Return the function of this name in FUNCTIONS."""
+    module, errors = run_what_it_can(path)
+    if (function := vars(module)["FUNCTIONS"].get(name)) is not None:
+        return function  # type: ignore[no-any-return]
+    raise errors[0] if errors else ImportError(f"FUNCTIONS has no {name}")
+
+
+def run_what_it_can(path: Path) -> tuple[ModuleType, list[BaseException]]:
+    """Run a bench file as far as this side's code allows. Return its module, where FUNCTIONS is a dict, and its errors.
+
+    An old commit may lack some of what the file imports, which must not keep its other functions from being compared.
+    """
+    add_to_import_path(path)
+    module, errors = blank_module_for(path, source := read_text(path, MOST_SOURCE_BYTES)), list[BaseException]()
+
+    def or_missing(make: Callable[[], Any]) -> Any:
+        try:
+            return make()
+        except Exception as error:
+            errors.append(error)
+            return _Missing
+
+    vars(module)["_maskbench_or_missing"] = or_missing
+    for code in _statements_of(source, path):
+        or_missing(lambda: exec(code, vars(module)))  # noqa: B023 (it is called at once)
+    named: dict[str, Function] = {}
+    with suppress(ProblemError):
+        named = by_name(vars(module).get("FUNCTIONS"))
+    vars(module)["FUNCTIONS"] = {name: function for name, function in named.items() if function is not _Missing}
+    return module, errors
+
+
+def _statements_of(source: str, path: Path) -> Iterable[CodeType]:
+    """Each name of an import is a statement of its own, and each item of FUNCTIONS may fail alone."""
+
+    def guarded(item: ast.expr) -> ast.expr:
+        call = ast.parse("_maskbench_or_missing(lambda: None)", mode="eval").body
+        call.args[0].body = item  # type: ignore[attr-defined]
+        return item if isinstance(item, ast.Starred) else call
+
+    flags = 0
+    for statement in ast.parse(source, path).body:
+        parts = [statement]
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            fields = dict(ast.iter_fields(statement))
+            parts = [ast.copy_location(type(statement)(**{**fields, "names": [n]}), statement) for n in statement.names]
+        elif isinstance(statement, ast.Assign | ast.AnnAssign) and "FUNCTIONS" in assigned_by(statement):
+            if isinstance(statement.value, ast.List | ast.Tuple):
+                statement.value.elts = list(map(guarded, statement.value.elts))
+            elif isinstance(statement.value, ast.Dict):
+                statement.value.values = list(map(guarded, statement.value.values))
+        for part in parts:
+            yield (code := compile(ast.Module([part], []), path, "exec", flags, dont_inherit=True))
+            flags |= code.co_flags & __future__.annotations.compiler_flag

@@ -1,0 +1,1 @@
+"""The profilers' probes, which run in the entrant's worker."""

@@ -1,0 +1,1 @@
+"""The messages between maskbench's own process and its workers."""

@@ -1,0 +1,167 @@
+"""Start workers by forking one clean process, which has imported our own code and nothing of the user's.
+
+That takes milliseconds, where starting Python takes a good part of a second. The launcher is the watchdog too: when its
+connection closes, as it does even if this process is killed, it ends every worker.
+"""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from multiprocessing.connection import Connection
+
+import maskbench
+from maskbench.contract.problem import Environment
+from maskbench.system import platforms
+from maskbench.system.usage import kill_descendants
+from maskbench.worker.main import Surroundings
+
+INSIDE_A_WORKER = "MASKBENCH_WORKER"
+# It loads this very maskbench by its location, since a side's interpreter may have another, or none.
+_BOOT = """
+import importlib.util, sys
+location, handle, libraries, *import_path = sys.argv[1:]
+sys.path[:] = import_path or sys.path
+spec = importlib.util.spec_from_file_location("maskbench", location)
+sys.modules["maskbench"] = package = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(package)
+import maskbench.worker.entrant_server, maskbench.supervising.problem_process
+maskbench.worker.main.launch_workers(int(handle), libraries.split())
+"""
+_SHARED_LIBRARIES = ("numpy", "pandas")
+_ENVIRONMENT = {
+    # Libraries' own thread pools would make an entrant use more threads than the report shows.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "PYTHONHASHSEED": "0",  # so that every process goes through a set of strings in one order
+    INSIDE_A_WORKER: "1",
+    **platforms.ENVIRONMENT,
+}
+
+
+class Stopped(BaseException):
+    """Ends a thread that still wants a worker after its check or race was interrupted."""
+
+
+class Launcher:
+    """Forks the workers of one interpreter: a side's, or else maskbench's own."""
+
+    def __init__(self, environment: Environment | None, libraries: Sequence[str] = ()) -> None:
+        self._environment, self._libraries = environment, libraries
+        self._process: subprocess.Popen[bytes] | None = None
+        self._lock = threading.Lock()
+        self.is_stopped = False
+
+    def _surroundings(self, variables: dict[str, str]) -> Surroundings:
+        if side := self._environment:
+            return Surroundings({**side.variables, **_ENVIRONMENT, **variables}, str(side.folder), None)
+        return Surroundings({**os.environ, **_ENVIRONMENT, **variables}, os.getcwd(), [*map(str, sys.path)])  # noqa: PTH109
+
+    def launch(self, descriptors: list[int], variables: dict[str, str]) -> int:
+        """The new process serves on the first descriptor, and has the second as its standard error."""
+        surroundings = self._surroundings(variables)
+        with self._lock:
+            if self.is_stopped:
+                raise Stopped
+            if self._process is None or self._process.poll() is not None:  # an entrant may have killed it
+                self._start()
+            self._connection.send(surroundings)
+            with socket.socket(fileno=os.dup(self._connection.fileno())) as control:
+                socket.send_fds(control, [b"."], descriptors)
+            launched: int | OSError = self._connection.recv()
+        if isinstance(launched, OSError):
+            raise launched
+        return launched
+
+    def reap(self, pid: int) -> int | None:
+        """The status of one that has ended or been killed. None if that cannot be learnt."""
+        with self._lock, suppress(EOFError, OSError):
+            self._connection.send(pid)
+            status: int | None = self._connection.recv()
+            return status
+        return None
+
+    def _start(self) -> None:
+        platforms.allow_many_open_files()
+        ours, theirs = socket.socketpair()
+        surroundings = self._surroundings({})
+        python = self._environment.python if self._environment else sys.executable
+        details = [str(theirs.fileno()), " ".join(self._libraries), *(surroundings.import_path or ())]
+        with theirs:
+            self._process = subprocess.Popen(
+                [python, "-P", "-c", _BOOT, maskbench.__file__, *details],
+                cwd=surroundings.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+                env=surroundings.environment,
+            )
+        self._connection = Connection(ours.detach())
+
+    def stop(self) -> None:
+        self.is_stopped = True
+        with self._lock:
+            if self._process and self._process.poll() is None:
+                kill_descendants(self._process.pid)
+                self._connection.close()
+                self._process.wait()
+
+
+class Launchers:
+    """One launcher for each environment, which is started when it is first needed."""
+
+    def __init__(self, libraries: Sequence[str] = ()) -> None:
+        self._libraries = libraries
+        self._launchers: dict[Environment | None, Launcher] = {}
+        self._is_stopped = False
+
+    def of(self, environment: Environment | None) -> Launcher:
+        launcher = self._launchers.setdefault(environment, Launcher(environment, self._libraries))
+        if self._is_stopped:
+            raise Stopped
+        return launcher
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        for launcher in list(self._launchers.values()):
+            launcher.stop()
+
+
+_shared: ContextVar[Launchers | None] = ContextVar("launchers", default=None)
+
+
+def shared_launchers() -> Launchers | None:
+    return _shared.get()
+
+
+@contextmanager
+def one_launcher(pickled: bytes = b"") -> Iterator[None]:
+    """The workers that are made inside share a launcher. When the outermost such context ends, so do they all.
+
+    If `pickled` names a large library that is known to survive a fork, the launcher imports that for them all.
+    """
+    if _shared.get():
+        yield
+        return
+    token = _shared.set(launchers := Launchers([name for name in _SHARED_LIBRARIES if name.encode() in pickled]))
+    try:
+        yield
+    finally:
+        _shared.reset(token)
+        launchers.stop()
+
+
+@contextmanager
+def stopping_on_an_interrupt() -> Iterator[None]:
+    """Every worker ends at once, and no thread can start another that closing would then have to wait for."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        if launchers := _shared.get():
+            launchers.stop()
+        raise

@@ -1,0 +1,1 @@
+"""Carry values and functions between processes. Any process may use this."""

@@ -1,0 +1,50 @@
+"""Pickle a value without the project's own classes, since the other side of a gate has other versions of them."""
+
+import io
+import sys
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+import cloudpickle
+
+from maskbench.comparing.kinds import State
+from maskbench.comparing.states import stand_in_for
+from maskbench.system.blame import is_users_file
+from maskbench.transport.sealed import Layouts
+
+
+def is_the_projects(value: Any) -> bool:
+    """Return whether this is one of the project's classes or functions, or an instance of one of those classes."""
+    return _is_users_module((value if isinstance(value, type | FunctionType) else type(value)).__module__)
+
+
+@cache
+def _is_users_module(name: str) -> bool:
+    file = getattr(sys.modules.get(name), "__file__", None)
+    return isinstance(file, str) and is_users_file(file)
+
+
+class _PortablePickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file, protocol=5)
+        self.layouts: set[tuple[str, tuple[str, ...]]] = set()
+
+    def reducer_override(self, value: Any) -> Any:
+        if not is_the_projects(value):
+            return super().reducer_override(value)
+        if isinstance(value, type | FunctionType):
+            return str, (value.__qualname__,)
+        kind, content = stand_in_for(value)
+        if kind is not State:
+            return kind, (content,)
+        members = [f"{name}={each.value!r}" for name, each in getattr(type(value), "__members__", {}).items()]
+        self.layouts.add((content["class_name"], (*content["public"], *content["private"], *members)))
+        return State, (), content  # it is made before it is filled, since an object may hold itself
+
+
+def portable_pickle(value: Any) -> tuple[bytes, Layouts]:
+    """Return the pickle, and the names of the attributes of each of the project's classes in it."""
+    pickler = _PortablePickler(buffer := io.BytesIO())
+    pickler.dump(value)
+    return buffer.getvalue(), frozenset(pickler.layouts)

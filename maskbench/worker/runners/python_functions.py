@@ -1,0 +1,123 @@
+"""Runners for Python functions: our variants, users' `solve` and `class Solution`, and those passed to `compare`."""
+
+import pickle
+import sys
+from itertools import starmap
+from types import ModuleType
+from typing import Any
+
+from maskbench.catalogue.packages import package_of
+from maskbench.contract import Args
+from maskbench.entrants.runnables import PickledFunction, PythonFunction, Variant
+from maskbench.entrants.variants import import_variant
+from maskbench.protocol.outcome import Outcome
+from maskbench.protocol.requests import Setup
+from maskbench.transport.answers import plain_answer
+from maskbench.worker import probes, warmup
+from maskbench.worker.lazy import Finisher
+from maskbench.worker.runners.python_files import compile_source
+from maskbench.worker.state import UsersModules, changes, snapshot
+
+# LeetCode imports all of these whole and by name. builtins comes late, so that math.pow does not replace pow.
+_SUPPLIED = (
+    *("string", "re", "datetime", "collections", "heapq", "bisect", "copy", "math", "random", "statistics"),
+    *("itertools", "functools", "operator", "io", "sys", "json", "builtins", "typing", "sortedcontainers"),
+)
+
+
+def load_variant(way: Variant, setup: Setup) -> probes.Runner:
+    entrant = setup.entrant
+    modules = UsersModules()
+    solve = import_variant(way).solve
+
+    def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
+        return inspect(args) if probe is probes.checked and entrant.policy.must_be_pure else probe(solve, args)
+
+    def inspect(args: Args) -> Outcome:
+        before, given = snapshot(modules.loaded()), pickle.dumps(args)
+        outcome = probes.checked(solve, args)
+        if not setup.answer.holds(outcome.answer):
+            outcome.faults["answer_type"] = (
+                f"it returns {_type_name(outcome.answer)}, not Python's {setup.answer.annotation()}"
+            )
+        if pickle.dumps(args) != given:
+            outcome.faults["input_changed"] = "it changes its input"
+        if changed := changes(before, snapshot(modules.loaded())):
+            outcome.faults["state_survives"] = f"state survives the call, in {', '.join(changed)}"
+        return outcome
+
+    return probes.Runner(run, is_bare_call=True)
+
+
+def _type_name(value: Any) -> str:
+    if type(value) is list:
+        return f"list[{' | '.join(sorted(set(map(_type_name, value))))}]"
+    return f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")
+
+
+def load_solution(way: PythonFunction, setup: Setup) -> probes.Runner:
+    entrant = setup.entrant
+    code = compile_source(entrant, way.scratch)
+    supplied: dict[str, Any] = {}
+    exec("".join(f"from {name} import *\n" for name in _SUPPLIED) + f"import {', '.join(_SUPPLIED)}", supplied)
+    owner, _, name = way.entry.rpartition(".")
+    if setup.problem_folder and "from ." in entrant.source:  # a copy of a variant
+        supplied["__package__"] = f"{package_of(setup.problem_folder)}.variants"
+
+    def blank_module() -> ModuleType:
+        sys.modules["solution"] = module = ModuleType("solution")
+        vars(module).update(supplied, __file__=str(entrant.path))
+        return module
+
+    def call(module: ModuleType, calls: list[Args]) -> Any:
+        function = getattr(getattr(module, owner)() if owner else module, name)
+        return list(starmap(function, calls))
+
+    def call_afresh(module: ModuleType, calls: list[Args]) -> Any:
+        exec(code, vars(module))  # timed too: a table filled at module level is work done
+        return call(module, calls)
+
+    lasting: ModuleType | None = None
+
+    def open_module() -> None:
+        nonlocal lasting
+        exec(code, vars(lasting := blank_module()))
+
+    def discard(module: ModuleType) -> None:
+        """Or its memory would count against the file again: typing's caches can keep a module's functions alive."""
+        if not warmup.uses_numba():  # whose functions are kept, and need their globals
+            vars(module).clear()
+
+    def run(calls: list[Args], fresh: bool, probe: probes.Probe) -> Outcome:
+        nonlocal lasting
+        if fresh and lasting:
+            discard(lasting)
+            lasting = None
+        module = lasting or blank_module()
+        try:
+            outcome = probe(call if lasting else call_afresh, (module, calls))
+            answers = outcome.answer  # one for each call
+            outcome.answer = [plain_answer(answers[0])] if len(calls) == 1 else plain_answer(answers)
+        finally:
+            if fresh:
+                discard(module)
+        lasting = None if fresh else module
+        return outcome
+
+    return probes.Runner(run, open=open_module)
+
+
+def load_pickled(way: PickledFunction, setup: Setup) -> probes.Runner:
+    sys.dont_write_bytecode = True  # leave nothing in the user's folder
+    function = pickle.loads(way.loader)()
+
+    def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
+        outcome, finisher = probe(function, args), Finisher()
+        rest = probes.timed_lightly(finisher.finished, (outcome.answer,))
+        if finisher.deepest is not None:
+            warmup.note_lazy_depth(finisher.deepest)  # so that from now on it is finished inside the probe
+            outcome.answer = rest.answer
+            outcome.seconds, outcome.cpu_seconds = outcome.seconds + rest.seconds, outcome.cpu_seconds + rest.seconds
+        return outcome
+
+    return probes.Runner(run, is_bare_call=True)

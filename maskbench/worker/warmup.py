@@ -1,0 +1,88 @@
+"""Notice the imports and the compiling that a call does, and do them once in the worker that its forks come from."""
+
+import importlib
+import sys
+from contextlib import suppress
+from functools import cache
+from importlib.machinery import SourceFileLoader
+from typing import Any
+
+from maskbench.protocol.outcome import Lesson
+from maskbench.system.blame import is_users_file
+
+
+class _Seen:
+    """So far, in this process and those that it was forked from."""
+
+    modules: set[str] = set()  # noqa: RUF012
+    module_count = 0
+    is_listening = False
+    has_compiled = False
+    lazy_depth: int | None = None
+    has_new_depth = False
+
+
+def lazy_depth() -> int | None:
+    return _Seen.lazy_depth
+
+
+def note_lazy_depth(depth: int) -> None:
+    if _Seen.lazy_depth is None or depth > _Seen.lazy_depth:
+        _Seen.lazy_depth, _Seen.has_new_depth = depth, True
+
+
+def take() -> Lesson | None:
+    """What is new since this was last called."""
+    imports = _new_imports()
+    has_compiled = _Seen.has_compiled or (uses_numba() and not _Seen.is_listening)
+    if uses_numba() and not _Seen.is_listening:
+        _listen_to_numba()
+    is_new = imports or has_compiled or _Seen.has_new_depth
+    _Seen.has_compiled = _Seen.has_new_depth = False
+    return Lesson(imports, has_compiled, _Seen.lazy_depth) if is_new else None
+
+
+def _new_imports() -> tuple[tuple[str, str], ...]:
+    if len(sys.modules) == _Seen.module_count:
+        return ()
+    new = {name: module for name, module in sys.modules.copy().items() if name not in _Seen.modules}
+    _Seen.modules.update(new)
+    _Seen.module_count = len(sys.modules)
+    specs = ((name, getattr(module, "__dict__", {}).get("__spec__")) for name, module in new.items())
+    return tuple((name, spec.origin or "") for name, spec in specs if spec)
+
+
+def uses_numba() -> bool:
+    return "numba" in sys.modules
+
+
+def _listen_to_numba() -> None:
+    from numba.core import event
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: Any) -> None:
+            _Seen.has_compiled = True
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    event.register("numba:compiler_lock", Listener())  # which loading from its cache takes too
+    _Seen.is_listening = True
+
+
+def learn(lesson: Lesson, charges_users_modules: bool) -> None:
+    """What a solution's own modules do at their top level is work done, so those are only compiled."""
+    for name, file in lesson.imports:
+        _Seen.modules.add(name)
+        with suppress(Exception):  # it fails again in the call, at the user's own line
+            if not (charges_users_modules and (not file or (file.startswith("/") and is_users_file(file)))):
+                importlib.import_module(name)
+            elif file.endswith(".py"):
+                SourceFileLoader(name, file).get_code(name)
+    if lesson.lazy_depth is not None:
+        note_lazy_depth(lesson.lazy_depth)
+
+
+def keep_compiled_modules() -> None:
+    """In memory, since nothing is written to the user's folder."""
+    SourceFileLoader.get_code = cache(SourceFileLoader.get_code)  # type: ignore[method-assign]
