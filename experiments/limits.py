@@ -16,9 +16,9 @@ import numpy as np
 
 from maskbench import solver
 from maskbench.catalogue.packages import import_built_in
-from maskbench.catalogue.problems import load_problem
 from maskbench.contract import Args
-from maskbench.contract.resources import thread_count
+from maskbench.loading.problem_files import load_problem
+from maskbench.system.capacity import thread_count
 from maskbench.tables.pieces import load_table
 from maskbench.text.wording import duration, format_bytes
 from maskbench.worker.probes import with_memory

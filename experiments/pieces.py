@@ -2,7 +2,7 @@
 
 import sys
 
-from maskbench.catalogue.problems import load_problem
+from maskbench.loading.problem_files import load_problem
 from maskbench.tables.pieces import load_table
 from maskbench.text.wording import format_bytes
 from maskbench.worker.probes import with_memory

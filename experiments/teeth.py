@@ -20,7 +20,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from maskbench.catalogue.packages import package_of
-from maskbench.catalogue.problems import load_problem, problem_names
+from maskbench.catalogue.problems import problem_names
 from maskbench.checking.cases.choosing import Cases
 from maskbench.checking.check import further_cases
 from maskbench.checking.ruling.lengths import FURTHER_COUNTS
@@ -30,6 +30,7 @@ from maskbench.drawing.recipes import ALL_STYLES, Recipe
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.policy import SOLUTION
 from maskbench.entrants.variants import variants
+from maskbench.loading.problem_files import load_problem
 from maskbench.protocol.outcome import Outcome
 from maskbench.solving import solver_for
 from maskbench.worker.runners.forks import in_fork

@@ -21,8 +21,8 @@ from typing import Any
 from maskbench import solver
 from maskbench.analysis.statistics import ratio_over_rounds
 from maskbench.catalogue.packages import import_built_in
-from maskbench.catalogue.problems import load_problem
 from maskbench.contract import Args
+from maskbench.loading.problem_files import load_problem
 from maskbench.text.wording import duration
 from maskbench.worker.probes import timed
 

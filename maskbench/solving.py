@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any
 
-from maskbench.catalogue.problems import load_problem, optional_part
 from maskbench.compiling.stale import refresh_variant
 from maskbench.contract import ListOf, OutOfRange, Problem
 from maskbench.contract.values import as_lists
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.runnables import Variant
-from maskbench.entrants.variants import import_variant
 from maskbench.entrants.variants import variant as find_variant
+from maskbench.loading.problem_files import load_problem, optional_part
+from maskbench.loading.variant_modules import import_variant
 from maskbench.system.blame import blaming_the_problem, place_text
 from maskbench.text.errors import BadInput
 

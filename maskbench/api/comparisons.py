@@ -17,10 +17,10 @@ from maskbench.checking.ruling.trials import Trial
 from maskbench.comparing.tolerance import Tolerance, checked_tolerance
 from maskbench.contract import Problem
 from maskbench.contract.problem import ReferenceCode
-from maskbench.entrants.entrant import Entrant
+from maskbench.entrants.entrant import Entrant, function_entrant
 from maskbench.entrants.runnables import Unrunnable
 from maskbench.entrants.variants import reference_entrant
-from maskbench.loading.listed_functions import Function, Functions, by_name, code_of, function_entrant, source_of
+from maskbench.loading.listed_functions import Function, Functions, by_name, code_of, source_of
 from maskbench.loading.short_form import build_problem, checked_sizes
 from maskbench.loading.signatures import untyped_signature
 from maskbench.profiling.profile import profiles

@@ -5,16 +5,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maskbench.catalogue.header import variant_files
-from maskbench.catalogue.problems import listed_loader
 from maskbench.changes.remaking import SidesProblem
 from maskbench.checking.check import DEFAULT_LIMIT
 from maskbench.contract import Problem, Workload
 from maskbench.contract.problem import FunctionCode
-from maskbench.entrants.entrant import Entrant
+from maskbench.entrants.entrant import Entrant, function_entrant
 from maskbench.entrants.policy import EARLIER_FUNCTION, EARLIER_VARIANT
 from maskbench.entrants.runnables import PickledFunction, Unrunnable
 from maskbench.entrants.variants import read_variant
-from maskbench.loading.listed_functions import function_entrant
+from maskbench.loading.problem_files import listed_loader
 from maskbench.racing.race import race, settings_for
 from maskbench.racing.sets import Effort
 from maskbench.results import ProblemResult

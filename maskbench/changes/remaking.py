@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 
-from maskbench.catalogue.problems import load_what_it_can
 from maskbench.contract import Args, OutOfRange, Problem
+from maskbench.loading.problem_files import load_what_it_can
 from maskbench.sides.side import Side
 from maskbench.supervising.problem_process import supervised
 from maskbench.text.errors import ProblemError

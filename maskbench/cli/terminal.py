@@ -8,9 +8,10 @@ from typing import Annotated
 
 import typer
 
-from maskbench.catalogue.problems import load_path, locate
+from maskbench.catalogue.problems import locate
 from maskbench.contract import Problem
-from maskbench.contract.resources import MOST_THREADS
+from maskbench.loading.problem_files import load_path
+from maskbench.system.capacity import MOST_THREADS
 from maskbench.system.checkout import BUILT_IN
 from maskbench.text.wording import printable
 

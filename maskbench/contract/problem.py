@@ -11,10 +11,12 @@ from typing import Any, Literal, TypeVar
 from maskbench.comparing import Difference, Tolerance, difference_between
 from maskbench.contract.extras import AnswerMap, Claim
 from maskbench.contract.values import Args, ListOf, Parameter, ValueType, as_lists
-from maskbench.drawing.recipes import Batch, Drawn, Recipe, least_size
+from maskbench.drawing.generators import least_size
+from maskbench.drawing.recipes import Batch, Drawn, Recipe
 from maskbench.reading.arguments import parse_arguments
 from maskbench.reading.judge_input import looks_like_judge_input, read_judge_input
 from maskbench.reading.lists import Note, ignore
+from maskbench.system.environment import Environment
 from maskbench.text.errors import BadInput
 from maskbench.text.wording import value_text
 from maskbench.transport.answers import Unreadable, are_equal, plain, readings_of
@@ -107,17 +109,6 @@ class FunctionCode:
     summary: str
     loader: bytes  # the pickle of a function that returns it
     is_the_reference: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Environment:
-    """Where a project's code is run, if that is not in maskbench's own interpreter and folder."""
-
-    python: Path
-    folder: Path  # the working one
-    variables: Mapping[str, str]  # in place of all of maskbench's own
-    audit_variables: Mapping[str, str]  # added for a process that is not timed
-    with_repository_paths: Callable[[str], str]  # makes a message name files as the user knows them
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,9 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 from maskbench.catalogue.header import Header
 from maskbench.contract import Args, Problem
-from maskbench.contract.problem import Environment
-from maskbench.entrants.policy import Policy
-from maskbench.entrants.runnables import Unrunnable, Way
+from maskbench.contract.problem import FunctionCode
+from maskbench.entrants.policy import FUNCTION, Policy
+from maskbench.entrants.runnables import PickledFunction, Unrunnable, Way
+from maskbench.system.environment import Environment
 
 Fill = Literal["pattern", "zero"]  # what a sanitized build leaves in memory that was never set
 Special = Fill | Literal["samples", "counts"]  # a build that is not for timing: sanitized, or for a profile
@@ -63,3 +64,9 @@ class Entrant:
         if not modulus or not self.policy.is_judged or type(exact) is not int:
             return exact
         return exact % modulus if self.way.prints_answer or (type(got) is int and 0 <= got < modulus) else exact
+
+
+def function_entrant(code: FunctionCode, way: Way | None = None) -> Entrant:
+    return Entrant(
+        code.name, code.path, code.source, Header(code.summary), FUNCTION, way or PickledFunction(code.loader)
+    )

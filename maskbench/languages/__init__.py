@@ -11,7 +11,6 @@ from pathlib import Path
 
 from maskbench.catalogue.header import Header
 from maskbench.contract import Problem
-from maskbench.contract.resources import thread_count
 from maskbench.entrants.entrant import Entrant, Special, UsersFile
 from maskbench.entrants.policy import SOLUTION
 from maskbench.entrants.runnables import Program, Unrunnable
@@ -22,6 +21,7 @@ from maskbench.languages.files import solution_files
 from maskbench.languages.forms import form_text, forms_of, nothing_to_call, submitted_part
 from maskbench.languages.language import Built, Form, Language, Outline, Unsupported, WillNotBuild
 from maskbench.system.blame import error_text
+from maskbench.system.capacity import thread_count
 from maskbench.system.tools import scratch_folder, several_at_once
 from maskbench.text.errors import BadInput
 from maskbench.text.files import MOST_SOURCE_BYTES, read_text

@@ -13,13 +13,9 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from maskbench.catalogue.bench_files import assigned_by
-from maskbench.catalogue.header import Header
 from maskbench.catalogue.packages import blank_module_for
 from maskbench.catalogue.roots import add_to_import_path
 from maskbench.contract.problem import FunctionCode
-from maskbench.entrants.entrant import Entrant
-from maskbench.entrants.policy import FUNCTION
-from maskbench.entrants.runnables import PickledFunction, Way
 from maskbench.system.blame import definition_of
 from maskbench.text.errors import ProblemError
 from maskbench.text.files import MOST_SOURCE_BYTES, read_text
@@ -53,12 +49,6 @@ def source_of(function: Function) -> str:
 def code_of(name: str, function: Function, loader: bytes, is_the_reference: bool = False) -> FunctionCode:
     summary = (inspect.getdoc(function) or "Your function.").partition("\n")[0]
     return FunctionCode(name, definition_of(function)[0], source_of(function), summary, loader, is_the_reference)
-
-
-def function_entrant(code: FunctionCode, way: Way | None = None) -> Entrant:
-    return Entrant(
-        code.name, code.path, code.source, Header(code.summary), FUNCTION, way or PickledFunction(code.loader)
-    )
 
 
 class _Missing:

@@ -10,7 +10,8 @@ from typing import Any
 from maskbench.comparing.tolerance import checked_tolerance
 from maskbench.contract import Args, Judge, Problem, Workload
 from maskbench.contract.values import as_lists
-from maskbench.drawing.recipes import Recipe, draw
+from maskbench.drawing.generators import draw
+from maskbench.drawing.recipes import Recipe
 from maskbench.loading.signatures import Signature
 from maskbench.system.blame import blaming_the_problem, place_of
 from maskbench.text.errors import BadInput, ProblemError

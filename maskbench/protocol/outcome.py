@@ -118,3 +118,14 @@ def with_standard_error(outcome: Outcome) -> Outcome:
         return ended_by(0, words)
     own_lines = takewhile(lambda line: not line.startswith("main.main"), words.strip().splitlines()[:8])  # Go's driver
     return replace(outcome, message="\n".join([outcome.message, *filter(None, own_lines)]))
+
+
+class ForkEnded(NamedTuple):
+    status: int
+    has_left_processes: bool
+
+
+def last_line(outcome: Outcome) -> str:
+    """A traceback ends with its cause, and any other message starts with it."""
+    lines = outcome.message.splitlines() or [outcome.verdict]
+    return lines[0] if outcome.message.startswith("it ") else lines[-1]

@@ -4,7 +4,7 @@ import os
 
 import psutil
 
-from maskbench.contract.resources import usable_cores
+from maskbench.system.capacity import usable_cores
 from maskbench.system.platforms import COUNTS_ENDED_CHILDREN
 from maskbench.system.usage import usage_of
 

@@ -18,7 +18,6 @@ from maskbench.checking.ruling.evidence import result_of
 from maskbench.checking.ruling.sources import Sources, open_sources
 from maskbench.checking.ruling.trials import Trial
 from maskbench.contract import Problem
-from maskbench.contract.resources import thread_count
 from maskbench.drawing.recipes import Recipe
 from maskbench.entrants.entrant import Entrant
 from maskbench.racing.ladder import climb
@@ -39,6 +38,7 @@ from maskbench.results import (
 )
 from maskbench.results.verdicts import CheckResult
 from maskbench.supervising.worker import Worker
+from maskbench.system.capacity import thread_count
 from maskbench.system.tools import scratch_folder, several_at_once
 from maskbench.text.errors import BadInput
 from maskbench.text.wording import input_text, value_text

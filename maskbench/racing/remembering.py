@@ -10,13 +10,13 @@ from maskbench.checking.ruling.trials import Call
 from maskbench.contract import Args, Problem
 from maskbench.drawing.recipes import Recipe
 from maskbench.protocol.outcome import Outcome, Steps
+from maskbench.protocol.requests import Measured
 from maskbench.supervising.worker import Worker
 from maskbench.system.blame import place_text
 from maskbench.text.errors import ProblemError
 from maskbench.text.wording import duration
 from maskbench.transport.answers import are_equal
 from maskbench.transport.sealed import SealedArgs
-from maskbench.worker.entrant_server import Measured
 
 Timing = Literal["same input", "new input", "first calls"]  # repeated on one copy or on new ones, or each in a new fork
 SMALL = -1  # the place of the small input, among those that a worker holds

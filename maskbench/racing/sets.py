@@ -11,11 +11,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from maskbench.analysis.ranking import BUSY_LOAD, fastest_first, ratio_of
-from maskbench.contract.resources import usable_cores
 from maskbench.racing.contest import Contest
 from maskbench.racing.load import LoadWatch, own_cpu_seconds
 from maskbench.results import Settings
 from maskbench.supervising.worker import Worker
+from maskbench.system.capacity import usable_cores
 
 Ladder = list[Contest]
 Groups = dict[Contest, set[Worker]]

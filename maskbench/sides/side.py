@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maskbench.catalogue.roots import import_roots
-from maskbench.contract.problem import Environment
 from maskbench.sides.repository import without_git_variables
 from maskbench.system.checkout import ROOT
+from maskbench.system.environment import Environment
 from maskbench.worker import audit
 
 # Each of these would lead a side to the user's own folders, or to the other side's.

@@ -15,10 +15,10 @@ from contextvars import ContextVar
 from multiprocessing.connection import Connection
 
 import maskbench
-from maskbench.contract.problem import Environment
+from maskbench.protocol.requests import Surroundings
 from maskbench.system import platforms
+from maskbench.system.environment import Environment
 from maskbench.system.usage import kill_descendants
-from maskbench.worker.main import Surroundings
 
 INSIDE_A_WORKER = "MASKBENCH_WORKER"
 # It loads this very maskbench by its location, since a side's interpreter may have another, or none.

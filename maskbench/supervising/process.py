@@ -13,17 +13,25 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from maskbench.contract.problem import Environment
-from maskbench.contract.resources import available_memory
-from maskbench.protocol.outcome import Outcome, ended_by, garbled, timed_out
+from maskbench.protocol.outcome import ForkEnded, Outcome, ended_by, garbled, timed_out
+from maskbench.protocol.requests import FORK
 from maskbench.supervising.launcher import Launcher, Stopped, shared_launchers
 from maskbench.system import platforms
 from maskbench.system.blame import innermost_place, is_users_file
+from maskbench.system.capacity import available_memory
+from maskbench.system.environment import Environment
 from maskbench.system.tools import raise_if_out_of_room
-from maskbench.system.usage import Meter, has_ended, has_threads, kill_descendants, unshared_memory, usage_of
+from maskbench.system.usage import (
+    Meter,
+    has_ended,
+    has_threads,
+    kill_descendants,
+    kill_group,
+    unshared_memory,
+    usage_of,
+)
 from maskbench.text.wording import format_bytes
 from maskbench.transport.pickling import dumps
-from maskbench.worker.main import FORK, ForkEnded, kill_group
 
 START_SECONDS = 120
 _LEAST_MEMORY = 1 << 30

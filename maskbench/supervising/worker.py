@@ -12,13 +12,13 @@ from maskbench.contract import Args, OutOfRange, Problem
 from maskbench.entrants.entrant import Entrant, UsersFile
 from maskbench.profiling.in_worker.counting import counting
 from maskbench.protocol.outcome import Lesson, Outcome, garbled, timed_out, with_standard_error
-from maskbench.protocol.requests import Setup
+from maskbench.protocol.requests import Measured, Setup
 from maskbench.supervising.process import START_SECONDS, Process
 from maskbench.system import platforms
 from maskbench.system.tools import raise_if_out_of_room
 from maskbench.text.errors import ProblemError
 from maskbench.transport.answers import NotSent
-from maskbench.worker.entrant_server import Measured, Requests
+from maskbench.worker.entrant_server import Requests
 from maskbench.worker.probes import Probe
 
 _LEAST_SECONDS_TO_LOAD = 2

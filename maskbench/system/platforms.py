@@ -3,28 +3,24 @@
 Beside this, pages.py and peak_memory.py read Linux's /proc, and do without it elsewhere.
 """
 
-import ctypes
 import logging
 import os
 import re
 import resource
 import subprocess
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import psutil
 
-from maskbench.contract.resources import usable_cores
+from maskbench.system.capacity import usable_cores
 from maskbench.text.wording import format_bytes
-from maskbench.worker.recursion import notice_a_larger_stack
 
 IS_LINUX = os.uname().sysname == "Linux"
 STACK_BYTES = 100 << 20
 _OPEN_FILES = 10_240  # the most that macOS grants, which starts a shell with 256
-_ADOPT_ORPHANS = 36  # Linux's PR_SET_CHILD_SUBREAPER
 _LEAST_SHARE_OF_A_CORE = 0.05  # that a busy machine leaves to a process that wants one
 
 # Only Linux counts every sleep, and keeps the CPU time of children that have ended.
@@ -51,23 +47,6 @@ def allow_many_open_files() -> None:
         set_limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
 
 
-def run_on_a_large_stack(work: Callable[[], object]) -> None:
-    """Forks that it makes inherit the stack. macOS fixes the main thread's at start-up, so there it takes a thread."""
-    set_limit(resource.RLIMIT_STACK, STACK_BYTES)
-    if IS_LINUX and resource.getrlimit(resource.RLIMIT_STACK)[0] == STACK_BYTES:
-        notice_a_larger_stack()
-        work()
-        return
-
-    def in_the_thread() -> None:
-        threading.stack_size(0)  # an entrant's own threads get the usual size
-        work()
-
-    threading.stack_size(STACK_BYTES)
-    (thread := threading.Thread(target=in_the_thread, name="MainThread")).start()
-    thread.join()
-
-
 def with_a_large_stack(command: Sequence[str]) -> Sequence[str]:
     """On Linux a program inherits the worker's limit. macOS lets a shell raise that, but not Python."""
     return command if IS_LINUX else ["/bin/sh", "-c", 'ulimit -s "$(ulimit -H -s)"; exec "$@"', "sh", *command]
@@ -76,12 +55,6 @@ def with_a_large_stack(command: Sequence[str]) -> Sequence[str]:
 def say_if_programs_get_less_stack() -> None:
     if 0 <= (hard := resource.getrlimit(resource.RLIMIT_STACK)[1]) < STACK_BYTES:
         _say_once(f"this system gives programs {format_bytes(hard)} of stack, not {format_bytes(STACK_BYTES)}")
-
-
-def adopt_orphans() -> None:
-    """So that a process that an entrant abandons can still be found and ended."""
-    if IS_LINUX:
-        ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
 
 
 def pin(pid: int, core: int | None) -> None:

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from maskbench.contract.resources import thread_count
+from maskbench.system.capacity import thread_count
 
 _NO_ROOM = re.compile(
     "no space left on device|quota exceeded|ENOSPC|file too large|file size limit|unable to write", re.IGNORECASE

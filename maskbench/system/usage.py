@@ -1,5 +1,7 @@
 """What a process and its descendants use, seen from outside."""
 
+import os
+import signal
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -87,3 +89,9 @@ class Meter:
             if not platforms.wanted_a_core(usage.is_runnable, worked / max(passed, 1e-9)):
                 self.sleeping += passed - worked
         self._last = usage
+
+
+def kill_group(leader: int) -> None:
+    for kill in (os.killpg, os.kill):  # it may not have made its group yet
+        with suppress(ProcessLookupError, PermissionError):
+            kill(leader, signal.SIGKILL)

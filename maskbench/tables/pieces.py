@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from multiprocessing.pool import ThreadPool
 
 from maskbench import __version__
-from maskbench.catalogue.problems import load_problem, optional_part
 from maskbench.contract import Piece, Problem, Table
-from maskbench.contract.resources import available_memory, require_memory, reserved_by_a_thread, thread_count
+from maskbench.contract.resources import require_memory
+from maskbench.loading.problem_files import load_problem, optional_part
+from maskbench.system.capacity import available_memory, reserved_by_a_thread, thread_count
 from maskbench.system.checkout import BUILT_IN
 from maskbench.text.errors import BadInput
 

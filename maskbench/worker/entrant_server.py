@@ -8,13 +8,13 @@ from contextlib import suppress
 from functools import partial
 from itertools import cycle
 from time import monotonic, perf_counter
-from typing import Any, Literal
+from typing import Any
 
 from maskbench.comparing import difference_between
 from maskbench.contract import Args
 from maskbench.entrants import runnables
 from maskbench.protocol.outcome import Lesson, Outcome
-from maskbench.protocol.requests import Setup
+from maskbench.protocol.requests import Measured, Setup
 from maskbench.system.pages import touch_pages
 from maskbench.transport.answers import plain_answer
 from maskbench.transport.pickling import dumps
@@ -30,7 +30,6 @@ _WARMING_SECONDS = 0.4
 _BATCH_SECONDS = 0.2
 _MOST_IN_A_LOOP = 200_000
 _CALLS_TO_WARM_OUR_OWN_CODE = 20
-Measured = Literal["time", "change", "memory", "steps"]  # a change is one to its input
 _LOADERS: dict[type[runnables.Way], Callable[[Any, Setup], probes.Runner]] = {
     runnables.Variant: python_functions.load_variant,
     runnables.PickledFunction: python_functions.load_pickled,

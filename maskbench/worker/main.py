@@ -12,33 +12,20 @@ import sys
 from contextlib import suppress
 from itertools import cycle
 from multiprocessing.connection import Connection
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
-from maskbench.protocol.outcome import Outcome
+from maskbench.protocol.outcome import ForkEnded, Outcome
+from maskbench.protocol.requests import FORK, Surroundings
 from maskbench.system import platforms
-from maskbench.system.usage import kill_descendants
+from maskbench.system.usage import kill_descendants, kill_group
 from maskbench.transport.pickling import dumps
-from maskbench.worker import audit
+from maskbench.worker import audit, limits
 from maskbench.worker.probes import failure
 from maskbench.worker.recursion import allow_deep_recursion
 
-FORK = "fork"  # a request: a fork of the worker answers those that follow, until it is killed
 _PADDING_BLOCKS = 72
 _SMALL_LENGTHS = (8, 24, 40, 56)  # of bytes, which fall in the next pools up from that of integers
 _padding: list[object] = []
-
-
-class Surroundings(NamedTuple):
-    """The harness's, as they are when a worker starts."""
-
-    environment: dict[str, str]
-    folder: str
-    import_path: list[str] | None  # None keeps the launcher's
-
-
-class ForkEnded(NamedTuple):
-    status: int
-    has_left_processes: bool
 
 
 def launch_workers(handle: int, libraries: list[str]) -> None:
@@ -46,7 +33,7 @@ def launch_workers(handle: int, libraries: list[str]) -> None:
         with suppress(ImportError):
             importlib.import_module(name)
     gc.freeze()  # or each fork's first collection would copy every page
-    platforms.run_on_a_large_stack(lambda: _answer_requests(Connection(handle)))
+    limits.run_on_a_large_stack(lambda: _answer_requests(Connection(handle)))
 
 
 def _answer_requests(connection: Connection) -> NoReturn:
@@ -67,12 +54,6 @@ def _answer_requests(connection: Connection) -> NoReturn:
         kill_group(pid)
         os.waitpid(pid, 0)
     os._exit(0)
-
-
-def kill_group(leader: int) -> None:
-    for kill in (os.killpg, os.kill):  # it may not have made its group yet
-        with suppress(ProcessLookupError, PermissionError):
-            kill(leader, signal.SIGKILL)
 
 
 def _launch(connection: Connection, surroundings: Surroundings, running: set[int]) -> int | OSError:
@@ -112,7 +93,7 @@ def serve(handle: int) -> None:
     platforms.set_limit(resource.RLIMIT_CORE, 0)
     if not os.environ.get("MASKBENCH_SANITIZE"):  # a sanitizer reserves terabytes
         platforms.set_limit(resource.RLIMIT_DATA, data_limit)
-    platforms.adopt_orphans()
+    limits.adopt_orphans()
     server, reply, pid = make_server(), dumps(Outcome()), os.getpid()
     while True:
         connection.send_bytes(reply)

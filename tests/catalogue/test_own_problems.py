@@ -6,9 +6,9 @@ import shutil
 import pytest
 from conftest import EXAMPLES, checked_by_name, cli, refusal, write_files
 
-from maskbench.catalogue.problems import load_path
 from maskbench.checking.check import Options, check
 from maskbench.languages import open_solutions
+from maskbench.loading.problem_files import load_path
 from maskbench.supervising.problem_process import open_problem
 from maskbench.text.errors import ProblemError
 

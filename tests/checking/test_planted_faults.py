@@ -6,9 +6,9 @@ import textwrap
 import pytest
 from conftest import cli, plant, variant_text, write_files
 
-from maskbench.catalogue.problems import load_problem
 from maskbench.checking.check import Options, check
 from maskbench.entrants.variants import read_variant, variant
+from maskbench.loading.problem_files import load_problem
 from maskbench.supervising.worker import Worker
 
 RIGHT = """from maskbench.catalogue.packages import import_built_in

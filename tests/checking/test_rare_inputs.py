@@ -3,14 +3,15 @@
 import pytest
 from conftest import checked_by_name, write_files
 
-from maskbench.catalogue.problems import load_path
 from maskbench.checking.cases.choosing import Cases
 from maskbench.checking.check import Options, check, further_cases
 from maskbench.checking.explaining import slow_inputs
 from maskbench.checking.ruling import lengths
 from maskbench.checking.ruling.sources import open_sources
-from maskbench.drawing.recipes import ALL_STYLES, Recipe, draw
+from maskbench.drawing.generators import draw
+from maskbench.drawing.recipes import ALL_STYLES, Recipe
 from maskbench.languages import open_solutions
+from maskbench.loading.problem_files import load_path
 
 PROBLEM = """
 SIZES = (5, 30)

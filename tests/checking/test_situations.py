@@ -4,10 +4,10 @@ import pytest
 from conftest import checked_by_name, cli, plant, refusal, variant_text, write_files
 
 from maskbench.api.comparisons import _prepared
-from maskbench.catalogue.problems import load_path
 from maskbench.checking.check import Options, check
 from maskbench.entrants.variants import variants
 from maskbench.languages import open_solutions
+from maskbench.loading.problem_files import load_path
 from maskbench.text.errors import ProblemError
 
 PROBLEM = """

@@ -7,10 +7,10 @@ import uuid
 import pytest
 from conftest import cli, environment, running_with, wait_until
 
-from maskbench.catalogue.problems import load_problem
 from maskbench.checking.explaining import repeats
 from maskbench.checking.explaining.diagnosis import of_answer
 from maskbench.languages import open_solutions
+from maskbench.loading.problem_files import load_problem
 
 COUNT = "sum(bin(w).count('1') for w in words)"
 READ = "words = list(map(int, open(0).read().split()))[1:]"

@@ -12,7 +12,8 @@ from conftest import cli, refusal
 
 from maskbench import __version__
 from maskbench.catalogue.header import BACKENDS, parse_header
-from maskbench.catalogue.problems import load_problem, problem_names
+from maskbench.catalogue.problems import problem_names
+from maskbench.loading.problem_files import load_problem
 from maskbench.starting.scaffold import starter
 
 

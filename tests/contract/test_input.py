@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from maskbench import OutOfRange, solver
-from maskbench.catalogue.problems import load_problem, problem_names
+from maskbench.catalogue.problems import problem_names
 from maskbench.checking.cases.case import Case
 from maskbench.checking.cases.files import read_cases
+from maskbench.loading.problem_files import load_problem
 from maskbench.text.errors import BadInput
 from maskbench.text.files import read_text
 

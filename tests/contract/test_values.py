@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from maskbench import solver
-from maskbench.catalogue.problems import load_problem
 from maskbench.contract import Boolean, Integer, ListOf, Parameter, Text
 from maskbench.contract.values import ValueType
+from maskbench.loading.problem_files import load_problem
 from maskbench.reading.arguments import parse_arguments
 from maskbench.reading.lists import parse_value
 from maskbench.reading.printed import parse_output

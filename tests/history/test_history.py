@@ -9,10 +9,11 @@ from conftest import refusal
 from typer.testing import CliRunner
 
 from maskbench import solver
-from maskbench.catalogue.problems import load_problem, problem_names
+from maskbench.catalogue.problems import problem_names
 from maskbench.changes.history import built_in as history
 from maskbench.cli import app
 from maskbench.entrants.variants import variant, variants
+from maskbench.loading.problem_files import load_problem
 from maskbench.sides import repository
 from maskbench.system.checkout import ROOT
 

@@ -5,9 +5,10 @@ import re
 
 import pytest
 
-from maskbench.catalogue.problems import load_problem, optional_part, problem_names
+from maskbench.catalogue.problems import problem_names
 from maskbench.checking.check import Options, check
 from maskbench.entrants.variants import variant, variants
+from maskbench.loading.problem_files import load_problem, optional_part
 from maskbench.system.checkout import BUILT_IN
 
 EVERY_VARIANT = [(problem, each) for problem in map(load_problem, problem_names()) for each in variants(problem)]

@@ -8,7 +8,7 @@ import pytest
 
 from impls.all_keys.workloads import chain
 from maskbench import solver
-from maskbench.catalogue.problems import load_problem
+from maskbench.loading.problem_files import load_problem
 from maskbench.solving import explainer_for
 
 

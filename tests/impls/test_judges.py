@@ -5,11 +5,12 @@ import re
 import pytest
 from conftest import checked_by_name
 
-from maskbench.catalogue.problems import load_problem, problem_names
+from maskbench.catalogue.problems import problem_names
 from maskbench.checking.cases.choosing import Cases
 from maskbench.checking.ruling.sources import open_sources
 from maskbench.checking.ruling.trials import try_cases
 from maskbench.languages import open_solutions
+from maskbench.loading.problem_files import load_problem
 from maskbench.supervising.worker import Worker
 
 SECONDS = 2

@@ -21,7 +21,7 @@ from impls.tsp._reductions import capped
 from impls.tsp.workloads import missing_roads
 from maskbench import solver
 from maskbench.catalogue.packages import import_built_in
-from maskbench.catalogue.problems import load_problem
+from maskbench.loading.problem_files import load_problem
 from maskbench.system.checkout import ROOT
 
 seeds = st.integers(0, 10**9).map(random.Random)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from maskbench.catalogue.problems import load_problem
+from maskbench.loading.problem_files import load_problem
 from maskbench.text.errors import BadInput
 
 TSP = load_problem("tsp")

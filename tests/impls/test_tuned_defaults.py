@@ -15,7 +15,7 @@ from impls.matchings.workloads import random_matrix
 from impls.partition.workloads import hard, typical
 from impls.tsp.workloads import plane, random_costs
 from maskbench import OutOfRange, solver
-from maskbench.catalogue.problems import load_problem
+from maskbench.loading.problem_files import load_problem
 
 
 def assert_agree(cases, solve):

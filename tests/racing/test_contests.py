@@ -4,9 +4,9 @@ import pytest
 from conftest import plant, variant_text, write_files
 
 from maskbench import Result
-from maskbench.catalogue.problems import load_path
 from maskbench.entrants.variants import variants
 from maskbench.languages import open_solutions
+from maskbench.loading.problem_files import load_path
 from maskbench.racing.race import as_a_survey, found_fault, race, settings_for
 from maskbench.racing.sets import Effort
 from maskbench.report.findings import findings

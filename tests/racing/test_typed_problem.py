@@ -6,11 +6,11 @@ import pytest
 from conftest import plant, variant_text
 
 from maskbench import results
-from maskbench.catalogue.problems import load_path
 from maskbench.checking.cases.files import read_cases
 from maskbench.checking.check import Options, check
 from maskbench.entrants.variants import variants
 from maskbench.languages import open_solutions
+from maskbench.loading.problem_files import load_path
 from maskbench.racing.race import race, settings_for
 from maskbench.report import write_report
 

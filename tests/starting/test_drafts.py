@@ -7,8 +7,8 @@ import runpy
 import pytest
 from conftest import checked_by_name, cli, refusal, write_files
 
-from maskbench.catalogue.problems import load_path
 from maskbench.drawing.recipes import Recipe
+from maskbench.loading.problem_files import load_path
 from maskbench.starting import problem_from
 
 GRID_AND_WORD = ["list[list[int]]", "str", "list[float]"]

@@ -4,8 +4,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from maskbench.catalogue.problems import load_problem
 from maskbench.languages import open_solutions
+from maskbench.loading.problem_files import load_problem
 from maskbench.protocol.outcome import clocked
 from maskbench.supervising.worker import Worker
 from maskbench.system.usage import Meter, Usage

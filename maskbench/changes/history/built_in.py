@@ -11,11 +11,11 @@ from pathlib import Path
 
 from maskbench import results
 from maskbench.analysis.statistics import Ratio
-from maskbench.catalogue.problems import load_problem
 from maskbench.changes.history import asv_site
 from maskbench.changes.history.running import Key, record_machine, run_asv, stored_times
 from maskbench.changes.steps import is_a_step
 from maskbench.entrants.variants import variant
+from maskbench.loading.problem_files import load_problem
 from maskbench.racing.provenance import is_dirty
 from maskbench.results import Change, History, Series
 from maskbench.sides import repository

@@ -13,7 +13,8 @@ from itertools import count, zip_longest
 
 from maskbench.checking.cases.case import Case
 from maskbench.contract import Args, Problem
-from maskbench.drawing.recipes import ALL_STYLES, Drawn, Recipe, Style, changed_a_little
+from maskbench.drawing.generators import changed_a_little
+from maskbench.drawing.recipes import ALL_STYLES, Drawn, Recipe, Style
 from maskbench.text.errors import ProblemError
 from maskbench.transport.answers import UNKNOWN
 

@@ -11,7 +11,8 @@ from maskbench.checking.cases.case import Case
 from maskbench.checking.explaining.smaller import smaller_failure
 from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import Call, Trial, cost_of, passes
-from maskbench.drawing.recipes import ALL_STYLES, Drawn, Recipe, Style, changed_a_little
+from maskbench.drawing.generators import changed_a_little
+from maskbench.drawing.recipes import ALL_STYLES, Drawn, Recipe, Style
 from maskbench.protocol.outcome import Outcome
 from maskbench.results.verdicts import Finding, Slowest
 from maskbench.text.errors import ProblemError

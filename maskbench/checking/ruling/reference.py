@@ -17,8 +17,7 @@ from maskbench.comparing.tolerance import as_written
 from maskbench.contract import Args, Problem
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.variants import reference_entrant
-from maskbench.protocol.outcome import Outcome
-from maskbench.supervising.problem_process import last_line
+from maskbench.protocol.outcome import Outcome, last_line
 from maskbench.supervising.worker import Worker
 from maskbench.system.blame import place_text
 from maskbench.text.errors import BadInput, ProblemError

@@ -9,7 +9,7 @@ from typing import Any
 from maskbench.catalogue.packages import package_of
 from maskbench.contract import Args
 from maskbench.entrants.runnables import PickledFunction, PythonFunction, Variant
-from maskbench.entrants.variants import import_variant
+from maskbench.loading.variant_modules import import_variant
 from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import Setup
 from maskbench.transport.answers import plain_answer

@@ -1,0 +1,35 @@
+"""Stand for a problem's functions in maskbench's process, while they stay in the problem's own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from maskbench.contract import Judge, Method, Problem, Workload
+from maskbench.contract.problem import anything, with_lengths
+
+_DEFAULTS = (tuple, anything, with_lengths)
+SHOWN_AS = {
+    "draw": "generate",
+    "draw_allowed": "generate",
+    "inputs": "making the inputs",
+    "sealed_difference": "comparing two answers",
+}
+
+
+@dataclass(frozen=True)
+class Handle:
+    """Stands for one of the problem's functions on the way to the harness."""
+
+    index: int
+    name: str
+
+
+def swap_functions(value: Any, swap: Callable[[str, Any], Any], name: str = "") -> Any:
+    if isinstance(value, Problem | Judge | Method | Workload):
+        return replace(value, **{f.name: swap_functions(getattr(value, f.name), swap, f.name) for f in fields(value)})
+    if isinstance(value, dict):
+        return {key: swap_functions(item, swap) for key, item in value.items()}
+    if type(value) is tuple:
+        return tuple(swap_functions(item, swap) for item in value)
+    is_swapped = isinstance(value, Handle) or (callable(value) and value not in _DEFAULTS)
+    return swap(name, value) if is_swapped else value

@@ -1,0 +1,34 @@
+"""Set the limits that a worker's own process holds itself to. supervising/process.py watches its time and memory."""
+
+import ctypes
+import resource
+import threading
+from collections.abc import Callable
+
+from maskbench.system.platforms import IS_LINUX, STACK_BYTES, set_limit
+from maskbench.worker.recursion import notice_a_larger_stack
+
+_ADOPT_ORPHANS = 36  # Linux's PR_SET_CHILD_SUBREAPER
+
+
+def run_on_a_large_stack(work: Callable[[], object]) -> None:
+    """Forks that it makes inherit the stack. macOS fixes the main thread's at start-up, so there it takes a thread."""
+    set_limit(resource.RLIMIT_STACK, STACK_BYTES)
+    if IS_LINUX and resource.getrlimit(resource.RLIMIT_STACK)[0] == STACK_BYTES:
+        notice_a_larger_stack()
+        work()
+        return
+
+    def in_the_thread() -> None:
+        threading.stack_size(0)  # an entrant's own threads get the usual size
+        work()
+
+    threading.stack_size(STACK_BYTES)
+    (thread := threading.Thread(target=in_the_thread, name="MainThread")).start()
+    thread.join()
+
+
+def adopt_orphans() -> None:
+    """So that a process that an entrant abandons can still be found and ended."""
+    if IS_LINUX:
+        ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
