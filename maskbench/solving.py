@@ -22,9 +22,9 @@ def _taking_valid_input(problem: Problem, entrant: Entrant) -> Callable[..., Any
     """The entrant's function, behind whatever turns validated arguments into the form that it takes."""
     if entrant.obstacle:
         raise BadInput(f"{entrant.name} cannot run: {entrant.obstacle.reason}")
-    if not isinstance(variant := entrant.way, Variant):
+    if not isinstance(variant := entrant.runnable, Variant):
         if not entrant.policy.decides:
-            return pickle.loads(entrant.way.loader)()  # type: ignore[attr-defined,no-any-return]
+            return pickle.loads(entrant.runnable.loader)()  # type: ignore[attr-defined,no-any-return]
         assert problem.reference
         reference = blaming_the_problem("reference", place_text(entrant.path))(problem.reference)
         return lambda *args: reference(*problem.for_python(tuple(map(as_lists, args))))

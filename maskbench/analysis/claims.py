@@ -19,7 +19,7 @@ Word = Literal[
 ]
 
 
-class Ruling(NamedTuple):
+class ClaimRuling(NamedTuple):
     word: Word
     evidence: str
 
@@ -33,7 +33,7 @@ class _ClaimEvidence(NamedTuple):
     other: Standing | None
 
 
-_MISSING = Ruling("not measured", "This run lacks the measurements that the rule needs.")
+_MISSING = ClaimRuling("not measured", "This run lacks the measurements that the rule needs.")
 
 
 def rule_text(claim: Claim) -> str:
@@ -47,26 +47,26 @@ def rule_text(claim: Claim) -> str:
     }[claim.rule]
 
 
-def rule_on(claim: Claim, problem: ProblemResult, limit: float) -> Ruling:
+def rule_on(claim: Claim, problem: ProblemResult, limit: float) -> ClaimRuling:
     """On the workload that it names, or else on the first. Any other on which it comes out the other way is added."""
     rulings = {each.name: _rule_on_workload(claim, problem, each, limit) for each in problem.workloads}
     name = claim.workload or next(iter(rulings), "")
     word, evidence = rulings.get(name, _MISSING)
     if word == "not measured" or len(rulings) == 1 or claim.rule == "argument_too_little":  # which has its own input
-        return Ruling(word, evidence)
+        return ClaimRuling(word, evidence)
     contrary = {other: each for other, each in rulings.items() if {each.word, word} == {"holds", "fails"}}
     sentences = [f"On the {name} workload, {_continuing(evidence)}"]
     sentences += [
         f"But on the {other} workload it {each.word}: {_continuing(each.evidence)}" for other, each in contrary.items()
     ]
-    return Ruling("depends on the workload" if contrary and not claim.workload else word, "\n".join(sentences))
+    return ClaimRuling("depends on the workload" if contrary and not claim.workload else word, "\n".join(sentences))
 
 
 def _continuing(evidence: str) -> str:
     return re.sub("^(At|From) ", lambda start: start[0].lower(), evidence)
 
 
-def _rule_on_workload(claim: Claim, problem: ProblemResult, workload: WorkloadResult, limit: float) -> Ruling:
+def _rule_on_workload(claim: Claim, problem: ProblemResult, workload: WorkloadResult, limit: float) -> ClaimRuling:
     field = {each.entrant.name: each for each in standings(problem, workload)}
     if claim.subject not in field:
         return _MISSING
@@ -74,13 +74,13 @@ def _rule_on_workload(claim: Claim, problem: ProblemResult, workload: WorkloadRe
     return _RULES[claim.rule](case)
 
 
-def _faster(case: _ClaimEvidence) -> Ruling:
+def _faster(case: _ClaimEvidence) -> ClaimRuling:
     if not case.other or not (compared := compare(case.other, case.subject)):
         return _MISSING
     size, ratio = compared
     evidence = f"{case.claim.subject} is {ratio.inverse.in_words()} than {case.claim.other}"
     evidence = f"At {case.problem.size_name} = {size:,}, {evidence}.{_crossing(case.problem, case.subject, case.other)}"
-    return Ruling(ratio.doubt or ("holds" if ratio.call == "slower" else "fails"), evidence)
+    return ClaimRuling(ratio.doubt or ("holds" if ratio.call == "slower" else "fails"), evidence)
 
 
 def _crossing(problem: ProblemResult, first: Standing, second: Standing) -> str:
@@ -89,7 +89,7 @@ def _crossing(problem: ProblemResult, first: Standing, second: Standing) -> str:
     return f" {found[-1].describe(problem.size_name)}" if len(found) % 2 else ""
 
 
-def _more_memory(case: _ClaimEvidence) -> Ruling:
+def _more_memory(case: _ClaimEvidence) -> ClaimRuling:
     if not case.other or not (compared := compare(case.subject, case.other)):
         return _MISSING
     size = compared[0]
@@ -99,7 +99,7 @@ def _more_memory(case: _ClaimEvidence) -> Ruling:
     apart = abs(a - b) > _MEMORY_RESOLUTION and max(a, b) > _MEMORY_MARGIN * min(a, b)
     evidence = f"{case.claim.subject} takes {format_bytes(a)} and {case.claim.other} {format_bytes(b)}"
     word: Word = "too close to call" if not apart else "holds" if a > b else "fails"
-    return Ruling(word, f"At {case.problem.size_name} = {size:,}, {evidence}.")
+    return ClaimRuling(word, f"At {case.problem.size_name} = {size:,}, {evidence}.")
 
 
 def _against_the_judge(case: _ClaimEvidence, standing: Standing, largest: int) -> tuple[Word, str]:
@@ -121,7 +121,7 @@ def _against_the_judge(case: _ClaimEvidence, standing: Standing, largest: int) -
     return ratio.doubt or "fails", evidence
 
 
-def _times_out(case: _ClaimEvidence) -> Ruling:
+def _times_out(case: _ClaimEvidence) -> ClaimRuling:
     if not case.other:
         return _MISSING
     workload = case.workload
@@ -132,10 +132,10 @@ def _times_out(case: _ClaimEvidence) -> Ruling:
     if "not measured" in (slow, sound):
         return _MISSING
     word: Word = "fails" if slow == "fails" or sound == "holds" else sound if slow == "holds" else slow
-    return Ruling("holds" if (slow, sound) == ("holds", "fails") else word, f"{first}; {second}.")
+    return ClaimRuling("holds" if (slow, sound) == ("holds", "fails") else word, f"{first}; {second}.")
 
 
-def _exponential(case: _ClaimEvidence) -> Ruling:
+def _exponential(case: _ClaimEvidence) -> ClaimRuling:
     points = statistics.above_overhead(case.subject.points)
     exponential, power = statistics.fit(points, "exponential"), statistics.fit(points, "power")
     if len(points) < 4 or not exponential or not power:
@@ -143,7 +143,7 @@ def _exponential(case: _ClaimEvidence) -> Ruling:
     word: Word = "holds" if exponential.is_growing else "too close to call"
     if power.residual <= exponential.residual or exponential.estimate[2] < 1:
         word = "fails"
-    return Ruling(
+    return ClaimRuling(
         word,
         f"From {points[0][0]} to {points[-1][0]}, {case.claim.subject} grows "
         f"{exponential.describe(case.problem.size_name)}. Squared error in log time: "
@@ -151,7 +151,7 @@ def _exponential(case: _ClaimEvidence) -> Ruling:
     )
 
 
-def _argument_too_little(case: _ClaimEvidence) -> Ruling:
+def _argument_too_little(case: _ClaimEvidence) -> ClaimRuling:
     work = case.subject.entrant.work
     if not work or case.claim.other not in work.values:
         return _MISSING
@@ -161,11 +161,11 @@ def _argument_too_little(case: _ClaimEvidence) -> Ruling:
         f"{values:,} distinct values of {case.claim.other}"
     )
     if work.states > values:
-        return Ruling("holds", f"{evidence}.")
-    return Ruling("fails", f"{evidence}, which therefore fixes the state alone.")
+        return ClaimRuling("holds", f"{evidence}.")
+    return ClaimRuling("fails", f"{evidence}, which therefore fixes the state alone.")
 
 
-_RULES: dict[str, Callable[[_ClaimEvidence], Ruling]] = {
+_RULES: dict[str, Callable[[_ClaimEvidence], ClaimRuling]] = {
     "faster": _faster,
     "more_memory": _more_memory,
     "times_out": _times_out,

@@ -66,8 +66,8 @@ def compare(
     functions = by_name(functions)
     started, settings = time.monotonic(), settings_for(full=False, limit=timeout, budget=budget)
     rule = _rule_of_sameness(tolerance, equal, accepts)
-    job, entrants = _prepared(functions, generate, sizes, reference, rule, timeout)
-    with job.opened() as problem:
+    packed, entrants = _prepared(functions, generate, sizes, reference, rule, timeout)
+    with packed.opened() as problem:
         if (decider := reference_entrant(problem)) and reference not in functions.values():
             entrants.append(replace(decider, name="reference#2") if decider.name in functions else decider)
         fields = [(problem, entrants)]
@@ -76,7 +76,7 @@ def compare(
             run = race(fields, settings, step=step, started=started)
     for warning in (warning for entrant in run.problems[0].entrants for warning in entrant.warnings):
         warnings.warn(warning, stacklevel=2)
-    return Result(run, partial(_profiles, job, {each.name: each for each in entrants}))
+    return Result(run, partial(_profiles, packed, {each.name: each for each in entrants}))
 
 
 def assert_agree(
@@ -96,10 +96,10 @@ def assert_agree(
     """
     __tracebackhide__ = True  # pytest then shows the caller's line
     rule = _rule_of_sameness(tolerance, equal, accepts)
-    job, entrants = _prepared(functions, generate, sizes, reference, rule, timeout)
+    packed, entrants = _prepared(functions, generate, sizes, reference, rule, timeout)
     if len(entrants) == 1 and reference is None:
         raise BadInput("one function has nothing to agree with: add another, or a reference")
-    with job.opened() as problem:
+    with packed.opened() as problem:
         with sources_for(problem, options := Options(timeout)) as sources:
             trials = run_trials(sources, entrants, options)
             results = [result_of(trial, sources.reference.why_silent) for trial in trials]
@@ -139,7 +139,7 @@ def _doubts(result: CheckResult, has_reference: bool) -> Iterator[str]:
         yield f"{result.name} agrees with the other functions, but the reference gave no answer to compare it with."
 
 
-class _Job(NamedTuple):
+class _PackedProblem(NamedTuple):
     """All that is needed to open the problem, now or again later."""
 
     loader: bytes
@@ -153,9 +153,11 @@ class _Job(NamedTuple):
             yield replace(problem, name="functions", reference_code=self.reference)
 
 
-def _profiles(job: _Job, entrants: dict[str, Entrant], names: list[str], size: int | None) -> list[Profile]:
-    with job.opened() as problem:
-        return [each.profile for each in profiles(problem, [entrants[name] for name in names], job.timeout, size)]
+def _profiles(
+    packed: _PackedProblem, entrants: dict[str, Entrant], names: list[str], size: int | None
+) -> list[Profile]:
+    with packed.opened() as problem:
+        return [each.profile for each in profiles(problem, [entrants[name] for name in names], packed.timeout, size)]
 
 
 def _prepared(
@@ -165,7 +167,7 @@ def _prepared(
     reference: Function | None,
     rule: dict[str, Any],
     timeout: float,
-) -> tuple[_Job, list[Entrant]]:
+) -> tuple[_PackedProblem, list[Entrant]]:
     if os.environ.get(INSIDE_A_WORKER):
         raise BadInput('a worker imported the file that calls this: put the call under if __name__ == "__main__"')
     named = by_name(functions)
@@ -176,7 +178,7 @@ def _prepared(
     signature = untyped_signature(reference or next(iter(named.values())))
     make = partial(build_problem, "Your functions", parts, signature)
     loader = _pickled("generate, equal or accepts", make, generate, *filter(callable, rule.values()))
-    return _Job(loader, place_of(generate), timeout, _reference_code(reference)), entrants
+    return _PackedProblem(loader, place_of(generate), timeout, _reference_code(reference)), entrants
 
 
 def _pickled(name: str, make: Callable[[], Any], *functions: Any) -> bytes:

@@ -45,8 +45,8 @@ def variants_in(side: Side, folder: Path) -> dict[str, Entrant]:
 
 
 def _in_side(side: Side, entrant: Entrant) -> Entrant:
-    way = Unrunnable(f"it does not build: {side.build_failure}") if side.build_failure else entrant.way
-    return replace(entrant, way=way, environment=side.environment)
+    runnable = Unrunnable(f"it does not build: {side.build_failure}") if side.build_failure else entrant.runnable
+    return replace(entrant, runnable=runnable, environment=side.environment)
 
 
 def pair_of(new: Entrant, old: Entrant | None) -> Pair:

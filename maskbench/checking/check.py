@@ -18,10 +18,10 @@ from maskbench.checking.ruling.agreement import settle_trials
 from maskbench.checking.ruling.evidence import result_of
 from maskbench.checking.ruling.forms import best_form
 from maskbench.checking.ruling.in_place import in_place_form
-from maskbench.checking.ruling.lengths import FURTHER_COUNTS, cases_to_meet
+from maskbench.checking.ruling.lengths import FURTHER_COUNTS, cases_to_run
 from maskbench.checking.ruling.rules import apply_rules
 from maskbench.checking.ruling.sources import Sources, open_sources
-from maskbench.checking.ruling.trials import Trial, hold_to
+from maskbench.checking.ruling.trials import Trial, run_cases
 from maskbench.contract import Problem
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.policy import FUNCTION, SOLUTION
@@ -70,7 +70,7 @@ def run_trials(sources: Sources, entrants: Sequence[Entrant], options: Options) 
     sources.reference.confirm_examples()
     listed = Cases(sources.problem)
     cases = {entrant: options.known or listed.for_policy(entrant.policy) for entrant in entrants}
-    sources.reference.choose_form(listed.for_policy(FUNCTION) if sources.problem.spool else [])
+    sources.reference.choose_form(listed.for_policy(FUNCTION) if sources.problem.values_folder else [])
     further = further_cases(sources, listed)
     trials: dict[Entrant, Trial] = {}
     # Those that others may be held to go first, so that one that is wrong verifies nobody.
@@ -115,13 +115,13 @@ def _try(entrant: Entrant, cases: list[Case], further: FurtherCases, sources: So
     after_failing = _LIMITS_AFTER_FAILING * options.limit if options.goes_on else 0
     worker = sources.closing(Worker(sources.problem, entrant, options.limit))
     entrant = worker.entrant = in_place_form(worker, cases)
-    trial, to_meet = Trial(worker), sources.with_answers(cases, entrant)
+    trial, to_run = Trial(worker), sources.with_answers(cases, entrant)
     if entrant.policy.is_judged and not options.known:
-        to_meet = cases_to_meet(trial, cases, further, sources, quick_seconds, options.end_by)
-    hold_to(trial, to_meet, after_failing, options.end_by)
+        to_run = cases_to_run(trial, cases, further, sources, quick_seconds, options.end_by)
+    run_cases(trial, to_run, after_failing, options.end_by)
     apply_rules(worker, trial)
     if trial.failure and trial.verdict in ("wrong", "crash"):
-        sources.reference.stand_by(trial.failure.case, entrant, trial.failure.outcome)
+        sources.reference.confirm_deterministic(trial.failure.case, entrant, trial.failure.outcome)
         trial.failure = trial.failure if options.known else smaller_failure(worker, trial.failure, sources)
     if entrant.policy.is_diagnosed:
         diagnosis.diagnose(worker, trial, quick_cases)

@@ -55,12 +55,12 @@ def gate(
     as_json: Json = False,
 ) -> None:
     """Fail if the working tree changes an answer, or is slower than at a commit."""
-    from maskbench.changes.gate import Request, run_gate
+    from maskbench.changes.gate import GateRequest, run_gate
     from maskbench.changes.gate.wording import as_json_value, as_markdown
     from maskbench.sides import repository
 
     base, files = _commit_and_files(words, "BASE")
-    request = Request(base or "HEAD", files, _checked_factor(factor), only, accepted or [], copy or [])
+    request = GateRequest(base or "HEAD", files, _checked_factor(factor), only, accepted or [], copy or [])
     root = repository.top_folder(Path.cwd())
     if is_checkout(root) and not root.samefile(ROOT):  # its variants must be built with its own headers
         os.execv(sys.executable, [sys.executable, "-P", "-c", _RUN_FROM_A_CHECKOUT, str(root), *sys.argv[1:]])
@@ -89,7 +89,7 @@ def history(
     """Time each commit of a range, and plot the history."""
     from maskbench.changes.finding import HOW_TO_START, working_jobs
     from maskbench.changes.history import asv_site
-    from maskbench.changes.history.files import Request, track
+    from maskbench.changes.history.files import HistoryRequest, track
     from maskbench.report import write_report
     from maskbench.results import save
     from maskbench.sides import repository
@@ -104,7 +104,7 @@ def history(
     root = repository.top_folder(Path.cwd())
     if not (jobs := [job for job in working_jobs(root, files) if not job.has_variants]):
         raise BadInput(f"history needs a file that lists FUNCTIONS: {HOW_TO_START}")
-    request = Request(repository.commits_in(root, commits), jobs, _checked_factor(factor), only, copy or [])
+    request = HistoryRequest(repository.commits_in(root, commits), jobs, _checked_factor(factor), only, copy or [])
     with output_folder(None, ()) as folder:
         record, tracked = track(root, request, say)
         save(folder / "history.json", record)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from maskbench.catalogue.problems import is_a_problem, problem_names
-from maskbench.cli.entrants import CasesOption, Command, Form, FormOption, Variants, fields_of
+from maskbench.cli.entrants import CasesOption, Command, FormName, FormOption, Variants, fields_of
 from maskbench.cli.terminal import Copy, Json, OptionalProblem, say
 from maskbench.contract import Problem
 from maskbench.text.errors import BadInput
@@ -64,7 +64,7 @@ def check(
     results = []
     with ExitStack() as stack:
         if cases and not (asked and is_a_problem(asked)):
-            problems, form = [programs_problem(cases)], Form.PROGRAM
+            problems, form = [programs_problem(cases)], FormName.PROGRAM
             files = [*([Path(asked)] if asked else []), *(files or [])]
         else:
             needs_types = bool(files or cases or save) or command is not None

@@ -16,13 +16,13 @@ if TYPE_CHECKING:
     from maskbench.racing.race import Field
 
 
-class Form(StrEnum):
+class FormName(StrEnum):
     FUNCTION = "function"
     PROGRAM = "program"
 
 
 FormOption = Annotated[
-    Form | None, typer.Option(case_sensitive=False, help="How to read your files. Default: by evidence.")
+    FormName | None, typer.Option(case_sensitive=False, help="How to read your files. Default: by evidence.")
 ]
 Command = Annotated[str | None, typer.Option(metavar="CMD", help="Run a whole program so. {} stands for each file.")]
 CasesOption = Annotated[

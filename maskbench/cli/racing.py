@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from maskbench.catalogue.problems import is_a_problem, locate, problem_names
-from maskbench.cli.entrants import CasesOption, Command, Form, FormOption, Variants, fields_of
+from maskbench.cli.entrants import CasesOption, Command, FormName, FormOption, Variants, fields_of
 from maskbench.cli.terminal import Copy, Force, Threads, say, use_threads
 from maskbench.report.folders import REPORT_FILES, output_folder
 from maskbench.text.errors import BadInput
@@ -79,7 +79,7 @@ def run(
         )
         problems = [stack.enter_context(each) for each in openings]
         if cases and is_problem_free:
-            problems, form = [programs_problem(cases)], Form.PROGRAM
+            problems, form = [programs_problem(cases)], FormName.PROGRAM
         known = read_cases(problems[0], cases) if cases else None
         fields = fields_of([racing_on(problems[0], known)] if known else problems, variants)
         for problem, field in fields if has_yours else []:

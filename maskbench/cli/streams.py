@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 
-class Output(io.FileIO):
+class GuardedStream(io.FileIO):
     """Drops what cannot be written, and remembers why, so that a command still finishes its work."""
 
     error: OSError | None = None
@@ -19,7 +19,7 @@ class Output(io.FileIO):
             return len(data)
 
 
-def guard_streams() -> Output:
+def guard_streams() -> GuardedStream:
     """Returns standard output."""
     for descriptor in (0, 1, 2):
         try:
@@ -27,12 +27,12 @@ def guard_streams() -> Output:
         except OSError:  # closed, so the next file to be opened would take its place
             os.set_inheritable(os.open(os.devnull, os.O_RDONLY), True)
     sys.stdin = sys.stdin or open(0, closefd=False)  # noqa: SIM115
-    output, messages = Output(1, "w", closefd=False), Output(2, "w", closefd=False)
+    output, messages = GuardedStream(1, "w", closefd=False), GuardedStream(2, "w", closefd=False)
     sys.stdout = _as_text(output, sys.stdout, output.isatty() or bool(os.environ.get("PYTHONUNBUFFERED")))
     sys.stderr = _as_text(messages, sys.stderr, True)
     return output
 
 
-def _as_text(raw: Output, original: Any, by_lines: bool) -> io.TextIOWrapper:
+def _as_text(raw: GuardedStream, original: Any, by_lines: bool) -> io.TextIOWrapper:
     encoding = original.encoding if original else "utf-8"
     return io.TextIOWrapper(io.BufferedWriter(raw), encoding, "backslashreplace", line_buffering=by_lines)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from maskbench.comparing.tally import Difference, Pair, Tally
+from maskbench.comparing.tally import Counterparts, Difference, Tally
 from maskbench.comparing.tolerance import Tolerance
 from maskbench.comparing.walking import walk
 
@@ -12,5 +12,5 @@ __all__ = ["Difference", "Tolerance", "difference_between"]
 def difference_between(got: Any, expected: Any, tolerance: Tolerance | None = None) -> Difference | None:
     """None if they are the same."""
     tally = Tally(tolerance)
-    walk(Pair(got, expected), tally)
+    walk(Counterparts(got, expected), tally)
     return tally.difference()

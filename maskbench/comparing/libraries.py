@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from maskbench.comparing.kinds import Kind, is_from, kind_of
-from maskbench.comparing.tally import Pair, Tally
+from maskbench.comparing.tally import Counterparts, Tally
 from maskbench.comparing.tolerance import Bounds, bounds_for, is_narrow_dtype, rounding_of
 
 _AT_A_TIME = 1 << 18  # items, so that comparing takes little memory
 _NUMBERS = "biufc"
 
 
-def compare_library_values(pair: Pair, kinds: tuple[Kind, Kind], tally: Tally) -> Iterable[Pair]:
+def compare_library_values(pair: Counterparts, kinds: tuple[Kind, Kind], tally: Tally) -> Iterable[Counterparts]:
     """At least one is of a library. Returns the parts that are still to be compared."""
     if kinds == ("table", "table"):
         return _tables(pair, tally)
@@ -43,18 +43,18 @@ def _plainer(value: Any) -> Any:
     return value[()] if value.ndim == 0 else np.asarray(value)
 
 
-def _array_and_sequence(pair: Pair) -> Pair:
+def _array_and_sequence(pair: Counterparts) -> Counterparts:
     array, items = (pair.got, pair.expected) if isinstance(pair.got, np.ndarray) else (pair.expected, pair.got)
     largest = max(pair.largest if pair.is_array else 0, _largest(array) if array.dtype.kind in "fc" else 0)
     types = set(map(type, items))
     is_exact_in_an_array = types == {float} or (types == {int} and max(map(abs, items)) < 2**63)
     if array.ndim == 1 and is_exact_in_an_array:
-        return Pair(np.asarray(pair.got), np.asarray(pair.expected), "", pair, largest, is_array=True)
+        return Counterparts(np.asarray(pair.got), np.asarray(pair.expected), "", pair, largest, is_array=True)
     as_lists = [list(side) if side is array else side for side in (pair.got, pair.expected)]
-    return Pair(as_lists[0], as_lists[1], "", pair, largest, is_array=True)
+    return Counterparts(as_lists[0], as_lists[1], "", pair, largest, is_array=True)
 
 
-def _arrays(pair: Pair, tally: Tally) -> Iterator[Pair]:
+def _arrays(pair: Counterparts, tally: Tally) -> Iterator[Counterparts]:
     got, expected = pair.got, pair.expected
     if got.shape != expected.shape:
         tally.note_different(pair, f"shape {got.shape} against {expected.shape}")
@@ -68,7 +68,7 @@ def _arrays(pair: Pair, tally: Tally) -> Iterator[Pair]:
         _note_items(pair, tally, differing, lambda flat: np.unravel_index(flat, got.shape))
 
 
-def _note_items(pair: Pair, tally: Tally, differing: Any, index_of: Callable[[Any], tuple[Any, ...]]) -> None:
+def _note_items(pair: Counterparts, tally: Tally, differing: Any, index_of: Callable[[Any], tuple[Any, ...]]) -> None:
     """`index_of` gives the index to show for a place in `differing`."""
     count = int(np.count_nonzero(differing))
     tally.note_same(differing.size - count)
@@ -79,7 +79,7 @@ def _note_items(pair: Pair, tally: Tally, differing: Any, index_of: Callable[[An
         tally.note_different(pair.part(step, pair.got.flat[first], pair.expected.flat[first]), "", count, rounding)
 
 
-def _differing_items(pair: Pair, tally: Tally) -> Any:
+def _differing_items(pair: Counterparts, tally: Tally) -> Any:
     """A flat array of booleans, or None if the items must be compared one by one."""
     got, expected = pair.got.reshape(-1), pair.expected.reshape(-1)
     kinds = {got.dtype.kind, expected.dtype.kind}
@@ -119,7 +119,7 @@ def _are_close(got: Any, expected: Any, bounds: Bounds) -> Any:
     return are_close
 
 
-def _sparse_matrices(pair: Pair, tally: Tally) -> Iterable[Pair]:
+def _sparse_matrices(pair: Counterparts, tally: Tally) -> Iterable[Counterparts]:
     """Only the places where either has a value are looked at."""
     if pair.got.shape != pair.expected.shape:
         tally.note_different(pair, f"shape {pair.got.shape} against {pair.expected.shape}")
@@ -137,7 +137,7 @@ def _sparse_matrices(pair: Pair, tally: Tally) -> Iterable[Pair]:
     return ()
 
 
-def _tables(pair: Pair, tally: Tally) -> Iterator[Pair]:
+def _tables(pair: Counterparts, tally: Tally) -> Iterator[Counterparts]:
     """Rows and columns count by their labels and their order. A series' name and a column's dtype do not."""
     got, expected = pair.got, pair.expected
     if got.shape != expected.shape:

@@ -17,24 +17,24 @@ class Difference:
     rounding: Rounding = "no"
 
 
-class Pair(NamedTuple):
+class Counterparts(NamedTuple):
     """The parts of the two values that lie at one place."""
 
     got: Any
     expected: Any
     step: str = ""  # from the parent, such as [3] or .price
-    parent: "Pair | None" = None
+    parent: "Counterparts | None" = None
     largest: float = 0  # of the numbers in the list or array that holds these
     is_array: bool = False  # one of them was, or was part of one, so `largest` holds for its own items too
     doubt: str = ""  # why a difference in here would settle nothing
 
-    def part(self, step: str, got: Any, expected: Any, largest: float = 0) -> "Pair":
-        return Pair(got, expected, step, self, largest)
+    def part(self, step: str, got: Any, expected: Any, largest: float = 0) -> "Counterparts":
+        return Counterparts(got, expected, step, self, largest)
 
     @property
     def doubt_above(self) -> str:
         """Return why a difference here settles nothing, if it lies in a part of which that is so."""
-        pair: Pair | None = self
+        pair: Counterparts | None = self
         while pair and not pair.doubt:
             pair = pair.parent
         return pair.doubt if pair else ""
@@ -42,7 +42,7 @@ class Pair(NamedTuple):
     @property
     def place(self) -> str:
         steps: list[str] = []
-        pair: Pair | None = self
+        pair: Counterparts | None = self
         while pair:
             steps += [pair.step] if pair.step else []
             pair = pair.parent
@@ -63,7 +63,7 @@ class Tally:
     def note_same(self, count: int = 1) -> None:
         self.items += count
 
-    def note_different(self, pair: Pair, text: str = "", count: int = 1, rounding: Rounding = "no") -> None:
+    def note_different(self, pair: Counterparts, text: str = "", count: int = 1, rounding: Rounding = "no") -> None:
         if self._first is None and (doubt := pair.doubt_above):
             return self.note_doubt(pair, doubt)
         self.items += count
@@ -73,7 +73,7 @@ class Tally:
             said = text or f"{described(pair.got)} against {described(pair.expected)}"
             self._first = Difference(_at(pair, said), is_inside=bool(text or pair.place))
 
-    def note_doubt(self, pair: Pair, cause: str) -> None:
+    def note_doubt(self, pair: Counterparts, cause: str) -> None:
         self._doubt = self._doubt or Difference(_at(pair, cause), is_certain=False)
 
     def difference(self) -> Difference | None:
@@ -87,5 +87,5 @@ class Tally:
         return found
 
 
-def _at(pair: Pair, text: str) -> str:
+def _at(pair: Counterparts, text: str) -> str:
     return f"{place}: {text}" if (place := pair.place) else text

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from maskbench.comparing.kinds import Kind, fields_of, is_from, kind_of
-from maskbench.comparing.tally import Pair, Tally
+from maskbench.comparing.tally import Counterparts, Tally
 from maskbench.comparing.tolerance import are_same_numbers, rounding_of
 from maskbench.text.describing import described
 
@@ -17,13 +17,15 @@ _PLAIN = {bool, int, float, str, bytes, type(None)}
 _FEWEST_FOR_NUMPY = 1000  # floats in a list
 _MOST_TRIES_TO_MATCH = 250_000
 _LIBRARY_KINDS = {"array", "sparse", "table"}
-Parts = Iterable[Pair]  # what is still to be compared
+Parts = Iterable[Counterparts]  # what is still to be compared
 
 
-def walk(pair: Pair, tally: Tally) -> None:
+def walk(pair: Counterparts, tally: Tally) -> None:
     """With a stack of its own, since a linked list may be deeper than Python's."""
-    stack: list[Iterator[Pair]] = [iter([pair])]
-    entered: dict[tuple[int, int], Pair] = {}  # against cycles; holding the pair keeps its ids from being reused
+    stack: list[Iterator[Counterparts]] = [iter([pair])]
+    entered: dict[
+        tuple[int, int], Counterparts
+    ] = {}  # against cycles; holding the pair keeps its ids from being reused
     while stack:
         if (current := next(stack[-1], None)) is None:
             stack.pop()
@@ -36,7 +38,7 @@ def walk(pair: Pair, tally: Tally) -> None:
             stack.append(iter(_others(current, kinds, tally)))
 
 
-def _others(pair: Pair, kinds: tuple[Kind, Kind], tally: Tally) -> Parts:
+def _others(pair: Counterparts, kinds: tuple[Kind, Kind], tally: Tally) -> Parts:
     got, expected = pair.got, pair.expected
     if kinds == ("number", "number"):
         if are_same_numbers(got, expected, tally.tolerance, pair.largest):
@@ -59,7 +61,7 @@ def _others(pair: Pair, kinds: tuple[Kind, Kind], tally: Tally) -> Parts:
     return ()
 
 
-def _note(pair: Pair, tally: Tally, is_same: bool) -> None:
+def _note(pair: Counterparts, tally: Tally, is_same: bool) -> None:
     if is_same:
         tally.note_same()
     else:
@@ -87,7 +89,7 @@ def _are_same_times(got: Any, expected: Any) -> bool:
     return False
 
 
-def _by_equality(pair: Pair, tally: Tally) -> None:
+def _by_equality(pair: Counterparts, tally: Tally) -> None:
     got, expected = pair.got, pair.expected
     if got is expected and _defines_equality(got):
         return tally.note_same()  # such as pandas.NA, which is not equal to itself
@@ -113,7 +115,7 @@ def _is_a_nan(value: Any) -> bool:
     return hasattr(value, "is_nan") and value.is_nan() is True  # as Decimal has
 
 
-def _sequences(pair: Pair, tally: Tally) -> Parts:
+def _sequences(pair: Counterparts, tally: Tally) -> Parts:
     got, expected = pair.got, pair.expected
     if len(got) != len(expected):
         tally.note_different(pair, f"length {len(got):,} against {len(expected):,}")
@@ -132,10 +134,10 @@ def _sequences(pair: Pair, tally: Tally) -> Parts:
             if type(ours) in _PLAIN and type(theirs) in _PLAIN and ours == theirs:
                 tally.note_same()
             else:
-                yield Pair(ours, theirs, f"[{index}]", pair, largest, pair.is_array)
+                yield Counterparts(ours, theirs, f"[{index}]", pair, largest, pair.is_array)
 
 
-def _mappings(pair: Pair, tally: Tally) -> Parts:
+def _mappings(pair: Counterparts, tally: Tally) -> Parts:
     got, expected = pair.got, pair.expected
     if isinstance(got, Counter) and isinstance(expected, Counter):  # where a count of 0 is no count
         got, expected = ({key: count for key, count in each.items() if count != 0} for each in (got, expected))
@@ -147,12 +149,12 @@ def _mappings(pair: Pair, tally: Tally) -> Parts:
         yield pair.part(f"[{shown}]", got[key], expected[their_key])
 
 
-def _sets(pair: Pair, tally: Tally) -> Parts:
+def _sets(pair: Counterparts, tally: Tally) -> Parts:
     tally.note_same(len(_match(pair.got, pair.expected, pair, tally, "item")))
     return ()
 
 
-def _match(got: Any, expected: Any, pair: Pair, tally: Tally, noun: str) -> list[tuple[Any, Any]]:
+def _match(got: Any, expected: Any, pair: Counterparts, tally: Tally, noun: str) -> list[tuple[Any, Any]]:
     """The members of two sets, or keys of two dicts, that are the same. The others are noted."""
     matched = [(member, member) for member in got if member in expected]
     extra = [member for member in got if member not in expected]
@@ -164,7 +166,7 @@ def _match(got: Any, expected: Any, pair: Pair, tally: Tally, noun: str) -> list
         tries, unmatched = 0, []
         for member in extra:
             for index, candidate in enumerate(missing):
-                walk(Pair(member, candidate), trial := Tally(tally.tolerance))
+                walk(Counterparts(member, candidate), trial := Tally(tally.tolerance))
                 tries += index > 0
                 if (found := trial.difference()) is None:
                     matched.append((member, missing.pop(index)))
@@ -183,7 +185,7 @@ def _match(got: Any, expected: Any, pair: Pair, tally: Tally, noun: str) -> list
     return matched
 
 
-def _records(pair: Pair, tally: Tally) -> Parts:
+def _records(pair: Counterparts, tally: Tally) -> Parts:
     got, expected = fields_of(pair.got), fields_of(pair.expected)
     if _has_its_own_equality(pair.got):
         with suppress(Exception):
@@ -198,7 +200,7 @@ def _records(pair: Pair, tally: Tally) -> Parts:
         yield pair.part(f".{name}", got[name], expected[name])
 
 
-def _states(pair: Pair, tally: Tally) -> Parts:
+def _states(pair: Counterparts, tally: Tally) -> Parts:
     """Compare two objects by what they hold. A private attribute may differ for no reason that a caller could see."""
     got, expected = pair.got, pair.expected
     if got.class_name != expected.class_name and not got.class_name.startswith("_"):
@@ -224,7 +226,7 @@ def _has_its_own_equality(record: Any) -> bool:
     return code is not None and code.co_filename != "<string>" and not code.co_filename.startswith("<attrs")
 
 
-_CONTAINERS: dict[Kind, Callable[[Pair, Tally], Parts]] = {
+_CONTAINERS: dict[Kind, Callable[[Counterparts, Tally], Parts]] = {
     "sequence": _sequences,
     "mapping": _mappings,
     "set": _sets,

@@ -159,7 +159,7 @@ class Problem:
 
     # Only for a problem with no types, whose values are any that Python has, and travel sealed.
     equal: Callable[[Any, Any], bool] | None = None  # (got, expected), in place of the usual rules
-    spool: Path | None = None  # the folder for large values
+    values_folder: Path | None = None  # the folder for large values
     sealed_difference: Callable[[Args, Any, Any], Difference | None] | None = None
     sealed_as_code: Callable[[Args], str] | None = None
 
@@ -245,7 +245,7 @@ class Problem:
         """A sort key that puts the smallest input first."""
         if self.sort_key:
             return self.sort_key(*args)
-        if self.spool:
+        if self.values_folder:
             return self.size_of(*args)
         return tuple(p.type.order(value) for p, value in zip(self.parameters, args, strict=True))
 

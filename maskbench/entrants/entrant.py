@@ -9,7 +9,7 @@ from maskbench.catalogue.header import Header
 from maskbench.contract import Args, Problem
 from maskbench.contract.problem import FunctionCode
 from maskbench.entrants.policy import FUNCTION, Policy
-from maskbench.entrants.runnables import PickledFunction, Unrunnable, Way
+from maskbench.entrants.runnables import PickledFunction, Runnable, Unrunnable
 from maskbench.system.environment import Environment
 
 Fill = Literal["pattern", "zero"]  # what a sanitized build leaves in memory that was never set
@@ -35,7 +35,7 @@ class Entrant:
     source: str
     header: Header
     policy: Policy
-    way: Way
+    runnable: Runnable
     file: UsersFile = UsersFile()  # noqa: RUF009 (it is a tuple)
     environment: Environment | None = None  # in place of the problem's
     own_input: Callable[[Args], Args] | None = None  # gives an input as that environment's own code makes it
@@ -43,11 +43,11 @@ class Entrant:
     @property
     def identity(self) -> Hashable:
         """The same for one entered twice, and for copies of a user's file. These cannot verify each other."""
-        return self.source if self.file.form and self.source else (self.path, self.way)
+        return self.source if self.file.form and self.source else (self.path, self.runnable)
 
     @property
     def obstacle(self) -> Unrunnable | None:
-        return self.way if isinstance(self.way, Unrunnable) else None
+        return self.runnable if isinstance(self.runnable, Unrunnable) else None
 
     @property
     def in_python(self) -> bool:
@@ -63,10 +63,10 @@ class Entrant:
         modulus = problem.judge.modulus
         if not modulus or not self.policy.is_judged or type(exact) is not int:
             return exact
-        return exact % modulus if self.way.prints_answer or (type(got) is int and 0 <= got < modulus) else exact
+        return exact % modulus if self.runnable.prints_answer or (type(got) is int and 0 <= got < modulus) else exact
 
 
-def function_entrant(code: FunctionCode, way: Way | None = None) -> Entrant:
+def function_entrant(code: FunctionCode, runnable: Runnable | None = None) -> Entrant:
     return Entrant(
-        code.name, code.path, code.source, Header(code.summary), FUNCTION, way or PickledFunction(code.loader)
+        code.name, code.path, code.source, Header(code.summary), FUNCTION, runnable or PickledFunction(code.loader)
     )

@@ -18,7 +18,7 @@ from maskbench.transport.sealed import ReturnedNone
 _STRING_OR_WORD = re.compile(r'"(?:\\.|[^"\\])*"|Infinity|NaN')
 
 
-class Way:
+class Runnable:
     """What most ways have in common: a function that takes the problem's own arguments."""
 
     prints_answer = False
@@ -44,13 +44,13 @@ class Way:
 
 
 @dataclass(frozen=True)
-class Unrunnable(Way):
+class Unrunnable(Runnable):
     reason: str
     verdict: Literal["broken", "unsupported", "not_installed"] = "broken"
 
 
 @dataclass(frozen=True)
-class Variant(Way):
+class Variant(Runnable):
     """The `solve` of a module in a problem's folder."""
 
     path: Path
@@ -65,7 +65,7 @@ class Variant(Way):
 
 
 @dataclass(frozen=True)
-class PickledFunction(Way):
+class PickledFunction(Runnable):
     """One that was passed to `compare`, or a problem's reference."""
 
     loader: bytes  # of a function that returns it
@@ -82,7 +82,7 @@ class PickledFunction(Way):
 
 
 @dataclass(frozen=True)
-class FunctionInFile(Way):
+class FunctionInFile(Runnable):
     """It takes a list of calls and gives a list of answers, since a judge's method may need several for one input."""
 
     entry: str  # its name, or Solution.method
@@ -107,7 +107,7 @@ class FunctionInFile(Way):
 
 
 @dataclass(frozen=True)
-class Program(Way):
+class Program(Runnable):
     separator: str | None  # between the values of its input; None leaves them as the problem writes them
 
     prints_answer = True
@@ -137,7 +137,7 @@ class PythonProgram(Program):
 
 
 @dataclass(frozen=True, kw_only=True)
-class External(Way):
+class External(Runnable):
     command: tuple[str, ...]
     folder: Path | None  # that it runs in
     has_jit: bool = False

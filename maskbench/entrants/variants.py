@@ -8,7 +8,7 @@ from maskbench.catalogue.header import Header, parse_header, variant_files
 from maskbench.contract import Problem
 from maskbench.entrants.entrant import Entrant, function_entrant
 from maskbench.entrants.policy import REFERENCE, VARIANT
-from maskbench.entrants.runnables import PickledFunction, Unrunnable, Variant, Way
+from maskbench.entrants.runnables import PickledFunction, Runnable, Unrunnable, Variant
 from maskbench.text.files import read_text
 from maskbench.text.names import match_name
 
@@ -23,10 +23,10 @@ def read_variant(path: Path, checkout: Path | None = None) -> Entrant:
     except ValueError as error:
         header = Header("Its header cannot be read.", backend="cython" if path.suffix == ".pyx" else "python")
         return Entrant(path.stem, path, source, header, VARIANT, Unrunnable(f"{path.name}: {error}"))
-    way: Way = Variant(path, takes_arrays=header.takes_arrays, checkout=checkout)
+    runnable: Runnable = Variant(path, takes_arrays=header.takes_arrays, checkout=checkout)
     if header.requires and importlib.util.find_spec(header.requires) is None:
-        way = Unrunnable(f"it needs a package: pip install {header.requires}", "not_installed")
-    return Entrant(path.stem, path, source, header, VARIANT, way)
+        runnable = Unrunnable(f"it needs a package: pip install {header.requires}", "not_installed")
+    return Entrant(path.stem, path, source, header, VARIANT, runnable)
 
 
 def _files(problem: Problem) -> list[Path]:

@@ -90,7 +90,7 @@ def _entrant(
 
         def built_for(purpose: Special) -> Entrant | None:
             made = build(replace(form, separator=None), purpose)
-            return None if isinstance(made.way, Unrunnable) else _as_entrant(name, _in_form(made, form))
+            return None if isinstance(made.runnable, Unrunnable) else _as_entrant(name, _in_form(made, form))
 
         has_special_builds = LANGUAGES[form.language].build_special is not None
         return _as_entrant(name, _in_form(built, form), built_for if has_special_builds else None)
@@ -117,15 +117,15 @@ def _build(problem: Problem, form: Form, purpose: Special | None) -> Built:
 
 
 def _in_form(built: Built, form: Form) -> Built:
-    if form.separator is None or not isinstance(built.way, Program):
+    if form.separator is None or not isinstance(built.runnable, Program):
         return built
     separated = replace(built.form, separator=form.separator)
-    return built._replace(form=separated, way=replace(built.way, separator=form.separator))
+    return built._replace(form=separated, runnable=replace(built.runnable, separator=form.separator))
 
 
 def _as_entrant(name: str, built: Built, built_for: Callable[[Special], Entrant | None] | None = None) -> Entrant:
     form, file = built.form, UsersFile()
-    if not isinstance(built.way, Unrunnable):
+    if not isinstance(built.runnable, Unrunnable):
         unset = unset_arrays(form.source) if built_for else ()
         file = UsersFile(
             form="program" if form.is_program else "function",
@@ -136,7 +136,7 @@ def _as_entrant(name: str, built: Built, built_for: Callable[[Special], Entrant 
             built_for=built_for,
         )
     header = Header("Your solution.", backend=form.language)
-    return Entrant(name, form.path, form.source, header, SOLUTION, built.way, file)
+    return Entrant(name, form.path, form.source, header, SOLUTION, built.runnable, file)
 
 
 def _commanded(problem: Problem, file: Form, run_with: str) -> tuple[list[Form], Unrunnable | None]:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from maskbench.contract import Parameter, Problem
 from maskbench.entrants.entrant import Special
-from maskbench.entrants.runnables import ExternalFunction, ExternalProgram, Way
+from maskbench.entrants.runnables import ExternalFunction, ExternalProgram, Runnable
 from maskbench.system.tools import run_tool
 
 DRIVERS = Path(__file__).with_name("drivers")
@@ -55,7 +55,7 @@ class Form:
     separator: str | None = None  # between the values that a program reads
     command: tuple[str, ...] = ()  # the user's own, or else the compiler with the flags that the file needed
 
-    def run_by(self, *command: str, has_jit: bool = False) -> Way:
+    def run_by(self, *command: str, has_jit: bool = False) -> Runnable:
         """As on a judge, it finds no input.txt there, and overwrites no output.txt."""
         if self.is_program:
             return ExternalProgram(self.separator, command=command, folder=self.scratch, has_jit=has_jit)
@@ -64,7 +64,7 @@ class Form:
 
 class Built(NamedTuple):
     form: Form  # with whatever building it found out
-    way: Way
+    runnable: Runnable
     toolchain: str = ""
 
 

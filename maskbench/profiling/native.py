@@ -96,8 +96,8 @@ class NativeWatcher:
 
 
 def _program_of(entrant: Entrant) -> Path:
-    assert isinstance(entrant.way, External)
-    return Path(entrant.way.command[0])
+    assert isinstance(entrant.runnable, External)
+    return Path(entrant.runnable.command[0])
 
 
 def _places_of(program: Path, offsets: list[str]) -> dict[str, list[Place]]:

@@ -26,7 +26,7 @@ _MOST_SECONDS_FOLLOWED = 0.03
 _LANGUAGE_NAMES = {"javascript": "JavaScript", "other": "a program that a command runs"}
 
 
-class Care(NamedTuple):
+class ProfileEffort(NamedTuple):
     """How much time a profile may take."""
 
     call_seconds: float  # the longest call that is worth profiling
@@ -36,9 +36,11 @@ class Care(NamedTuple):
     finds_growth: bool
 
 
-THOROUGH = Care(call_seconds=1.5, share_of_lines=1, samples=250, sampling_seconds=1.2, finds_growth=True)
-AFTER_A_TIME_OUT = Care(call_seconds=1.0, share_of_lines=0, samples=150, sampling_seconds=0.7, finds_growth=False)
-BRIEF = Care(call_seconds=0.03, share_of_lines=0.1, samples=100, sampling_seconds=0.3, finds_growth=False)
+THOROUGH = ProfileEffort(call_seconds=1.5, share_of_lines=1, samples=250, sampling_seconds=1.2, finds_growth=True)
+AFTER_A_TIME_OUT = ProfileEffort(
+    call_seconds=1.0, share_of_lines=0, samples=150, sampling_seconds=0.7, finds_growth=False
+)
+BRIEF = ProfileEffort(call_seconds=0.03, share_of_lines=0.1, samples=100, sampling_seconds=0.3, finds_growth=False)
 
 
 class Measured(NamedTuple):
@@ -48,11 +50,15 @@ class Measured(NamedTuple):
 
 
 def profiles(
-    problem: Problem, entrants: Sequence[Entrant], limit: float, size: int | None = None, care: Care = THOROUGH
+    problem: Problem,
+    entrants: Sequence[Entrant],
+    limit: float,
+    size: int | None = None,
+    effort: ProfileEffort = THOROUGH,
 ) -> list[Measured]:
     """At this size, or else at the largest up to the ranked one that is quick enough for them all."""
     with ExitStack() as stack:
-        runs = [_Run(stack.enter_context(Worker(problem, each, limit)), care) for each in entrants]
+        runs = [_Run(stack.enter_context(Worker(problem, each, limit)), effort) for each in entrants]
         for run in runs:
             run.climb(size, min((each.readings[-1].size for each in runs if each.readings), default=None))
         common = min((run.readings[-1].size for run in runs if run.readings), default=0)
@@ -84,8 +90,8 @@ def _doubts_about_answers(first: "_Run", second: "_Run") -> list[str]:
 
 
 class _Run:
-    def __init__(self, worker: Worker, care: Care) -> None:
-        self.worker, self.entrant, self.care = worker, worker.entrant, care
+    def __init__(self, worker: Worker, effort: ProfileEffort) -> None:
+        self.worker, self.entrant, self.effort = worker, worker.entrant, effort
         self.readings: list[Reading] = []
         self.watcher: Watcher | None = None
         self.failure = ""
@@ -93,19 +99,21 @@ class _Run:
     def climb(self, wanted: int | None, largest: int | None) -> None:
         limit, ranked = self.worker.limit, self.worker.problem.first_workload.ranked_size
         try:
-            self.worker.limit = limit if wanted else min(limit, 1 + 2 * self.care.call_seconds)
-            self.readings = sizes.climb(self.worker, wanted or largest or ranked, self.care.call_seconds, bool(wanted))
+            self.worker.limit = limit if wanted else min(limit, 1 + 2 * self.effort.call_seconds)
+            self.readings = sizes.climb(
+                self.worker, wanted or largest or ranked, self.effort.call_seconds, bool(wanted)
+            )
             self.worker.limit = limit
-            self.watcher = _watcher_for(self.worker, self.care) if self.readings else None
+            self.watcher = _watcher_for(self.worker, self.effort) if self.readings else None
             self._count(may_go_lower=not wanted)
         except Failed as error:
             self.failure = str(error)
 
     def _count(self, may_go_lower: bool) -> None:
         """From a few sizes down, to learn how far up the lines can be counted."""
-        if self.watcher is None or not self.care.share_of_lines:
+        if self.watcher is None or not self.effort.share_of_lines:
             return
-        most, counted = int(self.care.share_of_lines * self.watcher.most_lines), list[Reading]()
+        most, counted = int(self.effort.share_of_lines * self.watcher.most_lines), list[Reading]()
         for reading in self.readings[-_COUNTED_SIZES:]:
             totals = [each.runs.total() for each in counted[-2:] if each.runs]
             if may_go_lower and len(totals) == 2 and totals[1] ** 2 / totals[0] > 1.2 * most:
@@ -130,7 +138,7 @@ class _Run:
             return Measured(profile)
 
     def _measure(self, profile: Profile, memories: list[int]) -> Measured:
-        larger, smaller = self.readings[-1], self._smaller() if self.care.finds_growth else None
+        larger, smaller = self.readings[-1], self._smaller() if self.effort.finds_growth else None
         self._time_again([larger, *filter(None, [smaller])])
         profile.size, profile.seconds, profile.memory = larger.size, larger.seconds, larger.plain.memory
         size_name = self.worker.problem.size_name
@@ -138,7 +146,7 @@ class _Run:
         if self.watcher and larger.runs is None and len(memories) > 1:
             self.watcher.count(larger, self.watcher.most_lines)
         if self.watcher and larger.runs != {}:
-            self.watcher.sample(larger, self.care.samples, self.care.sampling_seconds)
+            self.watcher.sample(larger, self.effort.samples, self.effort.sampling_seconds)
         if self.watcher is None or not (larger.runs or larger.samples):
             profile.findings = [f"Lines are not available for {self._what_it_is()}.", *growth]
             return Measured(profile)
@@ -149,9 +157,9 @@ class _Run:
         profile.findings = [*self._shares_in_words(hot, smaller, larger), *growth]
         if self.worker.compiling_seconds:
             profile.findings.append("Lines are not available inside Numba's functions: their callers are charged.")
-        repeats = self._repeats(larger) if self.care.finds_growth or self.entrant.policy.is_judged else ""
+        repeats = self._repeats(larger) if self.effort.finds_growth or self.entrant.policy.is_judged else ""
         profile.findings += filter(
-            None, [repeats, self._allocation(larger, memories) if self.care.finds_growth else ""]
+            None, [repeats, self._allocation(larger, memories) if self.effort.finds_growth else ""]
         )
         named = ""
         for line in profile.lines[: bool(hot)]:
@@ -179,7 +187,7 @@ class _Run:
     def _time_again(self, readings: list[Reading]) -> None:
         """In turn, since the machine's speed may have changed since the climb. The most typical round is kept."""
         seconds = sum(reading.seconds for reading in readings)
-        if not (self.care.finds_growth and (rounds := min(_RETIMINGS, int(_RETIMING_SECONDS / seconds)))):
+        if not (self.effort.finds_growth and (rounds := min(_RETIMINGS, int(_RETIMING_SECONDS / seconds)))):
             return
         times = [[sizes.timed_again(self.worker, reading) for reading in readings] for _ in range(rounds)]
         times.sort(key=lambda outcomes: outcomes[0].cost / (outcomes[1].cost if len(outcomes) > 1 else 1))
@@ -199,11 +207,13 @@ class _Run:
         if smaller:
             if smaller.runs is None:
                 self.watcher.count(smaller, self.watcher.most_lines)
-            self.watcher.sample(smaller, self.care.samples // 2, self.care.sampling_seconds / 2)
+            self.watcher.sample(smaller, self.effort.samples // 2, self.effort.sampling_seconds / 2)
             growths = {
                 place: wording.growth_of_line(place, smaller, larger, self.worker.problem.size_name) for place in hot
             }
-        texts = {place: listing.text_at(self.entrant, place) for place, (_, is_dearer) in growths.items() if is_dearer}
+        texts = {
+            place: listing.text_at(self.entrant, place) for place, (_, costs_more) in growths.items() if costs_more
+        }
         before, after = (self.watcher.containers(each, texts) if texts and each else {} for each in (smaller, larger))
         for place in hot:
             name = wording.name_of(listing.line_at(self.entrant, larger, place), self._main_file)
@@ -244,9 +254,9 @@ class _Run:
         return ""
 
 
-def _watcher_for(worker: Worker, care: Care) -> Watcher | None:
+def _watcher_for(worker: Worker, effort: ProfileEffort) -> Watcher | None:
     if worker.entrant.file.built_for:
-        return NativeWatcher(worker, counts_too=care.share_of_lines > 0)
+        return NativeWatcher(worker, counts_too=effort.share_of_lines > 0)
     return PythonWatcher(worker) if worker.entrant.header.backend in ("python", "numpy") else None
 
 

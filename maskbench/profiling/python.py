@@ -58,7 +58,7 @@ class PythonWatcher:
             return True, 1
         first, again = (require_ok(self.worker.measure(0, "steps")).steps for _ in range(2))
         if first and again and (first.own > again.own or first.library > 2 * again.library + 100):
-            return not self.worker.entrant.way.starts_afresh, 1
+            return not self.worker.entrant.runnable.starts_afresh, 1
         changes_its_input = require_ok(self.worker.measure(0, "change")).has_changed_input
         return False, 1 if changes_its_input else max(1, int(_SECONDS_A_REQUEST / reading.seconds))
 

@@ -23,7 +23,7 @@ _HIGHEST_POWER = 4  # time that grows faster than this is taken to grow exponent
 def _sizes_up_to(problem: Problem, largest: int) -> list[int]:
     """A problem in one file can make any size, so its halves are added."""
     listed = [size for size in problem.first_workload.full_sizes if size < largest]
-    if not (problem.draw and (problem.has_general_reference or problem.spool)):
+    if not (problem.draw and (problem.has_general_reference or problem.values_folder)):
         return [*listed, largest]
     halves = {largest >> shift for shift in range(largest.bit_length())}
     if largest <= _MOST_SIZES_ALL_TRIED:  # its time may be exponential
@@ -60,7 +60,7 @@ def climb(worker: Worker, largest: int, most_seconds: float, must_reach: bool) -
 
 
 def _readings_at(worker: Worker, size: int, inputs: list[Args]) -> Iterator[Reading]:
-    for args in (each for each in inputs if worker.entrant.way.is_meant_for(worker.problem, each)):
+    for args in (each for each in inputs if worker.entrant.runnable.is_meant_for(worker.problem, each)):
         yield (reading := Reading(size, args, timed(worker, args)))
         if reading.seconds > _MOST_SECONDS_TO_TRY_EACH_INPUT and worker.problem.draw and not worker.problem.folder:
             return

@@ -40,7 +40,7 @@ class Steps(NamedTuple):
     files_read: tuple[str, ...]  # that were there before, and that its input does not name
 
 
-class Lesson(NamedTuple):
+class Warmup(NamedTuple):
     """What a call did that a worker should do once for all its forks, so that no later call is charged for it."""
 
     imports: tuple[tuple[str, str], ...] = ()  # each module's name and file
@@ -64,7 +64,7 @@ class Outcome:
     page_faults: int = 0
     steps: Steps | None = None
     has_changed_input: bool = False
-    lesson: Lesson | None = None
+    warmup: Warmup | None = None
     seen: Any = None  # by a probe that profiles
 
     @property

@@ -13,7 +13,7 @@ class Setup:
     entrant: Entrant
     answer: ValueType
     problem_folder: Path | None
-    spool: Path | None  # where values travel sealed
+    values_folder: Path | None  # where values travel sealed
     is_in_a_side: bool
 
 

@@ -10,7 +10,7 @@ from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import difference_of, passes
 from maskbench.contract import Args, Problem
 from maskbench.protocol.outcome import Outcome
-from maskbench.racing.remembering import SMALL, Habits, Timing
+from maskbench.racing.remembering import SMALL, Observations, TimingMethod
 from maskbench.results import Cell, Sample
 from maskbench.supervising.worker import Worker
 from maskbench.text.wording import input_text, mismatch_text
@@ -31,11 +31,11 @@ class Contest:
     inputs: list[Args]
     is_inside_limits: bool  # the judge's
     small: Args  # to warm up on
-    habits: dict[Worker, Habits]
+    observed: dict[Worker, Observations]
     cells: dict[Worker, Cell] = field(default_factory=dict)
     cases: list[Case] = field(default_factory=list)  # the inputs, once their answers are settled
     near_the_limit: set[Worker] = field(default_factory=set)  # these are timed no more
-    timings: dict[Worker, Timing] = field(default_factory=dict)
+    timings: dict[Worker, TimingMethod] = field(default_factory=dict)
     remembering: set[Worker] = field(default_factory=set)
     _one_thread_lead: dict[Worker, float] = field(default_factory=lambda: defaultdict(float))
 
@@ -44,7 +44,7 @@ class Contest:
         return self.sources.problem
 
     def hold(self, worker: Worker) -> Outcome:
-        return worker.hold(self.inputs if worker.entrant.way.has_jit else [*self.inputs, self.small])
+        return worker.hold(self.inputs if worker.entrant.runnable.has_jit else [*self.inputs, self.small])
 
     def round_seconds(self, worker: Worker) -> float:
         return max(self.cells[worker].seconds, _BATCH_SECONDS) * len(self.inputs)
@@ -54,7 +54,9 @@ class Contest:
 
     def is_excused(self, worker: Worker) -> bool:
         """Past the judge's limits, a user's file may fail in any way."""
-        is_meant = self.is_inside_limits and all(worker.entrant.way.is_meant_for(self.problem, a) for a in self.inputs)
+        is_meant = self.is_inside_limits and all(
+            worker.entrant.runnable.is_meant_for(self.problem, a) for a in self.inputs
+        )
         return worker.entrant.policy.is_judged and not is_meant
 
     def stop(self, worker: Worker, outcome: Outcome, has_answered: bool = False) -> None:
@@ -74,7 +76,7 @@ class Contest:
         if passes(self.problem, worker.entrant, case, outcome) is not False:
             return True
         if outcome.verdict == "ok":
-            self.sources.reference.stand_by(case, worker.entrant, outcome)
+            self.sources.reference.confirm_deterministic(case, worker.entrant, outcome)
             owed = worker.entrant.owed_answer(self.problem, case.expected, outcome.answer)
             found = difference_of(self.problem, worker.entrant, case, outcome)
             where = found.text if found and found.is_inside else None
@@ -129,7 +131,7 @@ class Contest:
             else:
                 self._prepare_a_first_call(worker)
                 outcome = worker.time(index, 0, False, wants_answer)
-            if not outcome.lesson:
+            if not outcome.warmup:
                 break
         return outcome
 
@@ -137,7 +139,7 @@ class Contest:
         is_only_a_rival = self.cells[worker].by_first_calls and worker not in self.remembering
         worker.forget(at_any_cost=not is_only_a_rival)
         worker.touch_pages()
-        if self.habits[worker].warms_up and not any(self.habits[each].keeps_a_memo for each in self.remembering):
+        if self.observed[worker].warms_up and not any(self.observed[each].keeps_a_memo for each in self.remembering):
             worker.measure(SMALL, "time")
 
 

@@ -13,7 +13,14 @@ from maskbench.contract import Workload
 from maskbench.drawing.recipes import Recipe
 from maskbench.protocol.outcome import Outcome
 from maskbench.racing.contest import LONG_CALL_SECONDS, Contest, shuffled
-from maskbench.racing.remembering import Habits, first_call, is_proved_pure, note_a_look, small_input, timing_after
+from maskbench.racing.remembering import (
+    Observations,
+    first_call,
+    is_proved_pure,
+    note_inspection,
+    small_input,
+    timing_after,
+)
 from maskbench.results import REACH_SECONDS, Cell, Settings
 from maskbench.supervising.worker import Worker
 from maskbench.system.tools import several_at_once
@@ -29,7 +36,7 @@ _LEAST_SECONDS_TO_PROJECT = 0.001
 
 def climb(
     workload: Workload,
-    habits: dict[Worker, Habits],
+    observed: dict[Worker, Observations],
     sources: Sources,
     settings: Settings,
     end_by: float,
@@ -37,7 +44,7 @@ def climb(
     announce: Callable[[int], None],
 ) -> Iterator[Contest]:
     """Up to the ranked size, only a failure stops an entrant, or a time that projects past its longest call."""
-    problem, workers, small = sources.problem, list(habits), small_input(sources.problem)
+    problem, workers, small = sources.problem, list(observed), small_input(sources.problem)
     times: dict[Worker, list[statistics.Point]] = {worker: [] for worker in workers}
     slow: list[Worker] = []
     for size in workload.full_sizes if settings.full else workload.sizes:
@@ -45,11 +52,11 @@ def climb(
         if not workers:
             continue
         inputs = workload.inputs(size)
-        expected = {w: _expected(habits[w], times[w], size) for w in workers} if end_by < math.inf else {}
+        expected = {w: _expected(observed[w], times[w], size) for w in workers} if end_by < math.inf else {}
         if _CALLS_AT_A_SIZE * len(inputs) * sum(expected.values()) > end_by - time.monotonic():
             inputs = inputs[:1]
         is_inside_limits = all(problem.judge.allows(*args) for args in inputs)
-        contest = Contest(sources, size, workload.ranked_size, inputs, is_inside_limits, small, habits)
+        contest = Contest(sources, size, workload.ranked_size, inputs, is_inside_limits, small, observed)
         for worker in workers:
             contest.cells[worker] = cell = Cell(worker.entrant.name, size, "unverified")
             if (projected := _projected(times[worker], size)) > longest_calls[worker]:
@@ -72,9 +79,9 @@ def _projected(points: list[statistics.Point], size: int) -> float:
     return fit.project(points[-1], size) if fit and points[-1][1] > _LEAST_SECONDS_TO_PROJECT else 0
 
 
-def _expected(habits: Habits, points: list[statistics.Point], size: int) -> float:
+def _expected(observed: Observations, points: list[statistics.Point], size: int) -> float:
     """From the two largest sizes that it has answered, up to this one, in the check or in the race."""
-    checked = {call.case.recipe.size: call.outcome.cost for call in habits.checked if call.case.recipe}
+    checked = {call.case.recipe.size: call.outcome.cost for call in observed.checked if call.case.recipe}
     known = sorted((each, max(cost, 1e-9)) for each, cost in {**checked, **dict(points)}.items() if each <= size)[-2:]
     if len(known) < 2 or known[1][1] < _LEAST_SECONDS_TO_PROJECT:
         return known[-1][1] if known else 0
@@ -109,7 +116,7 @@ def _time_rivals_alike(contest: Contest, first: dict[Worker, list[Outcome]]) -> 
     """A first call costs more than a repeated one. If that counts against one of the user's, it must against all."""
     remembering = [worker for worker in first if worker in contest.remembering]
     counts = any(w.entrant.policy.is_judged and first[w][0].cost < LONG_CALL_SECONDS for w in remembering)
-    for worker in [each for each in first if not each.entrant.way.starts_afresh] if counts else remembering:
+    for worker in [each for each in first if not each.entrant.runnable.starts_afresh] if counts else remembering:
         contest.timings[worker], contest.cells[worker].by_first_calls = "first calls", True
         contest.cells[worker].remembers = worker in remembering
 
@@ -137,14 +144,14 @@ def _time_the_pilot(contest: Contest, settings: Settings, first: dict[Worker, li
 def _first_calls(contest: Contest, worker: Worker) -> list[Outcome]:
     """These take its memory and its answers, and warm it up. Empty if it fails."""
     calls: list[Outcome] = []
-    outcome, habits = contest.hold(worker), contest.habits[worker]
+    outcome, observed = contest.hold(worker), contest.observed[worker]
     while outcome.verdict == "ok" and len(calls) < len(contest.inputs):
-        is_warmed = habits.warms_up and not worker.entrant.way.starts_afresh
+        is_warmed = observed.warms_up and not worker.entrant.runnable.starts_afresh
         outcome = first_call(worker, len(calls), "memory", is_warmed, not (calls and is_proved_pure(worker)))
         if outcome.verdict == "ok" and not calls:
-            contest.timings[worker], remembers = timing_after(outcome, worker, habits, contest.inputs[0])
+            contest.timings[worker], remembers = timing_after(outcome, worker, observed, contest.inputs[0])
             contest.remembering |= {worker} if remembers else set()
-            note_a_look(worker, habits, contest.size, outcome)
+            note_inspection(worker, observed, contest.size, outcome)
         calls.append(outcome)
     if outcome.verdict == "ok":
         contest.cells[worker].memory = max((call.memory for call in calls if call.memory is not None), default=None)

@@ -18,7 +18,7 @@ _MOST_OF_YOURS = 12  # a whole class would take longer to profile than to race
 def add_profiles(problem: Problem, raced: dict[Entrant, EntrantResult], limit: float, end_by: float) -> None:
     def add(entrant: Entrant) -> None:
         if time.monotonic() < end_by:
-            [measured] = profiles(problem, [entrant], limit, care=THOROUGH if entrant in yours else BRIEF)
+            [measured] = profiles(problem, [entrant], limit, effort=THOROUGH if entrant in yours else BRIEF)
             raced[entrant].profile = profile = measured.profile
             profile.lines, profile.context = (list(map(_stored, each)) for each in (profile.lines, profile.context))
 

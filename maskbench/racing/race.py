@@ -24,8 +24,8 @@ from maskbench.racing.ladder import climb
 from maskbench.racing.load import LoadWatch
 from maskbench.racing.profiles import add_profiles
 from maskbench.racing.provenance import new_results
-from maskbench.racing.remembering import Habits, examine, small_input, warnings_for
-from maskbench.racing.sets import Effort, Ladder, Pair, time_in_sets
+from maskbench.racing.remembering import Observations, examine, small_input, warnings_for
+from maskbench.racing.sets import Effort, Ladder, TwoNames, time_in_sets
 from maskbench.results import (
     AnswerMap,
     Claim,
@@ -150,7 +150,7 @@ def _race_problem(
     if not effort.is_timed:
         return
     racing = {t.worker: entry for t, entry in zip(trials, record.entrants, strict=True) if _may_race(t, entry.check)}
-    habits = {trial.worker: Habits(trial.calls) for trial in trials if trial.worker in racing}
+    observed = {trial.worker: Observations(trial.calls) for trial in trials if trial.worker in racing}
     for trial in trials:
         trial.worker.limit = settings.limit
         trial.worker.stop_auditing()
@@ -158,12 +158,12 @@ def _race_problem(
             trial.worker.close()
     if racing and problem.workloads:
         small = small_input(problem)
-        several_at_once(lambda worker: examine(worker, habits[worker], small), racing)
-    yield from _time_workloads(sources, habits, record, settings, effort, step, end_by)
+        several_at_once(lambda worker: examine(worker, observed[worker], small), racing)
+    yield from _time_workloads(sources, observed, record, settings, effort, step, end_by)
     for worker, entry in racing.items():
         environment = worker.entrant.environment_for(problem)
         entry.warnings = list(
-            map(environment.with_repository_paths if environment else str, warnings_for(worker, habits))
+            map(environment.with_repository_paths if environment else str, warnings_for(worker, observed))
         )
         if worker.entrant.policy.shown_as_yours:
             entry.cold_seconds = worker.compiling_seconds or None
@@ -183,26 +183,26 @@ def _race_problem(
 
 def _time_workloads(
     sources: Sources,
-    habits: dict[Worker, Habits],
+    observed: dict[Worker, Observations],
     record: ProblemResult,
     settings: Settings,
     effort: Effort,
     step: Step,
     end_by: float,
 ) -> Iterator[None]:
-    longest_calls = {worker: _longest_call(worker.entrant, record, settings) for worker in habits}
+    longest_calls = {worker: _longest_call(worker.entrant, record, settings) for worker in observed}
     ladders: list[Ladder] = []
     for name, workload in sources.problem.workloads.items():
         record.workloads.append(result := WorkloadResult(name, workload.description, workload.ranked_size, [], 0))
         ladders.append(ladder := [])
         announce = partial(_announce_size, step, f"{record.name}, {name}: {record.size_name}")
-        for contest in climb(workload, habits, sources, settings, end_by, longest_calls, announce):
+        for contest in climb(workload, observed, sources, settings, end_by, longest_calls, announce):
             ladder.append(contest)
             result.cells += contest.cells.values()
             if all(each.is_inside_limits for each in ladder):
                 result.judged_up_to = contest.size
             yield
-    for worker in habits:
+    for worker in observed:
         worker.rest()
     step(f"{record.name}: timing the ranked size in sets")
     load = LoadWatch()
@@ -211,7 +211,7 @@ def _time_workloads(
         yield
 
 
-def _pairs_in_the_report(record: ProblemResult) -> Iterator[Pair]:
+def _pairs_in_the_report(record: ProblemResult) -> Iterator[TwoNames]:
     yield from pairwise(record.story)
     yield from ((claim.subject, claim.other) for claim in record.claims if claim.rule == "faster")
     for field in (standings(record, workload) for workload in record.workloads):

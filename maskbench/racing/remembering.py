@@ -18,7 +18,9 @@ from maskbench.text.wording import duration
 from maskbench.transport.answers import are_equal
 from maskbench.transport.sealed import SealedArgs
 
-Timing = Literal["same input", "new input", "first calls"]  # repeated on one copy or on new ones, or each in a new fork
+TimingMethod = Literal[
+    "same input", "new input", "first calls"
+]  # repeated on one copy or on new ones, or each in a new fork
 SMALL = -1  # the place of the small input, among those that a worker holds
 LONGEST_REPEATED_SECONDS = 0.25  # a longer call gains nothing by being repeated
 _LONGEST_COUNTED_SECONDS = 0.005
@@ -32,14 +34,16 @@ _CONFIRMATIONS = 3
 
 
 @dataclass
-class Habits:
+class Observations:
     """What has been seen of one entrant."""
 
     checked: list[Call] = field(default_factory=list)
     warms_up: bool = True  # the small input is quick, and leaves nothing behind
     keeps_a_memo: bool = False  # in its own code; inputs may share subproblems, so it meets none before a timed one
     files_read: set[str] = field(default_factory=set)
-    looks: dict[int, tuple[float, float]] = field(default_factory=dict)  # by size: a look at its answer, and the call
+    inspections: dict[int, tuple[float, float]] = field(
+        default_factory=dict
+    )  # by size: a look at its answer, and the call
     warnings: dict[str, str] = field(default_factory=dict)  # one of each kind
 
 
@@ -57,24 +61,24 @@ def is_proved_pure(worker: Worker) -> bool:
     return worker.entrant.policy.must_be_pure and not worker.entrant.header.requires
 
 
-def examine(worker: Worker, habits: Habits, small: Args) -> None:
+def examine(worker: Worker, observed: Observations, small: Args) -> None:
     """Once, before the race."""
-    if is_proved_pure(worker) or worker.entrant.way.is_external or worker.hold([small]).verdict != "ok":
+    if is_proved_pure(worker) or worker.entrant.runnable.is_external or worker.hold([small]).verdict != "ok":
         return
     worker.forget()  # whatever the check left, where it cannot fork
     first = first_call(worker, SMALL, "steps", warmed=False)
     repeats = _counted(worker, [False, False]) if first.steps and first.cost < LONGEST_REPEATED_SECONDS else []
     if first.steps and repeats:
-        habits.keeps_a_memo = _runs_fewer_lines(first.steps, repeats)
-        habits.files_read.update(*(each.files_read for each in (first.steps, *repeats)))
+        observed.keeps_a_memo = _runs_fewer_lines(first.steps, repeats)
+        observed.files_read.update(*(each.files_read for each in (first.steps, *repeats)))
     is_quick = bool(repeats) and worker.measure(SMALL, "time").cost < _LONGEST_WARM_UP_SECONDS
-    habits.warms_up = is_quick and not habits.keeps_a_memo
-    if worker.problem.spool:
-        _look_for_filled_memos(worker, habits, small)
-    worker.forget(at_any_cost=habits.keeps_a_memo)
+    observed.warms_up = is_quick and not observed.keeps_a_memo
+    if worker.problem.values_folder:
+        _look_for_filled_memos(worker, observed, small)
+    worker.forget(at_any_cost=observed.keeps_a_memo)
 
 
-def _look_for_filled_memos(worker: Worker, habits: Habits, small: Args) -> None:
+def _look_for_filled_memos(worker: Worker, observed: Observations, small: Args) -> None:
     problem = worker.problem
     if not (problem.draw and worker.find_memos([])):
         return
@@ -82,7 +86,7 @@ def _look_for_filled_memos(worker: Worker, habits: Habits, small: Args) -> None:
     with suppress(ProblemError):  # a memo of subproblems may hold all up to the ranked size
         unseen.append(problem.draw(Recipe(problem.first_workload.ranked_size + 1, 99)).args)
     if memos := ", ".join(worker.find_memos(unseen[:1]) or worker.find_memos(unseen[1:] or unseen)):
-        habits.warnings["memo"] = (
+        observed.warnings["memo"] = (
             f"keeps answers in {memos}, which is already filled, so its times may be too short: clear {memos} first"
         )
 
@@ -94,49 +98,55 @@ def first_call(worker: Worker, index: int, what: Measured, warmed: bool, in_a_ne
             worker.forget(at_any_cost=False)
         if warmed and in_a_new_fork:
             worker.measure(SMALL, "time")
-        if not (outcome := worker.measure(index, what)).lesson:
+        if not (outcome := worker.measure(index, what)).warmup:
             break
         in_a_new_fork = True
     return outcome
 
 
-def timing_after(first: Outcome, worker: Worker, habits: Habits, args: Args) -> tuple[Timing, bool]:
+def timing_after(first: Outcome, worker: Worker, observed: Observations, args: Args) -> tuple[TimingMethod, bool]:
     """How to time it, and whether it remembers. It has just made its first call on these arguments, the first held."""
     if is_proved_pure(worker):
         return "same input", False
-    _look_for_state_outside(habits, [call.outcome for call in habits.checked if _are_same(call.case.args, args)], first)
-    if worker.entrant.way.starts_afresh:
+    _look_for_state_outside(
+        observed, [call.outcome for call in observed.checked if _are_same(call.case.args, args)], first
+    )
+    if worker.entrant.runnable.starts_afresh:
         return "new input", False
-    if habits.keeps_a_memo or first.cost > LONGEST_REPEATED_SECONDS:
-        return "first calls", habits.keeps_a_memo
+    if observed.keeps_a_memo or first.cost > LONGEST_REPEATED_SECONDS:
+        return "first calls", observed.keeps_a_memo
     if (again := worker.measure(0, "change")).verdict != "ok":
         return "new input", False
-    marks_its_input = again.has_changed_input or _is_far_dearer(again, worker.measure(0, "time", on_the_last_copy=True))
-    if _is_far_dearer(first, again) and (not worker.can_fork or _is_always_dearer_at_first(worker, habits, first)):
+    marks_its_input = again.has_changed_input or _first_call_is_much_slower(
+        again, worker.measure(0, "time", on_the_last_copy=True)
+    )
+    if _first_call_is_much_slower(first, again) and (
+        not worker.can_fork or _first_calls_are_always_slower(worker, observed, first)
+    ):
         return "first calls", True
     if again.cost < _LONGEST_COUNTED_SECONDS and worker.can_fork:
-        steps = first_call(worker, 0, "steps", habits.warms_up).steps
+        steps = first_call(worker, 0, "steps", observed.warms_up).steps
         worker.time(0, _LONGEST_COUNTED_SECONDS / 5, wants_answer=False)  # a cache may take up only what is asked often
         if steps and (repeats := _counted(worker, [False, False, not marks_its_input], index=0)):
-            habits.files_read.update(steps.files_read)
+            observed.files_read.update(steps.files_read)
             if _runs_fewer_lines(steps, repeats[:2]) or _calls_libraries_less(steps, repeats[1]):
                 return "first calls", True
             marks_its_input |= repeats[2].own < repeats[1].own or _calls_libraries_less(repeats[1], repeats[2])
     return "new input" if marks_its_input else "same input", False
 
 
-def note_a_look(worker: Worker, habits: Habits, size: int, call: Outcome) -> None:
+def note_inspection(worker: Worker, observed: Observations, size: int, call: Outcome) -> None:
     """An object of the user's own may do its work only when it is looked at, after the clock has stopped."""
-    if worker.problem.spool and call.cost < _LONGEST_COUNTED_SECONDS and (look := worker.time_a_look(0)):
-        habits.looks[size] = min(look, worker.time_a_look(0), worker.time_a_look(0)), call.cost
+    if worker.problem.values_folder and call.cost < _LONGEST_COUNTED_SECONDS and (look := worker.time_inspection(0)):
+        observed.inspections[size] = min(look, worker.time_inspection(0), worker.time_inspection(0)), call.cost
 
 
-def _is_always_dearer_at_first(worker: Worker, habits: Habits, earliest: Outcome) -> bool:
+def _first_calls_are_always_slower(worker: Worker, observed: Observations, earliest: Outcome) -> bool:
     """A machine's speed can double from one call to the next, but seldom several times running."""
     for _ in range(_CONFIRMATIONS):
-        first = first_call(worker, 0, "memory", habits.warms_up)
-        _look_for_state_outside(habits, [earliest], first)
-        if not _is_far_dearer(first, worker.measure(0, "time")):
+        first = first_call(worker, 0, "memory", observed.warms_up)
+        _look_for_state_outside(observed, [earliest], first)
+        if not _first_call_is_much_slower(first, worker.measure(0, "time")):
             return False
     return True
 
@@ -161,7 +171,7 @@ def _calls_libraries_less(first: Steps, again: Steps) -> bool:
     return first.library > 1.25 * again.library + 20
 
 
-def _is_far_dearer(first: Outcome, again: Outcome) -> bool:
+def _first_call_is_much_slower(first: Outcome, again: Outcome) -> bool:
     """Than a new process explains."""
     if first.verdict != "ok" or again.verdict != "ok":
         return False
@@ -173,28 +183,28 @@ def _are_same(first: Args, second: Args) -> bool:
     return repr(first) == repr(second) if isinstance(first, SealedArgs) else are_equal(first, second)
 
 
-def _look_for_state_outside(habits: Habits, earlier: list[Outcome], later: Outcome) -> None:
+def _look_for_state_outside(observed: Observations, earlier: list[Outcome], later: Outcome) -> None:
     """Each of these was a first call on one input, in a process of its own."""
-    for first in (each for each in earlier if each.verdict == later.verdict == "ok" and not each.lesson):
+    for first in (each for each in earlier if each.verdict == later.verdict == "ok" and not each.warmup):
         if first.cost > _LEAST_SECONDS_KEPT_OUTSIDE + 8 * later.cost:
-            habits.warnings["outside"] = (
+            observed.warnings["outside"] = (
                 f"took {duration(first.cost)} on an input at first, and {duration(later.cost)} later in a new "
                 "process. If it keeps answers outside its process, as in a cache file, its times are too short"
             )
 
 
-def warnings_for(worker: Worker, everyone: dict[Worker, Habits]) -> list[str]:
+def warnings_for(worker: Worker, everyone: dict[Worker, Observations]) -> list[str]:
     """Each is a sentence about it."""
-    found = dict((habits := everyone[worker]).warnings)
+    found = dict((observed := everyone[worker]).warnings)
     rivals = [{Path(file).name for file in each.files_read} for other, each in everyone.items() if other is not worker]
-    if files := sorted(file for file in habits.files_read if not all(Path(file).name in each for each in rivals)):
+    if files := sorted(file for file in observed.files_read if not all(Path(file).name in each for each in rivals)):
         more = f" and {len(files) - 1} more" if len(files) > 1 else ""
         found["outside"] = (
             f"reads the file {place_text(files[0])}{more}, which its input does not name. If that is a cache, "
             "its times are too short"
         )
-    for size, (look, call) in habits.looks.items():
-        least = min(each.looks.get(size, (0, 0))[0] for each in everyone.values())
+    for size, (look, call) in observed.inspections.items():
+        least = min(each.inspections.get(size, (0, 0))[0] for each in everyone.values())
         if look > _COLD_SECONDS + 3 * max(call, least):
             found["lazy"] = (
                 f"returns an object that takes {duration(look)} to look at, after a call of {duration(call)}. If that "

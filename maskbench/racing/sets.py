@@ -19,7 +19,7 @@ from maskbench.system.capacity import usable_cores
 
 Ladder = list[Contest]
 Groups = dict[Contest, set[Worker]]
-Pair = tuple[str, str]  # entrants that the report compares with each other
+TwoNames = tuple[str, str]  # entrants that the report compares with each other
 
 _FEWEST_SETS = 3  # with the pilot
 _FEWEST_SETS_IF_SLOW = 2
@@ -49,7 +49,7 @@ class Effort(NamedTuple):
 
 
 def time_in_sets(
-    ladders: list[Ladder], pairs: list[Pair], settings: Settings, effort: Effort, end_by: float
+    ladders: list[Ladder], pairs: list[TwoNames], settings: Settings, effort: Effort, end_by: float
 ) -> Iterator[None]:
     """Yields after each set."""
     compared = {
@@ -116,7 +116,7 @@ def _share_out(in_doubt: Groups, settings: Settings, effort: Effort, end_by: flo
     return seconds, max(1, min(settings.rounds, int(seconds / settings.sets / 2 / max(round_seconds, 1e-9))))
 
 
-def _compared_sizes(ladder: Ladder, pairs: list[Pair], settings: Settings) -> Groups:
+def _compared_sizes(ladder: Ladder, pairs: list[TwoNames], settings: Settings) -> Groups:
     """Everyone is compared at the ranked size, and a race with no variants at every size that is quick.
 
     If some were too slow for the ranked size, everyone is compared at the largest size that is quick for all. Each of

@@ -23,7 +23,7 @@ _PART = re.compile(r'"(?:\\.|[^"\\])*"|[\[\]=]|[^\s,;"\[\]=]+|"')
 _BRACKET = re.compile(r'"(?:\\.|[^"\\])*"|[\[\]]')
 
 
-class Header(NamedTuple):
+class ColumnHeader(NamedTuple):
     line: int
     separator: str
     names: list[str]  # of all its columns, with each parameter under its own name
@@ -40,14 +40,14 @@ def parameter_named(name: str, parameters: Sequence[Parameter]) -> Parameter | N
     return next(exact, None) or next(loose, None)
 
 
-def find_header(text: str, parameters: Sequence[Parameter]) -> Header | None:
+def find_header(text: str, parameters: Sequence[Parameter]) -> ColumnHeader | None:
     """The first line that names every parameter. Whatever is above it is a title."""
     for number, line in enumerate(text[: MOST_TITLE_LINES * _LONGEST_HEADER].split("\n")[:MOST_TITLE_LINES], 1):
         for separator in (*SEPARATORS, " "):
             found = next(csv.reader([line[:_LONGEST_HEADER].replace("\r", "")], delimiter=separator), [])
             names = [named.name if (named := parameter_named(cell, parameters)) else cell.strip() for cell in found]
             if {parameter.name for parameter in parameters} <= set(names):
-                return Header(number, separator, names)
+                return ColumnHeader(number, separator, names)
     return None
 
 

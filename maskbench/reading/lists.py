@@ -16,7 +16,7 @@ MOST_ITEMS = 2_000_000  # of a flat list, or rows of a grid
 MOST_TITLE_LINES = 20
 
 Note = Callable[[str], None]  # tells the user of a choice between two readings
-Line = tuple[int, str]
+NumberedLine = tuple[int, str]
 
 
 def ignore(note: str) -> None:
@@ -122,7 +122,7 @@ def _without_title(kind: ListOf, text: str, note: Note) -> str:
     return "\n" * last + text.split("\n", last)[-1]
 
 
-def _without_labels(kind: ListOf, lines: list[Line], note: Note) -> list[Line]:
+def _without_labels(kind: ListOf, lines: list[NumberedLine], note: Note) -> list[NumberedLine]:
     """Drop a first line that gives the grid's size, as judges write it, or numbers its columns, as pandas does."""
     if len(lines) < 2:
         return lines
@@ -147,7 +147,7 @@ def _without_labels(kind: ListOf, lines: list[Line], note: Note) -> list[Line]:
     return lines if is_also_a_row or (first not in sizes and not (kind.rectangular or kind.square)) else lines[1:]
 
 
-def _parse_rows(name: str, kind: ListOf, lines: list[Line]) -> list[Any]:
+def _parse_rows(name: str, kind: ListOf, lines: list[NumberedLine]) -> list[Any]:
     kind.require_length(name, len(lines))
     if not isinstance(kind.item, ListOf):
         return [kind.item.from_text(name, line) for _, line in lines]

@@ -6,7 +6,7 @@ from itertools import count
 from maskbench.analysis.ranking import was_busy
 from maskbench.analysis.statistics import MARGIN, ONE_PROCESS_MARGIN
 from maskbench.report import rankings
-from maskbench.report.document import Finding, Part, Row, Section, Table, Text, part
+from maskbench.report.document import Part, Row, Section, Table, Takeaways, Text, part
 from maskbench.report.findings import findings
 from maskbench.report.histories import history_section
 from maskbench.report.notes import survey_note
@@ -39,7 +39,7 @@ def sections(runs: list[Results], history: History | None) -> list[Section]:
     found = [section for _, section in problems]
     if not is_alone:
         has_kernels = any(record.helper_sources for record, _ in problems)
-        listed = [Finding(section, findings(record)) for record, section in problems]
+        listed = [Takeaways(section, findings(record)) for record, section in problems]
         parts = part("", Text(_INTRODUCTION + _BUILT_IN * has_kernels), *notes, *busy) + part("Findings", *listed)
         found.insert(0, Section("Overview", "Which way is fastest?", parts))
     if len(runs) > 1:

@@ -39,7 +39,7 @@ class Chart:
     spec: dict[str, Any]  # Vega-Lite
 
 
-class Change(NamedTuple):
+class DiffLine(NamedTuple):
     mark: Literal["+", "-", " ", "…"]
     line: str
 
@@ -58,7 +58,7 @@ class Step:
     text: str
     gains: list[Gain]
     code_caption: str
-    changes: list[Change]
+    changes: list[DiffLine]
 
 
 class Source(NamedTuple):
@@ -68,7 +68,7 @@ class Source(NamedTuple):
 
 
 @dataclass
-class Sources:
+class SourceFiles:
     kind: ClassVar[str] = "sources"
     files: list[Source]
     pair: tuple[str, str]  # shown side by side at first
@@ -95,7 +95,7 @@ class HotLines:
 
 
 @dataclass
-class Finding:
+class Takeaways:
     kind: ClassVar[str] = "finding"
     section: "Section"
     sentences: list[str]
@@ -129,7 +129,7 @@ class OneOrAll:
     for_one: dict[str, Table]
 
 
-Block = OneOrAll | Text | Table | Chart | Step | Sources | HotLines | Finding | Controls | ForWorkload
+Block = OneOrAll | Text | Table | Chart | Step | SourceFiles | HotLines | Takeaways | Controls | ForWorkload
 
 
 @dataclass

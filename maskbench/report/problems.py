@@ -2,7 +2,7 @@
 
 from maskbench.analysis.ranking import standings
 from maskbench.report import analyses, charts, notes, rankings
-from maskbench.report.document import Controls, ForWorkload, HotLines, Part, Section, Source, Sources, Text, part
+from maskbench.report.document import Controls, ForWorkload, HotLines, Part, Section, Source, SourceFiles, Text, part
 from maskbench.report.findings import findings
 from maskbench.report.profiles import hot_lines
 from maskbench.report.story import cast_of, steps_of
@@ -105,7 +105,7 @@ def _hot_lines(problem: ProblemResult, own: bool) -> list[HotLines]:
     return [hot_lines(each, problem.size_name, folded=own or len(found) > _MOST_UNFOLDED) for each in found]
 
 
-def _sources(problem: ProblemResult) -> Sources | None:
+def _sources(problem: ProblemResult) -> SourceFiles | None:
     files, room = [], _MOST_SOURCE_CHARACTERS
     for each in (each for each in problem.entrants if each.source):
         room -= len(each.source)
@@ -118,4 +118,4 @@ def _sources(problem: ProblemResult) -> Sources | None:
     names = list(dict.fromkeys(names))
     for name, code in problem.helper_sources.items():
         files.append(Source(name, {"pyx": "cython", "py": "python"}.get(name.rpartition(".")[2], "cpp"), code))
-    return Sources(files, (names[0], names[:2][-1])) if names else None
+    return SourceFiles(files, (names[0], names[:2][-1])) if names else None

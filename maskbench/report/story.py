@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from maskbench.analysis.ranking import Standing, compare, shared_clock, standings
 from maskbench.analysis.statistics import Ratio
-from maskbench.report.document import Change, Gain, Step
+from maskbench.report.document import DiffLine, Gain, Step
 from maskbench.results import EntrantResult, ProblemResult
 from maskbench.text.wording import duration
 
@@ -66,7 +66,7 @@ def gains(problem: ProblemResult, before: str, after: str) -> Iterator[tuple[str
 def steps_of(problem: ProblemResult) -> Iterator[Step]:
     cast = cast_of(problem)
     for first in cast[:1]:
-        yield Step(first.name, _about(first), [], "The code", [Change(" ", line) for line in _lines(first.source)])
+        yield Step(first.name, _about(first), [], "The code", [DiffLine(" ", line) for line in _lines(first.source)])
     for before, after in pairwise(cast):
         bought = []
         for workload, old, new, size, ratio in gains(problem, before.name, after.name):
@@ -87,22 +87,22 @@ def _lines(source: str) -> list[str]:
     return [line for line in _PREAMBLE.sub("", _DOCSTRING.sub("", source)).splitlines() if line.strip()][:_MOST_LINES]
 
 
-def _changes(problem: ProblemResult, before: EntrantResult, after: EntrantResult) -> tuple[str, list[Change]]:
+def _changes(problem: ProblemResult, before: EntrantResult, after: EntrantResult) -> tuple[str, list[DiffLine]]:
     kernel = _kernel_behind(after.source, problem.helper_sources)
     if kernel and not _kernel_behind(before.source, problem.helper_sources):
         return f"Written anew in C++, starting with {kernel}", [
-            Change("+", line) for line in _lines(problem.helper_sources[kernel])
+            DiffLine("+", line) for line in _lines(problem.helper_sources[kernel])
         ]
     old, new = _lines(before.source), _lines(after.source)
     matcher = difflib.SequenceMatcher(None, old, new, autojunk=False)
     if matcher.ratio() < _LEAST_LIKENESS:
-        return "Written anew", [Change("+", line) for line in new]
-    changes: list[Change] = []
+        return "Written anew", [DiffLine("+", line) for line in new]
+    changes: list[DiffLine] = []
     for group in matcher.get_grouped_opcodes(1):
-        changes += [Change("…", "")] if changes else []
+        changes += [DiffLine("…", "")] if changes else []
         for tag, old_start, old_end, new_start, new_end in group:
-            changes += [Change(" " if tag == "equal" else "-", line) for line in old[old_start:old_end]]
-            changes += [Change("+", line) for line in new[new_start:new_end] if tag != "equal"]
+            changes += [DiffLine(" " if tag == "equal" else "-", line) for line in old[old_start:old_end]]
+            changes += [DiffLine("+", line) for line in new[new_start:new_end] if tag != "equal"]
     return f"What changes from {before.name}", changes
 
 

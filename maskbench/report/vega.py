@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 
-class Drawn(NamedTuple):
+class DrawnCharts(NamedTuple):
     runtime: str  # the script that draws charts in a browser
     svgs: list[str]
 
 
-def draw(specs: list[dict[str, Any]]) -> Drawn | None:
+def draw(specs: list[dict[str, Any]]) -> DrawnCharts | None:
     """None if vl-convert cannot run here."""
     from maskbench.system.tools import several_at_once
 
     runtime, svgs = several_at_once(lambda job: converted(job, specs), ("runtime", "svg"))
-    return Drawn(runtime, svgs) if runtime and svgs else None
+    return DrawnCharts(runtime, svgs) if runtime and svgs else None
 
 
 def converted(job: str, specs: list[dict[str, Any]]) -> Any:

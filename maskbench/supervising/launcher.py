@@ -135,12 +135,12 @@ class Launchers:
 _shared: ContextVar[Launchers | None] = ContextVar("launchers", default=None)
 
 
-def shared_launchers() -> Launchers | None:
+def current_launchers() -> Launchers | None:
     return _shared.get()
 
 
 @contextmanager
-def one_launcher(pickled: bytes = b"") -> Iterator[None]:
+def shared_launcher(pickled: bytes = b"") -> Iterator[None]:
     """The workers that are made inside share a launcher. When the outermost such context ends, so do they all.
 
     If `pickled` names a large library that is known to survive a fork, the launcher imports that for them all.

@@ -12,7 +12,7 @@ from maskbench.contract import Problem
 from maskbench.loading.problem_files import load_path
 from maskbench.protocol.handles import SHOWN_AS, Handle, swap_functions
 from maskbench.protocol.outcome import Outcome, last_line
-from maskbench.supervising.launcher import one_launcher
+from maskbench.supervising.launcher import shared_launcher
 from maskbench.supervising.process import Process
 from maskbench.system.blame import place_text
 from maskbench.system.checkout import BUILT_IN
@@ -42,7 +42,7 @@ def supervised(
 
     def load() -> Any:
         answer_of(process.start(partial(ProblemServer, place)), "starting its process")
-        return answer_of(process.ask(limit, "load", pickled_loader, spool), "loading it")
+        return answer_of(process.ask(limit, "load", pickled_loader, values_folder), "loading it")
 
     def call(handle: Handle, *args: Any) -> Any:
         with lock:
@@ -50,7 +50,11 @@ def supervised(
                 load()
             return answer_of(process.ask(limit, "call", handle, args), SHOWN_AS.get(handle.name, handle.name))
 
-    with scratch_folder() as spool, one_launcher(pickled_loader), closing(Process(environment=environment)) as process:
+    with (
+        scratch_folder() as values_folder,
+        shared_launcher(pickled_loader),
+        closing(Process(environment=environment)) as process,
+    ):
         yield replace(swap_functions(load(), lambda name, handle: partial(call, handle)), environment=environment)
 
 
@@ -60,7 +64,7 @@ def open_problem(
 ) -> Iterator[Problem]:
     path = locate(asked)
     if path.parent == BUILT_IN:
-        with one_launcher():
+        with shared_launcher():
             yield load_path(path)
         return
     with supervised(dumps(partial(load_path, path, needs_types)), place_text(path), limit, environment) as problem:

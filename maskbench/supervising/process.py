@@ -15,7 +15,7 @@ from typing import Any
 
 from maskbench.protocol.outcome import ForkEnded, Outcome, ended_by, garbled, timed_out
 from maskbench.protocol.requests import FORK
-from maskbench.supervising.launcher import Launcher, Stopped, shared_launchers
+from maskbench.supervising.launcher import Launcher, Stopped, current_launchers
 from maskbench.system import platforms
 from maskbench.system.blame import innermost_place, is_users_file
 from maskbench.system.capacity import available_memory
@@ -54,7 +54,7 @@ class Process:
         self._data_limit = 4 * memory if memory else self._cap
         self._variables, self._environment = variables or {}, environment
         self._audit_variables = environment.audit_variables if environment else {}
-        self._shared_launchers = shared_launchers()
+        self._shared_launchers = current_launchers()
         self._pid: int | None = None
         self._fork_pid: int | None = None
         self._errors = b""

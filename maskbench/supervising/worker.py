@@ -11,7 +11,7 @@ from maskbench.compiling.stale import BuildError, refresh_variant
 from maskbench.contract import Args, OutOfRange, Problem
 from maskbench.entrants.entrant import Entrant, UsersFile
 from maskbench.profiling.in_worker.counting import counting
-from maskbench.protocol.outcome import Lesson, Outcome, garbled, timed_out, with_standard_error
+from maskbench.protocol.outcome import Outcome, Warmup, garbled, timed_out, with_standard_error
 from maskbench.protocol.requests import Measured, Setup
 from maskbench.supervising.process import START_SECONDS, Process
 from maskbench.system import platforms
@@ -41,7 +41,7 @@ class Worker:
         self.compiling_seconds = 0.0  # of the calls in which it compiled
         self.crash_in_a_batch = ""
         self._process = Process(entrant.policy.memory, variables, entrant.environment_for(problem))
-        self._lessons: list[tuple[Lesson, Any]] = []  # each with the input that it came from
+        self._warmups: list[tuple[Warmup, Any]] = []  # each with the input that it came from
         self._held: list[Any] = []
         self._coming: dict[int, Args] = {}  # by id, in order
         self._answered_ahead: dict[int, tuple[Args, Outcome]] = {}
@@ -62,22 +62,22 @@ class Worker:
 
     @property
     def can_fork(self) -> bool:
-        return not self.entrant.way.starts_afresh and (self._process.is_forked or self._process.can_fork)
+        return not self.entrant.runnable.starts_afresh and (self._process.is_forked or self._process.can_fork)
 
     @property
     def compiles_in_every_call(self) -> bool:
-        return sum(lesson.has_compiled for lesson, _ in self._lessons) >= _MOST_COMPILINGS
+        return sum(warmup.has_compiled for warmup, _ in self._warmups) >= _MOST_COMPILINGS
 
     def forget(self, at_any_cost: bool = True) -> None:
         """The next call finds nothing of the earlier ones. Where it cannot fork, that costs a new process."""
         self._process.end_fork()
-        if self._has_answered and at_any_cost and not self.entrant.way.starts_afresh:
+        if self._has_answered and at_any_cost and not self.entrant.runnable.starts_afresh:
             self.close()
 
     def rest(self) -> None:
         """Give up the memory that its calls took, but keep whatever is slow to start."""
         self._process.end_fork()
-        if self.entrant.way.is_external:
+        if self.entrant.runnable.is_external:
             self.close()
 
     def stop_auditing(self) -> None:
@@ -89,7 +89,7 @@ class Worker:
         self.rest()
         self.forget()
         outcome = Outcome() if self._process.is_running else self._start()
-        if outcome.verdict == "ok" and self.entrant.way.has_top_level and not self.entrant.way.starts_afresh:
+        if outcome.verdict == "ok" and self.entrant.runnable.has_top_level and not self.entrant.runnable.starts_afresh:
             seconds, outcome = outcome.seconds, self._ask(self._load_seconds, "open")
             outcome.seconds += seconds
         return replace(outcome, verdict="broken") if outcome.verdict == "crash" else outcome
@@ -121,7 +121,7 @@ class Worker:
         for _ in range(_MOST_COMPILINGS):
             if in_a_new_fork:
                 self.forget(at_any_cost=False)
-            if not (outcome := self._call_on(args, "watch", make_probe)).lesson:
+            if not (outcome := self._call_on(args, "watch", make_probe)).warmup:
                 break
             in_a_new_fork = True
         return outcome
@@ -139,20 +139,20 @@ class Worker:
         except OutOfRange as error:
             self._held = []
             return Outcome("out_of_range", message=str(error))
-        return self._call("warm_up") if self.entrant.way.has_jit else Outcome()
+        return self._call("warm_up") if self.entrant.runnable.has_jit else Outcome()
 
     def measure(self, index: int, what: Measured, on_the_last_copy: bool = False) -> Outcome:
-        return self._call("measure", index, what, on_the_last_copy, given=self._held[index])
+        return self._call("measure", index, what, on_the_last_copy, payload=self._held[index])
 
-    def time_a_look(self, index: int) -> float:
+    def time_inspection(self, index: int) -> float:
         """The seconds that a look at its answer takes."""
-        return self._ask(3 * self.limit, "time_a_look", index).cost
+        return self._ask(3 * self.limit, "time_inspection", index).cost
 
     def touch_pages(self) -> None:
         self._ask(START_SECONDS, "touch_pages", is_a_call=False)
 
     def time(self, index: int, at_least: float, reuses_input: bool = False, wants_answer: bool = True) -> Outcome:
-        outcome = self._call("time", index, at_least, reuses_input, wants_answer, given=self._held[index])
+        outcome = self._call("time", index, at_least, reuses_input, wants_answer, payload=self._held[index])
         return outcome if wants_answer or outcome.verdict != "ok" else replace(outcome, answer=NotSent("not asked for"))
 
     def _from_a_batch(self, args: Args, name: str, *details: Any) -> Outcome | None:
@@ -163,14 +163,14 @@ class Worker:
         return self._answered_ahead.pop(id(args), (args, None))[1]
 
     def _send_a_batch(self, inputs: list[Args], name: str, *details: Any) -> None:
-        given = []
+        payload = []
         with suppress(OutOfRange):
             for args in inputs:
-                given.append(self._input_for(args))
-        if not given:
+                payload.append(self._input_for(args))
+        if not payload:
             return
         batch = self._ask(
-            min(self.limit, _MOST_SECONDS_FOR_A_BATCH), "in_a_batch", name, given, *details, given=given[0]
+            min(self.limit, _MOST_SECONDS_FOR_A_BATCH), "in_a_batch", name, payload, *details, payload=payload[0]
         )
         if batch.verdict != "ok":
             self._coming = {}  # which call ended the process cannot be told, so each is made again alone
@@ -183,27 +183,27 @@ class Worker:
 
     def _input_for(self, args: Args, stdin: str | None = None) -> Any:
         own = self.entrant.own_input(args) if self.entrant.own_input else args
-        return self.entrant.way.input_for(self.problem, own, stdin)
+        return self.entrant.runnable.input_for(self.problem, own, stdin)
 
     def _call_on(self, args: Args, name: str, *details: Any, stdin: str | None = None) -> Outcome:
         try:
-            given = self._input_for(args, stdin)
+            payload = self._input_for(args, stdin)
         except OutOfRange as error:
             return Outcome("out_of_range", message=str(error))
-        return self._call(name, given, *details, given=given)
+        return self._call(name, payload, *details, payload=payload)
 
-    def _call(self, *request: Any, given: Any = None) -> Outcome:
-        return self._read(self._ask(self.limit, *request, given=given))
+    def _call(self, *request: Any, payload: Any = None) -> Outcome:
+        return self._read(self._ask(self.limit, *request, payload=payload))
 
     def _read(self, outcome: Outcome) -> Outcome:
         """With the reply turned into an answer."""
         if min(outcome.seconds, outcome.cpu_seconds) > self.limit:
             return timed_out(self.limit)
-        if outcome.verdict == "crash" and self.entrant.way.is_external:
+        if outcome.verdict == "crash" and self.entrant.runnable.is_external:
             return with_standard_error(outcome)
         if outcome.verdict == "ok" and outcome.answer is not None:
             try:
-                outcome.answer = self.entrant.way.answer_from(self.problem, outcome.answer)
+                outcome.answer = self.entrant.runnable.answer_from(self.problem, outcome.answer)
             except ProblemError:
                 raise
             except (ValueError, OverflowError):
@@ -211,30 +211,30 @@ class Worker:
                 return garbled()
         return outcome
 
-    def _ask(self, limit: float, *request: Any, given: Any = None, is_a_call: bool = True) -> Outcome:
-        if not self._process.is_forked and (ready := self._make_ready(given)).verdict != "ok":
+    def _ask(self, limit: float, *request: Any, payload: Any = None, is_a_call: bool = True) -> Outcome:
+        if not self._process.is_forked and (ready := self._make_ready(payload)).verdict != "ok":
             return ready
         outcome, is_in_a_fork = self._process.ask(limit, *request), self._process.is_forked
         if is_a_call and not is_in_a_fork:
             self._has_answered |= not self._awaits_compiling
-            self._awaits_compiling &= given is None
-        if outcome.lesson and outcome.lesson.has_compiled and self.compiles_in_every_call:
-            outcome.lesson = None
-        if outcome.lesson:
-            self.compiling_seconds += outcome.seconds if outcome.lesson.has_compiled else 0
-            self._lessons.append((outcome.lesson, given if outcome.lesson.has_compiled else None))
-            self._learned += not is_in_a_fork and not self.entrant.way.starts_afresh
+            self._awaits_compiling &= payload is None
+        if outcome.warmup and outcome.warmup.has_compiled and self.compiles_in_every_call:
+            outcome.warmup = None
+        if outcome.warmup:
+            self.compiling_seconds += outcome.seconds if outcome.warmup.has_compiled else 0
+            self._warmups.append((outcome.warmup, payload if outcome.warmup.has_compiled else None))
+            self._learned += not is_in_a_fork and not self.entrant.runnable.starts_afresh
         return outcome
 
-    def _make_ready(self, given: Any) -> Outcome:
+    def _make_ready(self, payload: Any) -> Outcome:
         """Bring the process up to date, and fork it if that can be done."""
         if not self._process.is_running and (started := self._start()).verdict != "ok":
             return started
-        steps: list[tuple[Any, ...]] = [("meet", given)] if given is not None and not self._has_met_an_input else []
-        steps += [("learn", *lesson) for lesson in self._lessons[self._learned :]]
+        steps: list[tuple[Any, ...]] = [("meet", payload)] if payload is not None and not self._has_met_an_input else []
+        steps += [("learn", *warmup) for warmup in self._warmups[self._learned :]]
         steps += [("hold", self._held)] if self._held and not self._holds else []
-        self._has_met_an_input |= given is not None
-        self._learned, self._holds = len(self._lessons), True
+        self._has_met_an_input |= payload is not None
+        self._learned, self._holds = len(self._warmups), True
         for step in steps:
             if (outcome := self._process.ask(START_SECONDS, *step)).verdict != "ok":
                 self.close()
@@ -248,23 +248,23 @@ class Worker:
         if obstacle := self.entrant.obstacle:
             return Outcome(obstacle.verdict, message=obstacle.reason)
         try:
-            if file := self.entrant.way.file_to_build():
+            if file := self.entrant.runnable.file_to_build():
                 refresh_variant(file)
         except BuildError as error:
             return Outcome("broken", message=str(error))
-        if self.entrant.way.is_external:
+        if self.entrant.runnable.is_external:
             platforms.say_if_programs_get_less_stack()
         self._reset()
         sent, problem = replace(self.entrant, file=UsersFile(), environment=None, own_input=None), self.problem
-        setup = Setup(sent, problem.answer, problem.folder, problem.spool, self.entrant.environment is not None)
+        setup = Setup(sent, problem.answer, problem.folder, problem.values_folder, self.entrant.environment is not None)
         outcome = self._process.start(partial(Requests, setup))
         if outcome.verdict == "ok":
             outcome = self._process.ask(START_SECONDS, "load")  # for a file, this only imports its libraries
         if outcome.verdict != "ok":
             self.close()
             return replace(outcome, verdict="broken") if outcome.verdict == "crash" else outcome
-        uses_numba, has_compiled = outcome.answer, any(lesson.has_compiled for lesson, _ in self._lessons)
-        self._awaits_compiling = uses_numba and not has_compiled and not self.entrant.way.starts_afresh
+        uses_numba, has_compiled = outcome.answer, any(warmup.has_compiled for warmup, _ in self._warmups)
+        self._awaits_compiling = uses_numba and not has_compiled and not self.entrant.runnable.starts_afresh
         return replace(outcome, answer=None)
 
     @property

@@ -52,28 +52,28 @@ def digest_of(value: Any) -> str:
     return _digest(_parts_of(value))
 
 
-def seal(value: Any, spool: Path, each_shown: bool = False) -> Sealed:
+def seal(value: Any, values_folder: Path, each_shown: bool = False) -> Sealed:
     seen: set[bool] = set()
     parts = _parts_of(value, lambda each: seen.add(is_the_projects(each)))
     is_small = sum(part.nbytes for part in parts) <= _MOST_BYTES_SHOWN
     shown = [_shown(each, is_small) for each in value] if each_shown else _shown(value, is_small)
-    return replace(_stored(parts, shown, spool), holds_the_projects=True in seen)
+    return replace(_stored(parts, shown, values_folder), holds_the_projects=True in seen)
 
 
-def _seal_for_either_side(value: Any, spool: Path) -> Sealed:
-    sealed = seal(value, spool)
+def _seal_for_either_side(value: Any, values_folder: Path) -> Sealed:
+    sealed = seal(value, values_folder)
     if not sealed.holds_the_projects:
         return sealed
     pickled, layouts = on_a_deep_stack(portable_pickle, value)
-    return replace(sealed, portable=_stored([memoryview(pickled)], sealed.shown, spool), layouts=layouts)
+    return replace(sealed, portable=_stored([memoryview(pickled)], sealed.shown, values_folder), layouts=layouts)
 
 
-def _stored(parts: list[memoryview], shown: Any, spool: Path) -> Sealed:
+def _stored(parts: list[memoryview], shown: Any, values_folder: Path) -> Sealed:
     digest, lengths = _digest(parts), tuple(part.nbytes for part in parts)
     if sum(lengths) < _MOST_BYTES_IN_A_MESSAGE:
         return Sealed(digest, shown, bytes(parts[0]), lengths)
-    if not (file := spool / digest).exists():
-        with (unfinished := spool / f"{digest}.{os.getpid()}").open("wb") as writing:
+    if not (file := values_folder / digest).exists():
+        with (unfinished := values_folder / f"{digest}.{os.getpid()}").open("wb") as writing:
             for start, part in zip(_starts(lengths), parts, strict=False):
                 writing.seek(start)
                 writing.write(part)
@@ -81,8 +81,8 @@ def _stored(parts: list[memoryview], shown: Any, spool: Path) -> Sealed:
     return Sealed(digest, shown, file, lengths)
 
 
-def seal_arguments(args: tuple[Any, ...], spool: Path, origin: Recipe | int) -> SealedArgs:
-    sealed_args = SealedArgs(seal(args, spool, each_shown=True))
+def seal_arguments(args: tuple[Any, ...], values_folder: Path, origin: Recipe | int) -> SealedArgs:
+    sealed_args = SealedArgs(seal(args, values_folder, each_shown=True))
     sealed_args.origin = origin if sealed_args.sealed.holds_the_projects else None
     return sealed_args
 
@@ -141,14 +141,14 @@ def is_changed(given: Any, afterwards: Any) -> bool:
 
 
 def sealed_answer(
-    answer: Any, given: Any, afterwards: Args, spool: Path, is_in_a_side: bool
+    answer: Any, given: Any, afterwards: Args, values_folder: Path, is_in_a_side: bool
 ) -> Sealed | ReturnedNone | NotSent:
     seal_it = _seal_for_either_side if is_in_a_side else seal
     try:
         if answer is not None:
-            return seal_it(answer, spool)
-        arguments = seal_it(afterwards[0] if len(afterwards) == 1 else afterwards, spool)
-        return ReturnedNone(seal(None, spool), arguments, is_changed(given, afterwards))
+            return seal_it(answer, values_folder)
+        arguments = seal_it(afterwards[0] if len(afterwards) == 1 else afterwards, values_folder)
+        return ReturnedNone(seal(None, values_folder), arguments, is_changed(given, afterwards))
     except (OSError, MemoryError):
         raise
     except Exception as error:

@@ -13,13 +13,13 @@ from typing import Any
 from maskbench.comparing import difference_between
 from maskbench.contract import Args
 from maskbench.entrants import runnables
-from maskbench.protocol.outcome import Lesson, Outcome
+from maskbench.protocol.outcome import Outcome, Warmup
 from maskbench.protocol.requests import Measured, Setup
 from maskbench.system.pages import touch_pages
 from maskbench.transport.answers import plain_answer
 from maskbench.transport.pickling import dumps
 from maskbench.transport.sealing import is_changed, sealed_answer, unseal
-from maskbench.worker import probes, warmup
+from maskbench.worker import probes, warmups
 from maskbench.worker.lazy import Finisher, holds_a_users_object
 from maskbench.worker.memos import filled_containers, memos_among
 from maskbench.worker.runners import external, python_functions, python_programs
@@ -30,7 +30,7 @@ _WARMING_SECONDS = 0.4
 _BATCH_SECONDS = 0.2
 _MOST_IN_A_LOOP = 200_000
 _CALLS_TO_WARM_OUR_OWN_CODE = 20
-_LOADERS: dict[type[runnables.Way], Callable[[Any, Setup], probes.Runner]] = {
+_LOADERS: dict[type[runnables.Runnable], Callable[[Any, Setup], probes.Runner]] = {
     runnables.Variant: python_functions.load_variant,
     runnables.PickledFunction: python_functions.load_pickled,
     runnables.PythonFunction: python_functions.load_solution,
@@ -49,58 +49,58 @@ class Requests:
 
     def load(self) -> Outcome:
         start = perf_counter()
-        self._runner = _LOADERS[type(self.entrant.way)](self.entrant.way, self.setup)
+        self._runner = _LOADERS[type(self.entrant.runnable)](self.entrant.runnable, self.setup)
         seconds = perf_counter() - start
-        warmup.take()
-        return Outcome(answer=warmup.uses_numba(), seconds=seconds)
+        warmups.take_new()
+        return Outcome(answer=warmups.uses_numba(), seconds=seconds)
 
-    def meet(self, given: Any) -> Outcome:
+    def meet(self, payload: Any) -> Outcome:
         """Import whatever its inputs are made of."""
-        unseal(given, may_share=True)
-        warmup.take()
+        unseal(payload, may_share=True)
+        warmups.take_new()
         return Outcome()
 
     def open(self) -> Outcome:
         outcome = probes.timed(self._runner.open, ())
-        outcome.lesson = warmup.take()
+        outcome.warmup = warmups.take_new()
         return outcome
 
-    def learn(self, lesson: Lesson, given: Any) -> Outcome:
+    def learn(self, warmup: Warmup, payload: Any) -> Outcome:
         """`given` is the input that it compiled for, if any."""
-        warmup.learn(lesson, self.entrant.way.has_top_level)
+        warmups.repeat_warmup(warmup, self.entrant.runnable.has_top_level)
         with suppress(Exception):  # if it fails again, that is seen in a call that counts
-            if lesson.has_compiled and given is None:
+            if warmup.has_compiled and payload is None:
                 self._runner.open()
-            elif lesson.has_compiled and self._runner.run_here:
-                self._runner.run_here(given)
-            elif lesson.has_compiled:
-                self._runner.run(unseal(given), True, probes.timed)
-        warmup.take()
+            elif warmup.has_compiled and self._runner.run_here:
+                self._runner.run_here(payload)
+            elif warmup.has_compiled:
+                self._runner.run(unseal(payload), True, probes.timed)
+        warmups.take_new()
         return Outcome()
 
-    def answer(self, given: Any) -> Outcome:
-        return self._call(given, False, probes.timed)
+    def answer(self, payload: Any) -> Outcome:
+        return self._call(payload, False, probes.timed)
 
-    def check(self, given: Any, fresh: bool) -> Outcome:
-        return self._call(given, fresh, probes.checked)
+    def check(self, payload: Any, fresh: bool) -> Outcome:
+        return self._call(payload, fresh, probes.checked)
 
     def in_a_batch(self, name: str, inputs: list[Any], *details: Any) -> Outcome:
         """That request on each input in turn, until one fails or a short time is up. The outcomes are the answer."""
         outcomes, end = [], monotonic() + _BATCH_SECONDS
-        for given in inputs:
+        for payload in inputs:
             try:
-                outcomes.append(last := getattr(self, name)(given, *details))
+                outcomes.append(last := getattr(self, name)(payload, *details))
             except BaseException as error:
                 outcomes.append(last := probes.failure(error))
-            if last.verdict != "ok" or last.lesson or monotonic() > end:
+            if last.verdict != "ok" or last.warmup or monotonic() > end:
                 break
-        return Outcome(answer=outcomes, lesson=last.lesson)
+        return Outcome(answer=outcomes, warmup=last.warmup)
 
-    def watch(self, given: Any, make_probe: Callable[[], probes.Probe]) -> Outcome:
+    def watch(self, payload: Any, make_probe: Callable[[], probes.Probe]) -> Outcome:
         """Its answer is not sent."""
         probe = make_probe()
-        warmup.take()  # the probe's own imports are no reason to make a long call again
-        outcome = self._run(unseal(given), True, probe)
+        warmups.take_new()  # the probe's own imports are no reason to make a long call again
+        outcome = self._run(unseal(payload), True, probe)
         outcome.answer = None
         return outcome
 
@@ -108,15 +108,15 @@ class Requests:
         """With no inputs, it says which containers might be memos. With them, which are."""
 
         def probe(function: Callable[..., Any], args: Args) -> Outcome:
-            def call(given: Any) -> object:
-                return Finisher().finished(function(*unseal(given)))
+            def call(payload: Any) -> object:
+                return Finisher().finished(function(*unseal(payload)))
 
             found = filled_containers(function)
             return Outcome(answer=memos_among(found, [partial(call, each) for each in inputs]) if inputs else [*found])
 
         return self._runner.run((), True, probe)
 
-    def time_a_look(self, index: int) -> Outcome:
+    def time_inspection(self, index: int) -> Outcome:
         """At its answer to a held input, as comparing takes one. It is no time unless the user's code could run."""
 
         def look_at(answer: Any) -> None:
@@ -125,32 +125,32 @@ class Requests:
 
         answer = self._run(self._new_copy(index), True, probes.timed).answer
         looked = probes.timed(look_at, (answer,)) if holds_a_users_object(answer) else Outcome()
-        warmup.take()
+        warmups.take_new()
         return looked
 
     def hold(self, inputs: list[Any]) -> Outcome:
-        self._held, self._copies, self._counts = [dumps(given) for given in inputs], {}, {}
-        warmup.take()
+        self._held, self._copies, self._counts = [dumps(payload) for payload in inputs], {}, {}
+        warmups.take_new()
         return Outcome()
 
     def warm_up(self) -> Outcome:
         """Long enough for a JIT to compile what the held inputs use."""
         end = perf_counter() + _WARMING_SECONDS
-        for given in cycle(self._held):
-            outcome = self._call(pickle.loads(given), True, probes.timed)
+        for payload in cycle(self._held):
+            outcome = self._call(pickle.loads(payload), True, probes.timed)
             if outcome.verdict != "ok" or perf_counter() > end:
                 break
         return outcome
 
     def measure(self, index: int, what: Measured, on_the_last_copy: bool) -> Outcome:
         """One call on a held input. Only one whose memory is measured sends its answer."""
-        given = pickle.loads(self._held[index])
+        payload = pickle.loads(self._held[index])
         args = self._copies[index] if on_the_last_copy else self._new_copy(index)
         if what == "memory":
-            return self._sent(self._run(args, True, probes.with_memory), given, args)
+            return self._sent(self._run(args, True, probes.with_memory), payload, args)
         outcome = self._run(args, True, counting_steps(str(self.entrant.path)) if what == "steps" else probes.timed)
         outcome.answer, self._copies = None, {index: args}
-        outcome.has_changed_input = what == "change" and (not self._runner.is_bare_call or is_changed(given, args))
+        outcome.has_changed_input = what == "change" and (not self._runner.is_bare_call or is_changed(payload, args))
         return outcome
 
     def touch_pages(self) -> Outcome:
@@ -203,7 +203,7 @@ class Requests:
             gc.collect(1)  # young objects only: a walk over every module would empty the processor's caches
             outcomes.append(last := self._run(args := self._new_copy(index), True, probe, is_timed=True))
             probe = probes.timed_lightly if last.is_one_thread and last.seconds < _SHORT_SECONDS else probes.timed
-            if last.verdict != "ok" or last.lesson:
+            if last.verdict != "ok" or last.warmup:
                 return last, args
             spent += last.seconds
         typical = sorted(outcomes, key=lambda outcome: outcome.cost)[len(outcomes) // 2]
@@ -213,34 +213,34 @@ class Requests:
     def _new_copy(self, index: int) -> Any:
         return unseal(pickle.loads(self._held[index]))
 
-    def _call(self, given: Any, fresh: bool, probe: probes.Probe) -> Outcome:
-        args = unseal(given, may_share=True)
-        return self._sent(self._run(args, fresh, probe), given, args)
+    def _call(self, payload: Any, fresh: bool, probe: probes.Probe) -> Outcome:
+        args = unseal(payload, may_share=True)
+        return self._sent(self._run(args, fresh, probe), payload, args)
 
     def _run(self, args: Any, fresh: bool, probe: probes.Probe, is_timed: bool = False) -> Outcome:
-        if (depth := warmup.lazy_depth()) is not None:
+        if (depth := warmups.lazy_depth()) is not None:
             probe = _finishing(probe, Finisher(depth) if is_timed else Finisher())
         outcome = self._runner.run(args, fresh, probe)
-        outcome.lesson = outcome.lesson or warmup.take()
+        outcome.warmup = outcome.warmup or warmups.take_new()
         return outcome
 
-    def _sent(self, outcome: Outcome, given: Any, afterwards: Any) -> Outcome:
+    def _sent(self, outcome: Outcome, payload: Any, afterwards: Any) -> Outcome:
         """With its answer in a form that can be sent."""
         if self._runner.is_bare_call:
-            spool, answer = self.setup.spool, outcome.answer
+            values_folder, answer = self.setup.values_folder, outcome.answer
             outcome.answer = (
-                sealed_answer(answer, given, afterwards, spool, self.setup.is_in_a_side)
-                if spool
+                sealed_answer(answer, payload, afterwards, values_folder, self.setup.is_in_a_side)
+                if values_folder
                 else plain_answer(answer)
             )
-            warmup.take()  # what that imported is none of the entrant's doing
+            warmups.take_new()  # what that imported is none of the entrant's doing
         return outcome
 
 
 def _finishing(probe: probes.Probe, finisher: Finisher) -> probes.Probe:
     def finishing_probe(function: Callable[..., Any], args: Args) -> Outcome:
         outcome = probe(lambda *args: finisher.finished(function(*args)), args)
-        warmup.note_lazy_depth(finisher.deepest or 0)
+        warmups.note_lazy_depth(finisher.deepest or 0)
         return outcome
 
     return finishing_probe

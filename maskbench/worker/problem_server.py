@@ -25,7 +25,7 @@ class ProblemServer:
         self.functions: list[Any] = []
         sys.dont_write_bytecode = True  # leave nothing in the user's folder
 
-    def load(self, pickled_loader: bytes, spool: Path) -> Outcome:
+    def load(self, pickled_loader: bytes, values_folder: Path) -> Outcome:
         def keep(name: str, function: Any) -> Handle:
             self.functions.append(function)
             return Handle(len(self.functions) - 1, name)
@@ -33,7 +33,9 @@ class ProblemServer:
         try:
             problem = pickle.loads(pickled_loader)()
             is_typed = type(problem.answer) is not ValueType
-            return Outcome(answer=swap_functions(problem if is_typed else with_sealed_values(problem, spool), keep))
+            return Outcome(
+                answer=swap_functions(problem if is_typed else with_sealed_values(problem, values_folder), keep)
+            )
         except BadInput as error:
             return Outcome(answer=error)
 

@@ -20,13 +20,13 @@ _LEAST_BYTES_TO_KEEP = 64 << 10
 _MOST_BYTES_FOR_SEVERAL = 8 << 20
 
 
-def with_sealed_values(problem: Problem, spool: Path) -> Problem:
+def with_sealed_values(problem: Problem, values_folder: Path) -> Problem:
     """This runs in the problem's own process."""
     large: dict[Recipe, Drawn] = {}  # which the check and the race share
 
     def sealed(args: Args, origin: Recipe | int) -> Args:
         try:
-            return seal_arguments(args, spool, origin)
+            return seal_arguments(args, values_folder, origin)
         except (OSError, MemoryError):
             raise
         except Exception as error:
@@ -76,7 +76,9 @@ def with_sealed_values(problem: Problem, spool: Path) -> Problem:
         assert problem.accepts
         return problem.accepts(unseal(args), *(plain(unseal(each), keep_objects=True) for each in answers))
 
-    examples = [(sealed(args, place), seal(answer, spool)) for place, (args, answer) in enumerate(problem.edge_cases())]
+    examples = [
+        (sealed(args, place), seal(answer, values_folder)) for place, (args, answer) in enumerate(problem.edge_cases())
+    ]
     return replace(
         problem,
         example=next(iter(examples), None),
@@ -84,9 +86,9 @@ def with_sealed_values(problem: Problem, spool: Path) -> Problem:
         draw=draw,
         workloads={name: replace(each, inputs=inputs) for name, each in problem.workloads.items()},
         accepts=accepts if problem.accepts else None,
-        spool=spool,
+        values_folder=values_folder,
         sealed_difference=difference,
-        sealed_as_code=lambda args: as_code(unseal(args, may_share=True), spool.parent),
+        sealed_as_code=lambda args: as_code(unseal(args, may_share=True), values_folder.parent),
     )
 
 

@@ -26,7 +26,7 @@ def test_judge_catches_the_known_mistakes(name):
         for solution in solutions:
             # A program is started for each case, so it meets only the hardest.
             with Worker(problem, solution, SECONDS) as worker:
-                trial = try_cases(worker, [case for case in cases if case.fresh or solution.way.keeps_state])
+                trial = try_cases(worker, [case for case in cases if case.fresh or solution.runnable.keeps_state])
             assert trial.verdict == re.search(r"Verdict: (\w+)", solution.source)[1], solution.name
             assert trial.verdict != "timeout" or trial.failure.case.size(problem) <= QUICK_SIZE[name]
 

@@ -123,7 +123,7 @@ def test_state_lasts_between_cases_and_never_into_a_timed_call(tmp_path, name):
         assert worker.check((2**40 if name == "a.java" else 2**70,)).verdict == "out_of_range"
         assert worker.hold([(1,)]).verdict == "ok"
         assert [worker.time(0, 0.01).answer for _ in range(2)] == [1, 1]
-        assert entrant.way.has_jit == (name != "a.go") and entrant.file.toolchain[-1].isdigit()
+        assert entrant.runnable.has_jit == (name != "a.go") and entrant.file.toolchain[-1].isdigit()
 
 
 def test_gccs_header_of_everything_works_with_clang(tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from maskbench.changes import pairs, selection
 from maskbench.changes.borrowing import Borrowed, bench_file_of, borrow_bench_files
 from maskbench.changes.finding import HOW_TO_START, FoundJob, committed_jobs, counterpart, working_jobs
 from maskbench.changes.gate import built_in
-from maskbench.changes.gate.wording import Findings, Row, listed
+from maskbench.changes.gate.wording import GateResult, GateRow, listed
 from maskbench.changes.judging import Matter, Ruling, rule_on
 from maskbench.changes.on_a_side import listed_names, verdicts_on
 from maskbench.changes.pairs import Pair
@@ -23,13 +23,13 @@ from maskbench.sides.making import side_maker
 from maskbench.sides.opened import missed_files_note, require_its_own_files
 from maskbench.sides.opening import open_in_side
 from maskbench.sides.side import Side
-from maskbench.supervising.launcher import one_launcher
+from maskbench.supervising.launcher import shared_launcher
 from maskbench.supervising.problem_process import open_problem
 from maskbench.system.checkout import is_checkout
 from maskbench.text.errors import BadInput, ProblemError
 
 
-class Request(NamedTuple):
+class GateRequest(NamedTuple):
     """What the command line asks of the gate."""
 
     base: str
@@ -42,7 +42,7 @@ class Request(NamedTuple):
 
 @dataclass
 class _Gate:
-    request: Request
+    request: GateRequest
     root: Path
     new: Side | None  # None if only our own variants are to be run, which are built in place
     old: Side
@@ -58,12 +58,12 @@ class _Gate:
         return not self.accepted.isdisjoint(selection.names_for(self.root, job, function))
 
 
-def run_gate(root: Path, request: Request, say: Callable[[str], None]) -> Findings:
+def run_gate(root: Path, request: GateRequest, say: Callable[[str], None]) -> GateResult:
     commit = repository.merge_base(root, request.base)
     jobs = working_jobs(root, request.files)
     accepted = {*request.accepted, *selection.accepted_in_commits(root, commit, "HEAD")}
-    found = Findings(commit, request.base, request.factor)
-    with side_maker(root, [job.path for job in jobs], request.copy) as maker, one_launcher():
+    found = GateResult(commit, request.base, request.factor)
+    with side_maker(root, [job.path for job in jobs], request.copy) as maker, shared_launcher():
         sides = maker.check_out(commit) if all(_is_ours(root, job) for job in jobs) else maker.check_out(commit, None)
         old, new = sides[0], sides[1] if len(sides) > 1 else None
         if not (committed := committed_jobs(old)) and not jobs:
@@ -86,20 +86,22 @@ def _is_ours(root: Path, job: FoundJob) -> bool:
     return is_checkout(root) and job.path.parent == root / "impls"
 
 
-def _failed_build(new: Side, old: Side) -> Row | None:
+def _failed_build(new: Side, old: Side) -> GateRow | None:
     for folder, failure in new.failed_builds.items():
         builds_at_the_base = folder not in old.failed_builds
         name = "the project" if folder == new.working else str(folder.relative_to(new.working))
         if failure.declares_a_build and builds_at_the_base:
-            return Row(
+            return GateRow(
                 name, "", Ruling("fails", "does not build", f"the working tree does not build: {failure.output}")
             )
         if failure.is_fatal:
-            return Row(name, "", Ruling("unusable", "builds on neither side", f"the build failed: {failure.output}"))
+            return GateRow(
+                name, "", Ruling("unusable", "builds on neither side", f"the build failed: {failure.output}")
+            )
     return None
 
 
-def _rule_on_all(gate: _Gate, jobs: list[FoundJob], committed: list[FoundJob], rows: list[Row]) -> Borrowed:
+def _rule_on_all(gate: _Gate, jobs: list[FoundJob], committed: list[FoundJob], rows: list[GateRow]) -> Borrowed:
     """Add a row for each ruling. What the base lists is read first, since its bench files are then replaced."""
     earlier = {job: counterpart(job, jobs, committed) for job in jobs}
     removed = [] if gate.request.files else [job for job in committed if job not in earlier.values()]
@@ -116,9 +118,9 @@ def _listed_at_the_base(gate: _Gate, job: FoundJob) -> list[str] | None:
     return list(pairs.variants_in(gate.old, job.path)) if _is_ours(gate.root, job) else listed_names(gate.old, job)
 
 
-def _rule_on_job(gate: _Gate, job: FoundJob, base_lists: list[str] | None) -> list[Row]:
+def _rule_on_job(gate: _Gate, job: FoundJob, base_lists: list[str] | None) -> list[GateRow]:
     """`base_lists` is None if the base has the job and cannot load it. It is then taken to list everything."""
-    rows: list[Row] = []
+    rows: list[GateRow] = []
     try:
         if gate.new is None or _is_ours(gate.root, job):
             names, found = built_in.changed_pairs(gate.old, job.path)
@@ -140,7 +142,7 @@ def _rule_on_job(gate: _Gate, job: FoundJob, base_lists: list[str] | None) -> li
         ruling = Ruling("fails", "broken", error.without_blame)
         return [
             *rows,
-            Row(
+            GateRow(
                 job.name,
                 "",
                 ruling if works_at_the_base else Ruling("unusable", "works on neither side", ruling.reason),
@@ -160,7 +162,7 @@ def _pairs_of(new: Side, at_the_base: SidesProblem, job: FoundJob, problem: Prob
 
 def _rule_on_pairs(
     gate: _Gate, job: FoundJob, problem: Problem, found: list[Pair], base_lists: list[str] | None
-) -> Iterator[Row]:
+) -> Iterator[GateRow]:
     def is_wrong_at_the_base(name: str) -> bool:
         return _is_ours(gate.root, job) or verdicts_on(gate.old, job, name) == ["wrong"]
 
@@ -171,17 +173,17 @@ def _rule_on_pairs(
             matter = Matter(
                 problem, pair, gate.request.factor, is_listed, is_accepted, partial(is_wrong_at_the_base, name)
             )
-            yield from (Row(job.name, name, ruling) for ruling in rule_on(matter))
+            yield from (GateRow(job.name, name, ruling) for ruling in rule_on(matter))
 
 
-def _changed_tolerance(gate: _Gate, job: FoundJob, problem: Problem, at_the_base: SidesProblem) -> list[Row]:
+def _changed_tolerance(gate: _Gate, job: FoundJob, problem: Problem, at_the_base: SidesProblem) -> list[GateRow]:
     """Rule on a TOLERANCE that is imported from the project, since a change could loosen it to excuse itself."""
     if problem.tolerance is not None and problem.functions and gate.is_selected(job, ""):
         with suppress(ProblemError):  # the rulings on its functions say that the base cannot run it
             if (before := at_the_base.problem.tolerance) not in (None, problem.tolerance):
                 reason = f"its TOLERANCE is {before} at the base, and {problem.tolerance} now"
                 return [
-                    Row(
+                    GateRow(
                         job.name,
                         "",
                         Ruling("changed", "changed tolerance", reason, is_accepted=gate.is_accepted(job, "")),
@@ -190,10 +192,12 @@ def _changed_tolerance(gate: _Gate, job: FoundJob, problem: Problem, at_the_base
     return []
 
 
-def _removed(gate: _Gate, job: FoundJob, names: list[str]) -> list[Row]:
+def _removed(gate: _Gate, job: FoundJob, names: list[str]) -> list[GateRow]:
     reason = "the base lists it, and the working tree does not"
     return [
-        Row(job.name, name, Ruling("changed", "removed or renamed", reason, is_accepted=gate.is_accepted(job, name)))
+        GateRow(
+            job.name, name, Ruling("changed", "removed or renamed", reason, is_accepted=gate.is_accepted(job, name))
+        )
         for name in names
         if gate.is_selected(job, name)
     ]

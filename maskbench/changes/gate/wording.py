@@ -23,7 +23,7 @@ _SMALLEST_MEMORY = 1 << 18  # less is lost in the allocator's own steps
 _MOST_NAMED = 8
 
 
-class Row(NamedTuple):
+class GateRow(NamedTuple):
     job: str
     function: str  # empty if the ruling is on the whole job
     ruling: Ruling
@@ -34,11 +34,11 @@ class Row(NamedTuple):
 
 
 @dataclass
-class Findings:
+class GateResult:
     commit: str  # the merge base
     asked: str  # BASE, as it was given
     factor: float
-    rows: list[Row] = field(default_factory=list)
+    rows: list[GateRow] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # sentences
 
     @property
@@ -53,7 +53,7 @@ def listed(names: list[str]) -> str:
     )
 
 
-def as_markdown(found: Findings) -> str:
+def as_markdown(found: GateResult) -> str:
     verb = ("passes", "fails", "cannot rule")[found.status]
     base = f"`{found.commit[:7]}`"
     if found.asked != "HEAD" and not found.commit.startswith(found.asked):
@@ -71,7 +71,7 @@ def as_markdown(found: Findings) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def as_json_value(found: Findings) -> dict[str, Any]:
+def as_json_value(found: GateResult) -> dict[str, Any]:
     """Return what `gate --json` prints. docs/history.md lists the keys."""
     return {
         "status": found.status,
@@ -82,7 +82,7 @@ def as_json_value(found: Findings) -> dict[str, Any]:
     }
 
 
-def _as_object(row: Row) -> dict[str, Any]:
+def _as_object(row: GateRow) -> dict[str, Any]:
     ruling, timing = row.ruling, row.ruling.timing
     return {
         "job": row.job,
@@ -108,7 +108,7 @@ def _text(message: str) -> str:
     return markdown_text(publishable_message(message))
 
 
-def _notes(found: Findings) -> list[str]:
+def _notes(found: GateResult) -> list[str]:
     notes = list(found.notes)
     if any(timing.was_busy and timing.clock == "wall" for row in found.rows if (timing := row.ruling.timing)):
         notes.append("The machine was too busy for wall times to be trusted.")
@@ -120,7 +120,7 @@ def _notes(found: Findings) -> list[str]:
     return notes
 
 
-def _cells(row: Row) -> list[str]:
+def _cells(row: GateRow) -> list[str]:
     ruling, timing = row.ruling, row.ruling.timing
     figures = [""] * 4
     if timing:

@@ -26,7 +26,7 @@ from maskbench.sides.making import SideMaker, side_maker
 from maskbench.sides.opened import missed_files_note, require_its_own_files
 from maskbench.sides.opening import open_in_side
 from maskbench.sides.side import Side
-from maskbench.supervising.launcher import one_launcher
+from maskbench.supervising.launcher import shared_launcher
 from maskbench.text.errors import BadInput, ProblemError
 
 # Every commit gets the working tree's copies of these, so a commit that changes nothing else runs just as the last did.
@@ -35,7 +35,7 @@ _ABOUT_THE_PROJECT = re.compile(
 )
 
 
-class Request(NamedTuple):
+class HistoryRequest(NamedTuple):
     """What the command line asks of history."""
 
     commits: list[str]  # oldest first
@@ -55,7 +55,7 @@ class Tracked:
     last_side: Side | None = None  # on which it was last timed
 
 
-def track(root: Path, request: Request, say: Callable[[str], None]) -> tuple[History, list[Tracked]]:
+def track(root: Path, request: HistoryRequest, say: Callable[[str], None]) -> tuple[History, list[Tracked]]:
     """Time each function at each commit."""
     with side_maker(root, [job.path for job in request.jobs], request.copy) as maker:
         working = maker.make(None)
@@ -73,7 +73,7 @@ def track(root: Path, request: Request, say: Callable[[str], None]) -> tuple[His
     return History(HISTORY_VERSION, subjects, [each.series for each in tracked], dates), tracked
 
 
-def _functions_of(working: Side, request: Request) -> list[Tracked]:
+def _functions_of(working: Side, request: HistoryRequest) -> list[Tracked]:
     tracked = []
     for job in request.jobs:
         try:
@@ -92,7 +92,7 @@ def _functions_of(working: Side, request: Request) -> list[Tracked]:
 
 
 def _time_commits(
-    maker: SideMaker, working: Side, request: Request, tracked: list[Tracked], say: Callable[[str], None]
+    maker: SideMaker, working: Side, request: HistoryRequest, tracked: list[Tracked], say: Callable[[str], None]
 ) -> None:
     root, sides, notes = working.working, list[Side](), set[str]()
     files = repository.working_files(root)
@@ -108,7 +108,7 @@ def _time_commits(
         borrow_bench_files(side, request.jobs, files)
         for name in prose:
             borrow(side, root / name)
-        with one_launcher():
+        with shared_launcher():
             for job in dict.fromkeys(each.job for each in tracked):
                 with open_in_side(working, job.path) as problem:
                     for each in [each for each in tracked if each.job == job]:

@@ -50,5 +50,5 @@ class Cases:
 def stated_cases(problem: Problem) -> list[Case]:
     """Those whose answers the problem states."""
     pairs = list(problem.edge_cases())
-    pairs += [problem.example] if problem.example and not problem.spool and problem.example not in pairs else []
+    pairs += [problem.example] if problem.example and not problem.values_folder and problem.example not in pairs else []
     return [Case(args, as_written(plain(expected))) for args, expected in pairs]

@@ -49,7 +49,7 @@ def generated_cases(problem: Problem) -> list[Case]:
         last_bytes = bytes_in(args)
         if problem.judge.allows(*args):
             cases.setdefault(
-                repr(args) if problem.spool else dumps(args),
+                repr(args) if problem.values_folder else dumps(args),
                 Case(args, fresh=not is_small(problem, recipe.size), recipe=recipe),
             )
     _require_repeatable(problem, [case for case in cases.values() if not case.fresh][-3:])

@@ -68,7 +68,7 @@ def diagnose(worker: Worker, trial: Trial, cases: QuickCases) -> None:
 def _where_the_time_goes(trial: Trial) -> list[Finding]:
     """Where no input that it finishes is slow, the place at which it was stopped says more than a profile."""
     assert trial.failure
-    [measured] = profiles(trial.problem, [trial.entrant], trial.worker.limit, care=AFTER_A_TIME_OUT)
+    [measured] = profiles(trial.problem, [trial.entrant], trial.worker.limit, effort=AFTER_A_TIME_OUT)
     profile, findings = measured.profile, []
     if measured.repeats and not trial.problem.judge.sound_memo and trial.entrant.in_python:
         findings.append(Finding("repeated_states", measured.repeats))
@@ -129,7 +129,7 @@ def _of_failure(worker: Worker, trial: Trial, cases: QuickCases) -> list[Finding
         return [
             Finding("redirected", f"{message}{'' if entrant.in_python else ', or put it under #ifndef ONLINE_JUDGE'}.")
         ]
-    could_have_leaked = verdict in ("wrong", "crash") and not case.fresh and entrant.way.keeps_state
+    could_have_leaked = verdict in ("wrong", "crash") and not case.fresh and entrant.runnable.keeps_state
     if could_have_leaked and case.expected is not UNKNOWN and _is_right_alone(worker, case):
         # A fault that comes and goes at random would not strike the same case again.
         message = "This case is right alone and wrong after an earlier one: state leaks between calls. "
@@ -138,7 +138,7 @@ def _of_failure(worker: Worker, trial: Trial, cases: QuickCases) -> list[Finding
         return [Finding("state_leak", message + advice)] if again and again.case is case else []
     findings = []
     is_early = len(tried) <= _CASES_THAT_SHOW_THE_FORM and not of_answer(case.expected, outcome.answer)
-    if entrant.way.prints_answer and problem.judge.as_stdin is with_lengths and case.stdin is None and is_early:
+    if entrant.runnable.prints_answer and problem.judge.as_stdin is with_lengths and case.stdin is None and is_early:
         given = value_text(with_lengths(*case.args), 80)
         advice = "If it expects another form, add as_stdin to the problem."
         findings.append(Finding("input_form", f"The program was given {given}. {advice}"))
@@ -155,9 +155,11 @@ def _passes_ordinary_inputs(worker: Worker, cases: Iterable[Case]) -> bool:
     assert edge_name
     known = [case for case in cases if case.expected is not UNKNOWN]
     ordinary = [case for case in known if not edge_name(*case.args)]
-    worker.expect([case.args for case in ordinary] if worker.entrant.way.keeps_state else [])
+    worker.expect([case.args for case in ordinary] if worker.entrant.runnable.keeps_state else [])
     trial = try_cases(
-        worker, ordinary if worker.entrant.way.keeps_state else spread(ordinary, _MOST_PROGRAM_RUNS), _PROBE_SECONDS
+        worker,
+        ordinary if worker.entrant.runnable.keeps_state else spread(ordinary, _MOST_PROGRAM_RUNS),
+        _PROBE_SECONDS,
     )
     return trial.verdict == "ok"
 

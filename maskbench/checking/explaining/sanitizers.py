@@ -53,7 +53,7 @@ def look_for_hidden_faults(problem: Problem, trial: Trial, checking: Entrant) ->
         findings.pop("stack_overflow", None)  # this build's frames are larger
     trial.findings += findings.values()
     has_crashed = trial.verdict == "crash"
-    if not (trial.entrant.way.prints_answer or has_crashed or findings.keys().isdisjoint(FATAL)):
+    if not (trial.entrant.runnable.prints_answer or has_crashed or findings.keys().isdisjoint(FATAL)):
         stopped = Outcome("crash", message="the sanitizer stopped it, as LeetCode's would")
         trial.failure = Call(cases[run.stopped_at], stopped)
 
@@ -64,7 +64,7 @@ def _cases_for(trial: Trial) -> list[Case]:
     shared, fresh = ([case for case in quick if case.fresh == wanted] for wanted in (False, True))
     listed = [case for case in shared if not case.is_further]
     in_one_process = shared[: len(listed) + _MOST_FURTHER_CASES]
-    cases = (in_one_process if trial.entrant.way.keeps_state else spread(listed, _MOST_PROGRAM_RUNS)) + fresh
+    cases = (in_one_process if trial.entrant.runnable.keeps_state else spread(listed, _MOST_PROGRAM_RUNS)) + fresh
     # A function that lacks a return may never end, even on its first input.
     if not trial.failure or (trial.verdict not in ("wrong", "crash") and cases):
         return cases

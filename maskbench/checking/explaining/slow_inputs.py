@@ -77,7 +77,7 @@ class _Search:
         assert self.problem.draw_allowed
         [drawn], seconds = self.problem.draw_allowed([recipe])
         self.spent += seconds
-        if not (drawn and self.worker.entrant.way.is_meant_for(self.problem, drawn.args)):
+        if not (drawn and self.worker.entrant.runnable.is_meant_for(self.problem, drawn.args)):
             return None
         timings = [self._call(drawn)]
         to_beat = self.kept[-1].seconds if self.kept else 0
@@ -90,7 +90,7 @@ class _Search:
 
     def _call(self, drawn: Drawn) -> tuple[float, Outcome]:
         outcome = self.worker.check_quickly(drawn.args)
-        self.spent += cost_of(outcome, self.worker) + _SECONDS_A_TRY * (1 + self.worker.entrant.way.starts_afresh)
+        self.spent += cost_of(outcome, self.worker) + _SECONDS_A_TRY * (1 + self.worker.entrant.runnable.starts_afresh)
         return cost_of(outcome, self.worker), outcome
 
 
@@ -131,7 +131,7 @@ def _rule_on_the_slowest(trial: Trial, search: _Search, is_asked: bool) -> None:
         with suppress(ProblemError):
             case = sources.settle(case, {worker.entrant: slowest.outcome}).case
     if passes(trial.problem, worker.entrant, case, slowest.outcome) is False:
-        sources.reference.stand_by(case, worker.entrant, slowest.outcome)
+        sources.reference.confirm_deterministic(case, worker.entrant, slowest.outcome)
         trial.failure = Call(case, slowest.outcome)
         if trial.verdict in ("wrong", "crash"):
             trial.failure = smaller_failure(worker, trial.failure, sources)

@@ -49,7 +49,7 @@ def _rule(sources: Sources, answered: Answered, patient: bool) -> None:
         call.doubt = doubt
         call.case, call.passed = case, passes(sources.problem, trial.entrant, case, call.outcome)
         if call.passed is False:
-            sources.reference.stand_by(case, trial.entrant, call.outcome)
+            sources.reference.confirm_deterministic(case, trial.entrant, call.outcome)
             trial.failure = call
 
 

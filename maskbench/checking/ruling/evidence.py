@@ -82,7 +82,7 @@ def _what_was_not_compared(trial: Trial, evidence: Evidence, why_silent: str) ->
     lines = [f"{count:,} of its answers could not be compared, {cause}." for cause, count in told]
     if evidence.unverified_sizes and (causes[""] or not lines):
         advice = "Add a reference that reaches that far, known answers, or a second solution."
-        if trial.problem.spool:
+        if trial.problem.values_folder:
             advice = (
                 f"Add a reference that reaches that far, {'EXAMPLES, ' * bool(trial.problem.path)}or a second function."
             )

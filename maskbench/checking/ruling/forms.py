@@ -18,7 +18,9 @@ def best_form(sources: Sources, first: Entrant, cases: list[Case]) -> Entrant:
     sample = list(sources.with_answers(spread(quick[: max(_SAMPLE, len(quick) // 2)], _SAMPLE), first))
     with Worker(sources.problem, first, _SECONDS) as worker:
         # A function that leaves the edge cases to its main passes a mere sample.
-        trial = try_cases(worker, sources.with_answers(quick, first) if first.way.keeps_state else sample, _SECONDS)
+        trial = try_cases(
+            worker, sources.with_answers(quick, first) if first.runnable.keeps_state else sample, _SECONDS
+        )
     if trial.verdict in ("ok", "unverified", "timeout"):
         return first
     best, best_score = first, _score(sources, first, sample)
@@ -33,7 +35,7 @@ def _score(sources: Sources, entrant: Entrant, sample: list[Case]) -> tuple[int,
     """How many it gets right, and how many it answers at all."""
     right = answered = 0
     with Worker(sources.problem, entrant, _SECONDS) as worker:
-        for case in (case for case in sample if entrant.way.is_meant_for(sources.problem, case.args)):
+        for case in (case for case in sample if entrant.runnable.is_meant_for(sources.problem, case.args)):
             outcome = worker.check(case.args, True, case.stdin)
             if outcome.verdict in ("timeout", "memory", "broken"):
                 break

@@ -14,7 +14,7 @@ _SECONDS = 1.0
 def in_place_form(worker: Worker, cases: list[Case]) -> Entrant:
     """It does if it returns None on every case that it answers in a short time. Most show otherwise on the first."""
     entrant, problem = worker.entrant, worker.problem
-    if not isinstance(entrant.way, PickledFunction) or problem.spool is None or problem.accepts:
+    if not isinstance(entrant.runnable, PickledFunction) or problem.values_folder is None or problem.accepts:
         return entrant
     spent, has_answered = 0.0, False
     for case in cases:
@@ -26,4 +26,4 @@ def in_place_form(worker: Worker, cases: list[Case]) -> Entrant:
         spent, has_answered = spent + outcome.cost, True
         if spent > _SECONDS:
             break
-    return replace(entrant, way=replace(entrant.way, works_in_place=True)) if has_answered else entrant
+    return replace(entrant, runnable=replace(entrant.runnable, works_in_place=True)) if has_answered else entrant

@@ -14,32 +14,32 @@ _OVERRUN = 3  # times that, after which it turns out to have been too slow
 _FEWEST_CASES = 12
 
 
-def cases_to_meet(
+def cases_to_run(
     trial: Trial, listed: list[Case], further: FurtherCases, sources: Sources, quick_seconds: float, end_by: float
 ) -> Iterator[Case]:
     """The quick ones, the further ones and the hardest. Each is chosen when the trial has met those before it."""
     quick, hardest = ([case for case in listed if case.fresh == wanted] for wanted in (False, True))
-    has_met_all = yield from _quick_cases(trial, quick, sources, quick_seconds)
-    if has_met_all and trial.entrant.policy.is_probed:
+    has_run_all = yield from _quick_cases(trial, quick, sources, quick_seconds)
+    if has_run_all and trial.entrant.policy.is_probed:
         yield from _further_cases(trial, further, end_by)
     yield from sources.with_answers(hardest, trial.entrant)
 
 
 def _quick_cases(trial: Trial, cases: list[Case], sources: Sources, seconds: float) -> Generator[Case, None, bool]:
-    few, has_met_all = {case.key for case in spread(cases, _FEWEST_CASES)}, True
+    few, has_run_all = {case.key for case in spread(cases, _FEWEST_CASES)}, True
     if trial.entrant.policy.is_probed:
         sources.expect(cases)
         trial.worker.expect([case.args for case in cases if _is_meant(trial, case)])
     for case in cases:
         if trial.spent > seconds and case.key not in few:
-            has_met_all = False
+            has_run_all = False
             trial.skipped.append(case)
         else:
             yield from sources.with_answers([case], trial.entrant)
-    if not has_met_all:
+    if not has_run_all:
         _discount(trial, [case for case in cases if case.key not in few])
         trial.notes.append(f"It is too slow for all {len(cases):,} small cases, so it is held to a fixed {len(few)}.")
-    return has_met_all
+    return has_run_all
 
 
 def _further_cases(trial: Trial, further: FurtherCases, end_by: float) -> Iterator[Case]:
@@ -58,7 +58,7 @@ def _further_cases(trial: Trial, further: FurtherCases, end_by: float) -> Iterat
 
     count = fewest if (yield from between(0, fewest)) else 0
     each = (trial.spent - spent_before) / max(1, len(trial.calls) - calls_before) + further.seconds_each
-    allowed = (middling,) if trial.entrant.way.prints_answer else (middling, most)
+    allowed = (middling,) if trial.entrant.runnable.prints_answer else (middling, most)
     wanted = max((longer for longer in allowed if longer * each <= _FURTHER_SECONDS), default=0)
     if count and wanted and (yield from between(fewest, wanted)):
         count = wanted
@@ -72,7 +72,7 @@ def _further_cases(trial: Trial, further: FurtherCases, end_by: float) -> Iterat
 
 
 def _is_meant(trial: Trial, case: Case) -> bool:
-    return trial.entrant.way.is_meant_for(trial.problem, case.args)
+    return trial.entrant.runnable.is_meant_for(trial.problem, case.args)
 
 
 def _discount(trial: Trial, cases: list[Case]) -> None:

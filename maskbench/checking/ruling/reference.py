@@ -129,7 +129,7 @@ class Reference:
                 evidence = mismatch_text(as_json_value(stated), as_json_value(outcome.answer))
                 raise self._mistake(Case(args), f"disagrees with EXAMPLES: {evidence}")
 
-    def stand_by(self, case: Case, entrant: Entrant, outcome: Outcome) -> None:
+    def confirm_deterministic(self, case: Case, entrant: Entrant, outcome: Outcome) -> None:
         """Before an entrant is called wrong on its word, it must give the same answer again, in a new process too."""
         if case.source != "the reference" or not outcome.can_be_compared:
             return

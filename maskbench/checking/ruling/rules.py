@@ -12,7 +12,9 @@ def apply_rules(worker: Worker, trial: Trial) -> None:
     if trial.failure or not trial.calls:
         return
     if all(is_nothing(call.outcome) for call in trial.calls):
-        looked_at = "leaves its arguments as they were" if worker.problem.spool else "only what is returned is compared"
+        looked_at = (
+            "leaves its arguments as they were" if worker.problem.values_folder else "only what is returned is compared"
+        )
         looked_at = "accepts is given only what is returned" if worker.problem.accepts else looked_at
         trial.obstacle = Outcome("broken", message=f"it always returns None, and {looked_at}")
     elif worker.entrant.policy.must_be_pure and worker.entrant.header.backend == "cython":

@@ -18,7 +18,7 @@ from maskbench.drawing.recipes import Recipe
 from maskbench.entrants.entrant import Entrant
 from maskbench.protocol.outcome import Outcome
 from maskbench.results.verdicts import Source
-from maskbench.supervising.launcher import one_launcher, stopping_on_an_interrupt
+from maskbench.supervising.launcher import shared_launcher, stopping_on_an_interrupt
 from maskbench.supervising.worker import Worker
 from maskbench.text.wording import value_text
 from maskbench.transport.answers import UNKNOWN, as_json_value, readings_of
@@ -118,7 +118,7 @@ class Sources:
 
 @contextmanager
 def open_sources(problem: Problem, limit: float, known: list[Case] | None = None) -> Iterator[Sources]:
-    with one_launcher(), closing(Sources(problem, limit, known)) as sources, stopping_on_an_interrupt():
+    with shared_launcher(), closing(Sources(problem, limit, known)) as sources, stopping_on_an_interrupt():
         yield sources
 
 
@@ -131,7 +131,7 @@ def _first_answer(sources: Iterable[_Listed], question: Question) -> Case:
 
 
 def rounding_advice(problem: Problem, found: Difference | None) -> str:
-    if not (found and found.rounding != "no" and (problem.spool or problem.answer.has_floats)):
+    if not (found and found.rounding != "no" and (problem.values_folder or problem.answer.has_floats)):
         return ""
     name = "tolerance" if problem.path is None else "TOLERANCE"
     return f". If that is only rounding, set {name} to a relative and an absolute bound, such as (1e-6, 1e-6)"

@@ -68,11 +68,11 @@ class Trial:
 def try_cases(worker: Worker, cases: Iterable[Case], seconds: float = math.inf) -> Trial:
     """From fresh state, until its calls have taken these seconds."""
     trial = Trial(worker)
-    hold_to(trial, takewhile(lambda _: trial.spent <= seconds, cases))
+    run_cases(trial, takewhile(lambda _: trial.spent <= seconds, cases))
     return trial
 
 
-def hold_to(trial: Trial, cases: Iterable[Case], seconds_after_failing: float = 0, end_by: float = math.inf) -> None:
+def run_cases(trial: Trial, cases: Iterable[Case], seconds_after_failing: float = 0, end_by: float = math.inf) -> None:
     """From fresh state. If it may go on after failing, the cases that it then has no time for count as failed.
 
     Once it has given an answer, it skips those that might take it past `end_by` on the monotonic clock.
@@ -132,7 +132,7 @@ def difference_of(problem: Problem, entrant: Entrant, case: Case, outcome: Outco
     if case.expected is UNKNOWN or not outcome.can_be_compared:
         return None
     got = outcome.answer
-    if case.modulus and type(got) is int and not entrant.way.prints_answer:
+    if case.modulus and type(got) is int and not entrant.runnable.prints_answer:
         got %= case.modulus
     return difference_on(problem, case, got, entrant.owed_answer(problem, case.expected, got))
 
@@ -142,7 +142,7 @@ def difference_on(problem: Problem, case: Case, got: Any, expected: Any) -> Diff
     found = problem.difference(case.args, got, expected)
     if not (found and found.rounding == "zero" and problem.tolerance is None and case.recipe):
         return found
-    is_unasked = case.is_further or (problem.spool and case.recipe.size < problem.first_workload.sizes[0])
+    is_unasked = case.is_further or (problem.values_folder and case.recipe.size < problem.first_workload.sizes[0])
     return Difference(ONLY_ROUNDING, is_certain=False) if is_unasked else found
 
 
@@ -151,7 +151,7 @@ def _takes(problem: Problem, entrant: Entrant, case: Case, has_given_up: bool) -
         return case.expected is not UNKNOWN
     if not entrant.policy.is_judged:
         return case.size(problem) <= entrant.header.comfortable_size
-    return entrant.way.is_meant_for(problem, case.args) and (not has_given_up or problem.judge.allows(*case.args))
+    return entrant.runnable.is_meant_for(problem, case.args) and (not has_given_up or problem.judge.allows(*case.args))
 
 
 def _is_excused(problem: Problem, entrant: Entrant, case: Case, outcome: Outcome) -> bool:

@@ -21,12 +21,12 @@ from maskbench.worker.runners.streams import Output, write_input
 
 
 class _Running:
-    def __init__(self, way: External, stdin: IO[bytes] | int) -> None:
+    def __init__(self, runnable: External, stdin: IO[bytes] | int) -> None:
         (their_requests, requests), (self.reports, their_reports) = os.pipe(), os.pipe()
         self.start, self.usage = perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
         self.process = subprocess.Popen(
-            platforms.with_a_large_stack(way.command),
-            cwd=way.folder,
+            platforms.with_a_large_stack(runnable.command),
+            cwd=runnable.folder,
             stdin=stdin,
             stdout=subprocess.PIPE,
             pass_fds=[their_requests, their_reports],
@@ -105,15 +105,15 @@ def _failure(running: _Running, reported: Outcome | None) -> Outcome:
     return reported or ended_by(status, "")
 
 
-def load_function(way: ExternalFunction, setup: Setup) -> probes.Runner:
+def load_function(runnable: ExternalFunction, setup: Setup) -> probes.Runner:
     lasting: _Running | None = None
 
     def run(calls: str, fresh: bool, probe: probes.Probe) -> Outcome:
         nonlocal lasting
-        if lasting and fresh and not way.has_jit:
+        if lasting and fresh and not runnable.has_jit:
             lasting.end(at_once=True)
             lasting = None
-        running, lasting = lasting or _Running(way, subprocess.DEVNULL), None
+        running, lasting = lasting or _Running(runnable, subprocess.DEVNULL), None
         running.send(f"{'fresh' if fresh else 'again'} {calls}")
         outcome = _outcome_of(running.await_reply(Output(), to_the_end=False))
         if outcome is None or outcome.answer == "":  # it died, or called exit
@@ -128,20 +128,20 @@ def load_function(way: ExternalFunction, setup: Setup) -> probes.Runner:
     return probes.Runner(run)
 
 
-def load_program(way: ExternalProgram, setup: Setup) -> probes.Runner:
+def load_program(runnable: ExternalProgram, setup: Setup) -> probes.Runner:
     stdin = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the worker)
     lasting: _Running | None = None
 
     def run(text: str, fresh: bool, probe: probes.Probe) -> Outcome:
         nonlocal lasting
         write_input(stdin, text)
-        running, lasting, output = lasting or _Running(way, stdin), None, Output()
-        if way.has_jit:
+        running, lasting, output = lasting or _Running(runnable, stdin), None, Output()
+        if runnable.has_jit:
             running.send("fresh []")
-        outcome = _outcome_of(running.await_reply(output, to_the_end=not way.has_jit))
+        outcome = _outcome_of(running.await_reply(output, to_the_end=not runnable.has_jit))
         if outcome and outcome.verdict != "ok":
             return _failure(running, outcome)
-        if outcome and way.has_jit:
+        if outcome and runnable.has_jit:
             lasting = running
         elif status := running.end(at_once=False):
             return ended_by(status, "")

@@ -16,7 +16,7 @@ from typing import Any
 
 from maskbench.entrants.entrant import Entrant
 from maskbench.system.blame import is_users_file
-from maskbench.worker import warmup
+from maskbench.worker import warmups
 
 _NUMBA_DECORATORS = ("jit", "njit", "vectorize", "guvectorize")
 
@@ -29,9 +29,9 @@ def compile_source(entrant: Entrant, scratch: Path) -> CodeType:
     # Leave nothing in the user's folder.
     sys.dont_write_bytecode = True
     os.environ["NUMBA_CACHE_DIR"] = str(scratch)
-    warmup.keep_compiled_modules()
+    warmups.keep_compiled_modules()
     _import_libraries(tree := ast.parse(entrant.source))
-    if warmup.uses_numba() and not _compiles_in_a_variable(tree, entrant.way.prints_answer):
+    if warmups.uses_numba() and not _compiles_in_a_variable(tree, entrant.runnable.prints_answer):
         _compile_each_function_once()
     return compile(entrant.source, name, "exec", dont_inherit=True)
 

@@ -13,7 +13,7 @@ from maskbench.loading.variant_modules import import_variant
 from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import Setup
 from maskbench.transport.answers import plain_answer
-from maskbench.worker import probes, warmup
+from maskbench.worker import probes, warmups
 from maskbench.worker.lazy import Finisher
 from maskbench.worker.runners.python_files import compile_source
 from maskbench.worker.state import UsersModules, changes, snapshot
@@ -25,10 +25,10 @@ _SUPPLIED = (
 )
 
 
-def load_variant(way: Variant, setup: Setup) -> probes.Runner:
+def load_variant(runnable: Variant, setup: Setup) -> probes.Runner:
     entrant = setup.entrant
     modules = UsersModules()
-    solve = import_variant(way).solve
+    solve = import_variant(runnable).solve
 
     def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
         return inspect(args) if probe is probes.checked and entrant.policy.must_be_pure else probe(solve, args)
@@ -55,12 +55,12 @@ def _type_name(value: Any) -> str:
     return f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")
 
 
-def load_solution(way: PythonFunction, setup: Setup) -> probes.Runner:
+def load_solution(runnable: PythonFunction, setup: Setup) -> probes.Runner:
     entrant = setup.entrant
-    code = compile_source(entrant, way.scratch)
+    code = compile_source(entrant, runnable.scratch)
     supplied: dict[str, Any] = {}
     exec("".join(f"from {name} import *\n" for name in _SUPPLIED) + f"import {', '.join(_SUPPLIED)}", supplied)
-    owner, _, name = way.entry.rpartition(".")
+    owner, _, name = runnable.entry.rpartition(".")
     if setup.problem_folder and "from ." in entrant.source:  # a copy of a variant
         supplied["__package__"] = f"{package_of(setup.problem_folder)}.variants"
 
@@ -85,7 +85,7 @@ def load_solution(way: PythonFunction, setup: Setup) -> probes.Runner:
 
     def discard(module: ModuleType) -> None:
         """Or its memory would count against the file again: typing's caches can keep a module's functions alive."""
-        if not warmup.uses_numba():  # whose functions are kept, and need their globals
+        if not warmups.uses_numba():  # whose functions are kept, and need their globals
             vars(module).clear()
 
     def run(calls: list[Args], fresh: bool, probe: probes.Probe) -> Outcome:
@@ -107,15 +107,15 @@ def load_solution(way: PythonFunction, setup: Setup) -> probes.Runner:
     return probes.Runner(run, open=open_module)
 
 
-def load_pickled(way: PickledFunction, setup: Setup) -> probes.Runner:
+def load_pickled(runnable: PickledFunction, setup: Setup) -> probes.Runner:
     sys.dont_write_bytecode = True  # leave nothing in the user's folder
-    function = pickle.loads(way.loader)()
+    function = pickle.loads(runnable.loader)()
 
     def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
         outcome, finisher = probe(function, args), Finisher()
         rest = probes.timed_lightly(finisher.finished, (outcome.answer,))
         if finisher.deepest is not None:
-            warmup.note_lazy_depth(finisher.deepest)  # so that from now on it is finished inside the probe
+            warmups.note_lazy_depth(finisher.deepest)  # so that from now on it is finished inside the probe
             outcome.answer = rest.answer
             outcome.seconds, outcome.cpu_seconds = outcome.seconds + rest.seconds, outcome.cpu_seconds + rest.seconds
         return outcome

@@ -13,7 +13,7 @@ from typing import IO, Any
 from maskbench.entrants.runnables import PythonProgram
 from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import Setup
-from maskbench.worker import probes, warmup
+from maskbench.worker import probes, warmups
 from maskbench.worker.runners.forks import in_fork
 from maskbench.worker.runners.python_files import compile_source
 from maskbench.worker.runners.streams import Output, write_input
@@ -48,10 +48,10 @@ def _finish_as_python_does() -> None:
     _flush(sys.__stdout__)
 
 
-def load_python(way: PythonProgram, setup: Setup) -> probes.Runner:
+def load_python(runnable: PythonProgram, setup: Setup) -> probes.Runner:
     """Each run is a fork of this process, with the imports done already, so start-up is not charged."""
     entrant = setup.entrant
-    code = compile_source(entrant, way.scratch)
+    code = compile_source(entrant, runnable.scratch)
     file = str(entrant.path.resolve())
 
     def as_program(probe: probes.Probe, given: IO[bytes], output: int) -> Outcome:
@@ -63,9 +63,9 @@ def load_python(way: PythonProgram, setup: Setup) -> probes.Runner:
         atexit._clear()
         in_threads: list[BaseException | None] = []
         threading.excepthook = lambda hook: in_threads.append(hook.exc_value)
-        os.chdir(way.scratch)  # as on a judge, it finds no input.txt and overwrites no output.txt
+        os.chdir(runnable.scratch)  # as on a judge, it finds no input.txt and overwrites no output.txt
         outcome = probe(_run_as_main, (code, file))
-        outcome.lesson = warmup.take()
+        outcome.warmup = warmups.take_new()
         _finish_as_python_does()
         if raised := next((error for error in in_threads if error and not isinstance(error, SystemExit)), None):
             outcome.message = probes.failure(raised).message
@@ -97,7 +97,7 @@ def load_python(way: PythonProgram, setup: Setup) -> probes.Runner:
             write_input(given, text)
             os.dup2(given.fileno(), 0)
             sys.stdin = os.fdopen(0, closefd=False)
-            os.chdir(way.scratch)
+            os.chdir(runnable.scratch)
             # It may close these, and a fork would then find other files in their places.
             kept = [os.dup(descriptor) for descriptor in (0, 1)]
             try:

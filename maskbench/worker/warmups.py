@@ -7,7 +7,7 @@ from functools import cache
 from importlib.machinery import SourceFileLoader
 from typing import Any
 
-from maskbench.protocol.outcome import Lesson
+from maskbench.protocol.outcome import Warmup
 from maskbench.system.blame import is_users_file
 
 
@@ -31,7 +31,7 @@ def note_lazy_depth(depth: int) -> None:
         _Seen.lazy_depth, _Seen.has_new_depth = depth, True
 
 
-def take() -> Lesson | None:
+def take_new() -> Warmup | None:
     """What is new since this was last called."""
     imports = _new_imports()
     has_compiled = _Seen.has_compiled or (uses_numba() and not _Seen.is_listening)
@@ -39,7 +39,7 @@ def take() -> Lesson | None:
         _listen_to_numba()
     is_new = imports or has_compiled or _Seen.has_new_depth
     _Seen.has_compiled = _Seen.has_new_depth = False
-    return Lesson(imports, has_compiled, _Seen.lazy_depth) if is_new else None
+    return Warmup(imports, has_compiled, _Seen.lazy_depth) if is_new else None
 
 
 def _new_imports() -> tuple[tuple[str, str], ...]:
@@ -70,17 +70,17 @@ def _listen_to_numba() -> None:
     _Seen.is_listening = True
 
 
-def learn(lesson: Lesson, charges_users_modules: bool) -> None:
+def repeat_warmup(warmup: Warmup, charges_users_modules: bool) -> None:
     """What a solution's own modules do at their top level is work done, so those are only compiled."""
-    for name, file in lesson.imports:
+    for name, file in warmup.imports:
         _Seen.modules.add(name)
         with suppress(Exception):  # it fails again in the call, at the user's own line
             if not (charges_users_modules and (not file or (file.startswith("/") and is_users_file(file)))):
                 importlib.import_module(name)
             elif file.endswith(".py"):
                 SourceFileLoader(name, file).get_code(name)
-    if lesson.lazy_depth is not None:
-        note_lazy_depth(lesson.lazy_depth)
+    if warmup.lazy_depth is not None:
+        note_lazy_depth(warmup.lazy_depth)
 
 
 def keep_compiled_modules() -> None:
