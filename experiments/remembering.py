@@ -128,7 +128,6 @@ def numba_in_a_module():
 
 
 def a_lazy_array():
-    import dask
     import dask.array
 
     def lazy(items):

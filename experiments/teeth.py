@@ -23,14 +23,15 @@ from maskbench.catalogue.packages import package_of
 from maskbench.catalogue.problems import problem_names
 from maskbench.checking.cases.choosing import Cases
 from maskbench.checking.check import further_cases
-from maskbench.checking.ruling.lengths import FURTHER_COUNTS
 from maskbench.checking.ruling.sources import open_sources
-from maskbench.contract import Args, OutOfRange, Problem
+from maskbench.contract import Args, OutOfRange
 from maskbench.drawing.recipes import ALL_STYLES, Recipe
+from maskbench.effort import effort_of
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.policy import SOLUTION
 from maskbench.entrants.variants import variants
 from maskbench.loading.problem_files import load_problem
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome
 from maskbench.solving import solver_for
 from maskbench.worker.runners.forks import in_fork
@@ -113,7 +114,7 @@ def planted(source: str) -> Iterator[tuple[str, str]]:
             yield f"line {getattr(old, 'lineno', 0)}: {before} -> {after}", ast.unparse(Replacer(old, new).visit(tree))
 
 
-def loaded(problem: Problem, source: str) -> Callable[..., Any]:
+def loaded(problem: LoadedProblem, source: str) -> Callable[..., Any]:
     assert problem.folder
     names: dict[str, Any] = {"__name__": "planted", "__package__": f"{package_of(problem.folder)}.variants"}
     exec(source, names)
@@ -129,7 +130,7 @@ def call(solve: Callable[..., Any], args: Args, seconds: float) -> Any:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
-def first_failure(problem: Problem, source: str, cases: list[Known]) -> Args | None:
+def first_failure(problem: LoadedProblem, source: str, cases: list[Known]) -> Args | None:
     """In a fork, since a fault may take all the memory."""
 
     def run() -> Outcome:
@@ -147,7 +148,7 @@ def first_failure(problem: Problem, source: str, cases: list[Known]) -> Args | N
     return outcome.answer if outcome.verdict == "ok" else cases[0].args
 
 
-def quick_for(problem: Problem, variant: Entrant, cases: list[Known], seconds: float) -> list[Known]:
+def quick_for(problem: LoadedProblem, variant: Entrant, cases: list[Known], seconds: float) -> list[Known]:
     """Those that the variant itself answers quickly, until these seconds are used up."""
     solve, kept, end = loaded(problem, variant.source), [], time.process_time() + seconds
     for case in cases:
@@ -161,12 +162,12 @@ def quick_for(problem: Problem, variant: Entrant, cases: list[Known], seconds: f
     return kept
 
 
-def cases_of(problem: Problem) -> tuple[list[Known], list[Known], list[Known]]:
+def cases_of(problem: LoadedProblem) -> tuple[list[Known], list[Known], list[Known]]:
     """The judge's listed cases, its further ones, and other inputs of those sizes and a few more."""
     assert problem.draw_allowed
     solve, listed = solver_for(problem), Cases(problem)
     with open_sources(problem, 60) as sources:
-        further = further_cases(sources, listed).between(0, FURTHER_COUNTS[-1])
+        further = further_cases(sources, listed).between(0, effort_of("usual").further_cases[-1])
     judged = [case.args for case in listed.for_policy(SOLUTION)]
     sizes = range(1, min(problem.first_workload.ranked_size, problem.judge.quick_sizes[-1] + 4) + 1)
     styles = (*ALL_STYLES, *ALL_STYLES[:1] * 6)
@@ -184,7 +185,7 @@ def cases_of(problem: Problem) -> tuple[list[Known], list[Known], list[Known]]:
     )
 
 
-def measure(problem: Problem) -> None:
+def measure(problem: LoadedProblem) -> None:
     listed, further, others = cases_of(problem)
     counts: Counter[str] = Counter()
     for variant in (each for each in variants(problem) if each.in_python):

@@ -23,9 +23,9 @@ __version__ = "1.2.0"
 
 _MODULES = {
     "OutOfRange": "contract.resources",
-    "solver": "catalogue.solving",
-    "compare": "api.functions",
-    "assert_agree": "api.functions",
+    "solver": "solving",
+    "compare": "api.comparisons",
+    "assert_agree": "api.comparisons",
     "Comparison": "api.result",
     "Result": "api.result",
     "load": "api.result",

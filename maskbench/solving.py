@@ -7,18 +7,19 @@ from functools import cache, partial
 from typing import Any
 
 from maskbench.compiling.stale import refresh_variant
-from maskbench.contract import ListOf, OutOfRange, Problem
+from maskbench.contract import ListOf, OutOfRange
 from maskbench.contract.values import as_lists
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.runnables import Variant
 from maskbench.entrants.variants import variant as find_variant
 from maskbench.loading.problem_files import load_problem, optional_part
 from maskbench.loading.variant_modules import import_variant
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.blame import blaming_the_problem, place_text
 from maskbench.text.errors import BadInput
 
 
-def _taking_valid_input(problem: Problem, entrant: Entrant) -> Callable[..., Any]:
+def _taking_valid_input(problem: LoadedProblem, entrant: Entrant) -> Callable[..., Any]:
     """The entrant's function, behind whatever turns validated arguments into the form that it takes."""
     if entrant.obstacle:
         raise BadInput(f"{entrant.name} cannot run: {entrant.obstacle.reason}")
@@ -38,7 +39,7 @@ def _taking_valid_input(problem: Problem, entrant: Entrant) -> Callable[..., Any
     return lambda *args: solve(*map(_writeable, problem.as_arrays(*args)))
 
 
-def _has_arrays(problem: Problem) -> bool:
+def _has_arrays(problem: LoadedProblem) -> bool:
     lists = (p.type for p in problem.parameters if isinstance(p.type, ListOf))
     return bool(problem.array_converter) or any(each.dtype() for each in lists)
 
@@ -56,7 +57,7 @@ def solver(problem: str, variant: str | None = None) -> Callable[..., Any]:
     return solver_for(load_problem(problem), variant)
 
 
-def solver_for(problem: Problem, variant: str | None = None) -> Callable[..., Any]:
+def solver_for(problem: LoadedProblem, variant: str | None = None) -> Callable[..., Any]:
     defaults = problem.defaults or (["reference"] if problem.has_general_reference else [])
     entrants = [find_variant(problem, each) for each in (defaults if variant is None else [variant])]
     if not entrants:
@@ -85,7 +86,7 @@ def solver_for(problem: Problem, variant: str | None = None) -> Callable[..., An
     return solve
 
 
-def explainer_for(problem: Problem) -> Callable[..., Iterable[str]]:
+def explainer_for(problem: LoadedProblem) -> Callable[..., Iterable[str]]:
     """The function in explain.py. One that has a parameter named `solve` is given the default solver."""
     explain: Callable[..., Iterable[str]] | None = optional_part(problem, "explain", "explain")
     if explain is None:

@@ -2,17 +2,15 @@
 
 import os
 import pkgutil
-import sys
+from dataclasses import replace
 from pathlib import Path
 
+from maskbench import effort
 from maskbench.cli import main
 from maskbench.report.vega import converted
 
-CHECKS = {
-    "maskbench.checking.ruling.lengths.FURTHER_COUNTS": (20, 20, 20),
-    "maskbench.checking.explaining.slow_inputs.SHORT_SECONDS": 0.01,
-}
-RACES = {"maskbench.racing.sets._SECONDS_EACH": 0.1, "maskbench.racing.profiles._MOST_OF_YOURS": 0}
+BRIEF = {"further_cases": (20, 20, 20), "search_seconds": 0.01, "seconds_each": 0.1, "most_profiled": 0}
+PRESETS = {"maskbench.effort.PRESETS": {name: replace(each, **BRIEF) for name, each in effort.PRESETS.items()}}
 RUNTIME_VARIABLE = "MASKBENCH_TESTS_RUNTIME"
 
 
@@ -23,17 +21,15 @@ def with_the_runtime_made_once(job, specs):
 
 
 REPORTS = {"maskbench.report.vega.converted": with_the_runtime_made_once}
-BY_COMMAND = {
-    "check": CHECKS,
-    "gate": CHECKS | RACES,
-    "history": CHECKS | RACES | REPORTS,
-    "why": {},
-    "run": CHECKS | RACES | REPORTS,
-    "report": REPORTS,
-}
+PATCHES = PRESETS | REPORTS
 
-if __name__ == "__main__":
-    for name, value in BY_COMMAND[sys.argv[1]].items():
+
+def patch():
+    for name, value in PATCHES.items():
         module, _, constant = name.rpartition(".")
         setattr(pkgutil.resolve_name(module), constant, value)
+
+
+if __name__ == "__main__":
+    patch()
     main()

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,6 +16,7 @@ import psutil
 import pytest
 from hypothesis import settings
 
+from maskbench import effort
 from maskbench.compiling.stale import refresh
 from maskbench.languages.c_family import flags_for
 from maskbench.system.checkout import BUILT_IN, ROOT
@@ -55,6 +57,7 @@ SLOW = (
 )
 HOSTILE = "</script><img src=x onerror=alert(1)>|$a$ *b* [c](d) ``` _e_ \x1b[31m'\"&amp;"
 COMMAND = [sys.executable, "-m", "maskbench"]
+BRIEF_COMMANDS = ("check", "gate", "history", "run", "report")
 BRIEF_COMMAND = [sys.executable, "-c", Path(briefly.__file__).read_text()]
 
 # Some tests import the kernels directly, so they must not meet stale ones.
@@ -96,7 +99,7 @@ def precompile_headers(folder):
 
 
 def cli(*args, stdin="", thorough=False, **options):
-    command = BRIEF_COMMAND if args and args[0] in briefly.BY_COMMAND and not thorough else COMMAND
+    command = BRIEF_COMMAND if args and args[0] in BRIEF_COMMANDS and not thorough else COMMAND
     return subprocess.run(
         [*command, *map(str, args)], input=stdin, capture_output=True, text=True, timeout=300, **options
     )
@@ -104,8 +107,18 @@ def cli(*args, stdin="", thorough=False, **options):
 
 @pytest.fixture(autouse=True)
 def brief_checks(monkeypatch):
-    for name, value in (briefly.CHECKS | briefly.RACES | briefly.REPORTS).items():
+    for name, value in briefly.PATCHES.items():
         monkeypatch.setattr(name, value)
+
+
+@pytest.fixture
+def spending(brief_checks):
+    """Returns a function that changes these fields of every preset, for this test."""
+
+    def change(**fields):
+        effort.PRESETS = {name: replace(each, **fields) for name, each in effort.PRESETS.items()}
+
+    return change
 
 
 def refusal(*args, **options):

@@ -15,16 +15,16 @@ from maskbench.checking.check import DEFAULT_LIMIT, Options, run_trials, sources
 from maskbench.checking.ruling.evidence import result_of
 from maskbench.checking.ruling.trials import Trial
 from maskbench.comparing.tolerance import Tolerance, checked_tolerance
-from maskbench.contract import Problem
-from maskbench.contract.problem import ReferenceCode
+from maskbench.effort import effort_of
 from maskbench.entrants.entrant import Entrant, function_entrant
 from maskbench.entrants.runnables import Unrunnable
 from maskbench.entrants.variants import reference_entrant
 from maskbench.loading.listed_functions import Function, Functions, by_name, code_of, source_of
 from maskbench.loading.short_form import build_problem, checked_sizes
 from maskbench.loading.signatures import untyped_signature
+from maskbench.problems.loaded import LoadedProblem, ReferenceCode
 from maskbench.profiling.profile import profiles
-from maskbench.racing.race import count_steps, race, settings_for
+from maskbench.racing.race import count_steps, race
 from maskbench.results.profiles import Profile
 from maskbench.results.verdicts import CheckResult
 from maskbench.supervising.launcher import INSIDE_A_WORKER
@@ -64,16 +64,16 @@ def compare(
     A function that fails is listed in the result with its input. A mistake in the other arguments raises ValueError.
     """
     functions = by_name(functions)
-    started, settings = time.monotonic(), settings_for(full=False, limit=timeout, budget=budget)
+    started, effort = time.monotonic(), effort_of("usual", budget, call_limit=timeout)
     rule = _rule_of_sameness(tolerance, equal, accepts)
     packed, entrants = _prepared(functions, generate, sizes, reference, rule, timeout)
     with packed.opened() as problem:
         if (decider := reference_entrant(problem)) and reference not in functions.values():
             entrants.append(replace(decider, name="reference#2") if decider.name in functions else decider)
         fields = [(problem, entrants)]
-        bar = progress_bar(count_steps(fields, settings), log=progress is True)
+        bar = progress_bar(count_steps(fields, effort), log=progress is True)
         with nullcontext(lambda text: None) if progress is False else bar as step:
-            run = race(fields, settings, step=step, started=started)
+            run = race(fields, effort, step=step, started=started)
     for warning in (warning for entrant in run.problems[0].entrants for warning in entrant.warnings):
         warnings.warn(warning, stacklevel=2)
     return Result(run, partial(_profiles, packed, {each.name: each for each in entrants}))
@@ -148,7 +148,7 @@ class _PackedProblem(NamedTuple):
     reference: ReferenceCode | None
 
     @contextmanager
-    def opened(self) -> Iterator[Problem]:
+    def opened(self) -> Iterator[LoadedProblem]:
         with supervised(self.loader, self.place, max(self.timeout, DEFAULT_LIMIT)) as problem:
             yield replace(problem, name="functions", reference_code=self.reference)
 

@@ -1,1 +1,3 @@
-"""What the gate and history share: a repository's jobs, and the ruling on each function against its earlier self."""
+"""Rule on a change to the code: the gate for the working tree, and history for a range of commits."""
+
+USUAL_FACTOR = 1.2  # the slowdown that a gate allows, and the least step that history marks

@@ -8,7 +8,7 @@ from maskbench.analysis.ranking import Standing, ratio_of, seconds_beside, share
 from maskbench.analysis.statistics import Ratio
 from maskbench.changes.pairs import Pair, race_pair, with_any_answer_right
 from maskbench.changes.steps import judge
-from maskbench.contract import Problem
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.results import Cell, Clock, EntrantResult, ProblemResult
 from maskbench.results.verdicts import CheckResult, Evidence
 
@@ -56,7 +56,7 @@ class Fault(NamedTuple):
 class Matter:
     """What is to be ruled on."""
 
-    problem: Problem
+    problem: LoadedProblem
     pair: Pair
     factor: float
     is_listed_by_the_base: bool
@@ -124,7 +124,7 @@ def _after_accepting(matter: Matter, ruling: Ruling) -> list[Ruling]:
     return [replace(ruling, workload=each.workload, timing=each.timing) for each in timed] or [ruling]
 
 
-def fault_of(problem: Problem, record: ProblemResult, entrant: EntrantResult) -> Fault | None:
+def fault_of(problem: LoadedProblem, record: ProblemResult, entrant: EntrantResult) -> Fault | None:
     check = entrant.check
     if check.verdict not in ("ok", "unverified"):
         decider = check.evidence and check.evidence.expected_from

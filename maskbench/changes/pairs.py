@@ -7,20 +7,19 @@ from typing import NamedTuple
 from maskbench.catalogue.header import variant_files
 from maskbench.changes.remaking import SidesProblem
 from maskbench.checking.check import DEFAULT_LIMIT
-from maskbench.contract import Problem, Workload
-from maskbench.contract.problem import FunctionCode
+from maskbench.contract import Workload
+from maskbench.effort import effort_of
 from maskbench.entrants.entrant import Entrant, function_entrant
 from maskbench.entrants.policy import EARLIER_FUNCTION, EARLIER_VARIANT
 from maskbench.entrants.runnables import PickledFunction, Unrunnable
 from maskbench.entrants.variants import read_variant
 from maskbench.loading.problem_files import listed_loader
-from maskbench.racing.race import race, settings_for
-from maskbench.racing.sets import Effort
+from maskbench.problems.loaded import FunctionCode, LoadedProblem
+from maskbench.racing.race import race
 from maskbench.results import ProblemResult
 from maskbench.sides.side import Side
+from maskbench.system.checkout import is_checkout
 
-_EFFORT_SECONDS = 25  # for each pair
-_SHARE_OF_THE_USUAL_EFFORT = 0.5  # a race must tell 2% apart, and a gate only its factor
 _FAR_PAST_THE_FACTOR = 3  # times; a pilot can be out by nearly this much on a busy machine
 
 
@@ -44,6 +43,12 @@ def variants_in(side: Side, folder: Path) -> dict[str, Entrant]:
     return {file.stem: _in_side(side, read_variant(file)) for file in variant_files(side.place_of(folder))}
 
 
+def built_in_variants(side: Side, folder: Path) -> dict[str, Entrant]:
+    """Return our own variants at a commit of maskbench, each to be built and imported by that commit's own code."""
+    checkout = side.checkout if is_checkout(side.checkout) else None
+    return {file.stem: read_variant(file, checkout) for file in variant_files(side.place_of(folder))}
+
+
 def _in_side(side: Side, entrant: Entrant) -> Entrant:
     runnable = Unrunnable(f"it does not build: {side.build_failure}") if side.build_failure else entrant.runnable
     return replace(entrant, runnable=runnable, environment=side.environment)
@@ -54,27 +59,21 @@ def pair_of(new: Entrant, old: Entrant | None) -> Pair:
     return Pair(new, old and replace(old, name=f"{old.name} before", policy=policy))
 
 
-def race_pair(problem: Problem, pair: Pair, factor: float) -> ProblemResult:
+def race_pair(problem: LoadedProblem, pair: Pair, factor: float) -> ProblemResult:
     """Check the pair, and race it if there are two. The record's first entrant is the new one."""
     narrowed = _narrowed(problem, pair.new.header.comfortable_size)
-
-    def is_in_doubt(ratio: float) -> bool:
-        return max(ratio, 1 / ratio) < _FAR_PAST_THE_FACTOR * factor
-
-    effort = Effort(
-        _EFFORT_SECONDS, is_in_doubt, is_timed=pair.old is not None, share_of_the_usual=_SHARE_OF_THE_USUAL_EFFORT
-    )
-    return race([(narrowed, [*filter(None, pair)])], settings_for(False, DEFAULT_LIMIT), effort=effort).problems[0]
+    effort = effort_of("gate", call_limit=DEFAULT_LIMIT, close_ratio=_FAR_PAST_THE_FACTOR * factor)
+    return race([(narrowed, [*filter(None, pair)])], effort, last_stage="race" if pair.old else "check").problems[0]
 
 
-def with_any_answer_right(problem: Problem) -> Problem:
+def with_any_answer_right(problem: LoadedProblem) -> LoadedProblem:
     """Return the problem as it is needed to time two versions whose answers are meant to differ."""
-    if problem.sealed_difference:
-        return replace(problem, sealed_difference=lambda args, got, expected: None)
+    if problem.compare_sealed:
+        return replace(problem, compare_sealed=lambda args, got, expected: None)
     return replace(problem, accepts=lambda args, got, expected: True)
 
 
-def _narrowed(problem: Problem, comfortable_size: int) -> Problem:
+def _narrowed(problem: LoadedProblem, comfortable_size: int) -> LoadedProblem:
     """Keep each workload's ranked size. For a variant, add the last size below its comfortable one, as in asv."""
     workloads = {}
     for name, workload in problem.workloads.items():
@@ -86,4 +85,4 @@ def _narrowed(problem: Problem, comfortable_size: int) -> Problem:
             at_size = f"{problem.size_name} {size:,}"
             label = f"{name}, {at_size}" if comfortable_size else at_size
             workloads[label] = Workload(workload.description, workload.inputs, sizes, sizes, size)
-    return replace(problem, workloads=workloads, counted_size=None, answer_map=None, claims=tuple, sealed_as_code=None)
+    return replace(problem, workloads=workloads, counted_size=None, answer_map=None, claims=tuple, input_as_code=None)

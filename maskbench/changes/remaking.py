@@ -9,8 +9,9 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 
-from maskbench.contract import Args, OutOfRange, Problem
+from maskbench.contract import Args, OutOfRange
 from maskbench.loading.problem_files import load_what_it_can
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.sides.side import Side
 from maskbench.supervising.problem_process import supervised
 from maskbench.text.errors import ProblemError
@@ -26,7 +27,7 @@ class SidesProblem:
         self._made: dict[str, Args] = {}  # by the digest of the working tree's input
 
     @cached_property
-    def problem(self) -> Problem:
+    def problem(self) -> LoadedProblem:
         loader = dumps(partial(load_what_it_can, self.side.place_of(self.file)))
         place = str(self.file.relative_to(self.side.working))
         return self._stack.enter_context(supervised(loader, place, environment=self.side.environment))

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby, takewhile
 
@@ -18,13 +18,14 @@ from maskbench.checking.ruling.agreement import settle_trials
 from maskbench.checking.ruling.evidence import result_of
 from maskbench.checking.ruling.forms import best_form
 from maskbench.checking.ruling.in_place import in_place_form
-from maskbench.checking.ruling.lengths import FURTHER_COUNTS, cases_to_run
+from maskbench.checking.ruling.lengths import cases_to_run
 from maskbench.checking.ruling.rules import apply_rules
 from maskbench.checking.ruling.sources import Sources, open_sources
 from maskbench.checking.ruling.trials import Trial, run_cases
-from maskbench.contract import Problem
+from maskbench.effort import Effort, effort_of
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.policy import FUNCTION, SOLUTION
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.results.verdicts import CheckResult
 from maskbench.supervising.worker import Worker
 from maskbench.system.tools import several_at_once
@@ -45,14 +46,15 @@ class Options:
     end_by: float = math.inf  # on the monotonic clock
     keeps_workers: bool = False  # running, for a race
     on_done: Callable[[str], None] = lambda name: None
+    effort: Effort = field(default_factory=lambda: effort_of("usual"))
 
 
-def check(problem: Problem, entrants: Sequence[Entrant], options: Options) -> list[CheckResult]:
+def check(problem: LoadedProblem, entrants: Sequence[Entrant], options: Options) -> list[CheckResult]:
     with sources_for(problem, options) as sources:
         return [result_of(trial, sources.reference.why_silent) for trial in run_trials(sources, entrants, options)]
 
 
-def as_meant(problem: Problem, entrant: Entrant) -> Entrant:
+def as_meant(problem: LoadedProblem, entrant: Entrant) -> Entrant:
     """The form of a user's file that the check would choose."""
     if entrant.file.other_forms is None:
         return entrant
@@ -60,7 +62,7 @@ def as_meant(problem: Problem, entrant: Entrant) -> Entrant:
         return best_form(sources, entrant, Cases(problem).for_policy(entrant.policy))
 
 
-def sources_for(problem: Problem, options: Options) -> AbstractContextManager[Sources]:
+def sources_for(problem: LoadedProblem, options: Options) -> AbstractContextManager[Sources]:
     least = _LEAST_REFERENCE_SECONDS if problem.has_general_reference else DEFAULT_LIMIT
     return open_sources(problem, max(options.limit, least))
 
@@ -70,7 +72,7 @@ def run_trials(sources: Sources, entrants: Sequence[Entrant], options: Options) 
     sources.reference.confirm_examples()
     listed = Cases(sources.problem)
     cases = {entrant: options.known or listed.for_policy(entrant.policy) for entrant in entrants}
-    sources.reference.choose_form(listed.for_policy(FUNCTION) if sources.problem.values_folder else [])
+    sources.reference.choose_form(lambda: listed.for_policy(FUNCTION))
     further = further_cases(sources, listed)
     trials: dict[Entrant, Trial] = {}
     # Those that others may be held to go first, so that one that is wrong verifies nobody.
@@ -108,7 +110,7 @@ def _try(entrant: Entrant, cases: list[Case], further: FurtherCases, sources: So
     def quick_cases() -> Iterator[Case]:
         yield from sources.with_answers(takewhile(lambda case: not case.fresh, cases), entrant)
         is_rare = trial.failure and trial.failure.case.is_further  # and so may lurk among the others of that list
-        yield from further.between(0, FURTHER_COUNTS[1]) if is_rare else ()
+        yield from further.between(0, options.effort.further_cases[1]) if is_rare else ()
 
     entrant = best_form(sources, entrant, cases)
     quick_seconds = math.inf if options.goes_on else max(_LEAST_QUICK_SECONDS, _QUICK_LIMITS * options.limit)
@@ -117,7 +119,7 @@ def _try(entrant: Entrant, cases: list[Case], further: FurtherCases, sources: So
     entrant = worker.entrant = in_place_form(worker, cases)
     trial, to_run = Trial(worker), sources.with_answers(cases, entrant)
     if entrant.policy.is_judged and not options.known:
-        to_run = cases_to_run(trial, cases, further, sources, quick_seconds, options.end_by)
+        to_run = cases_to_run(trial, cases, further, sources, quick_seconds, options.effort, options.end_by)
     run_cases(trial, to_run, after_failing, options.end_by)
     apply_rules(worker, trial)
     if trial.failure and trial.verdict in ("wrong", "crash"):
@@ -134,14 +136,14 @@ def _finish(trial: Trial, sources: Sources, options: Options) -> None:
     policy = trial.entrant.policy
     is_usual = policy.is_probed and not options.known and time.monotonic() < options.end_by
     if (options.search_seconds or is_usual) and trial.verdict in ("ok", "unverified") and not policy.decides:
-        search_for_slowest(trial, sources, options.search_seconds)
+        search_for_slowest(trial, sources, options.effort.search_seconds, options.search_seconds)
     diagnosis.add_what_the_answer_shows(trial)
     _put_away(trial.worker, options)
 
 
 def _put_away(worker: Worker, options: Options) -> None:
     if options.keeps_workers:
-        worker.rest()
+        worker.process.release_memory()
     else:
         worker.close()
 

@@ -17,8 +17,10 @@ import typer
 from maskbench.cli.introduction import introduction
 from maskbench.cli.long_jobs import following_long_jobs
 from maskbench.cli.terminal import ProblemArgument, Threads, load_here, say, use_threads
-from maskbench.contract import Integer, Problem
+from maskbench.contract import Integer
 from maskbench.contract.resources import OutOfRange
+from maskbench.problems.loaded import LoadedProblem
+from maskbench.reading.inputs import read_input
 from maskbench.solving import explainer_for, solver_for
 from maskbench.text.errors import BadInput
 from maskbench.text.files import read_text
@@ -54,7 +56,7 @@ def solve(
     if not values and not file and sys.stdin.isatty():
         say(f"Type {' and '.join(p.name for p in problem.parameters)}, then Ctrl-D.")
     try:
-        args = problem.parse("\n".join(values) if values else read_text(None if file == Path("-") else file), say)
+        args = read_input(problem, "\n".join(values) if values else read_text(None if file == Path("-") else file), say)
     except BadInput as error:
         cause = error.cause if values else str(error)  # arguments have no lines
         if values and len(values) == 1 and os.path.isfile(values[0]):  # noqa: PTH113 (Path raises on a long name)
@@ -71,7 +73,7 @@ def solve(
     print(printable(text) if sys.stdout.isatty() else text)
 
 
-def _read_modulus(problem: Problem, text: str) -> int:
+def _read_modulus(problem: LoadedProblem, text: str) -> int:
     if not isinstance(problem.answer, Integer):
         raise BadInput(
             f"--mod needs a whole number for an answer, and {problem.name} gives {problem.answer.annotation()}"

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from maskbench.analysis import USUAL_FACTOR
 from maskbench.catalogue.problems import problem_names
+from maskbench.changes import USUAL_FACTOR
 from maskbench.cli.terminal import Copy, Json, print_markdown, say
 from maskbench.report.folders import output_folder, runs_folder
 from maskbench.system.checkout import IN_CHECKOUT, ROOT, is_checkout
@@ -98,9 +98,9 @@ def history(
     if files and problems:
         raise BadInput("give --problem or FILE, not both")
     if problems or not (files or _is_in_another_repository()):
-        if only is not None or copy or factor != USUAL_FACTOR:
-            raise BadInput("--factor, --only and --copy are for bench files: choose among our problems with --problem")
-        _history_of_ours(commits, problems or problem_names())
+        if only is not None or copy:
+            raise BadInput("--only and --copy are for bench files: choose among our problems with --problem")
+        _history_of_ours(commits, problems or problem_names(), _checked_factor(factor))
     root = repository.top_folder(Path.cwd())
     if not (jobs := [job for job in working_jobs(root, files) if not job.has_variants]):
         raise BadInput(f"history needs a file that lists FUNCTIONS: {HOW_TO_START}")
@@ -112,7 +112,7 @@ def history(
         if has_times and asv_site.publish(root, root.name, asv_site.store(root, tracked), site := folder / "asv"):
             say(f"asv's site is in {site}: serve it with `python -m http.server -d {site}`.")
         say(f"Report: {write_report([], record, folder)}")
-    _print_changes(record, "No confirmed change in speed.")
+    _print_changes(record)
     raise typer.Exit(not has_times)
 
 
@@ -128,29 +128,31 @@ def _is_in_another_repository() -> bool:
     return not is_checkout(root) and (not IN_CHECKOUT or bool(working_jobs(root, [])))
 
 
-def _history_of_ours(commits: str | None, problems: list[str]) -> None:
+def _history_of_ours(commits: str | None, problems: list[str], factor: float) -> None:
     from maskbench.changes.history import built_in
     from maskbench.report import write_report
     from maskbench.results import Results, load, save
 
-    record, ran_all = built_in.track(commits, [match_name(each, problem_names(), "problem") for each in problems], say)
+    record, ran_all = built_in.track(
+        commits, [match_name(each, problem_names(), "problem") for each in problems], factor, say
+    )
     latest = sorted(runs_folder().glob("*/results.json"), key=lambda path: path.stat().st_mtime)[-1:]
     with output_folder(None, ()) as folder:
         save(folder / "history.json", record)
         runs = [each for each in map(load, latest) if isinstance(each, Results)]
         say(f"Report: {write_report(runs, record, folder)}")
-    _print_changes(record, f"No confirmed change of {built_in.THRESHOLD} times or more.")
+    _print_changes(record)
     raise typer.Exit(not ran_all)
 
 
-def _print_changes(record: "History", if_none: str) -> None:
+def _print_changes(record: "History") -> None:
     from maskbench.report.histories import change_text
 
     confirmed = [(series, change) for series in record.series for change in series.changes if change.confirmed]
     for series, change in confirmed:
         print(printable(f"{series.problem} {series.variant} ({series.workload}): {change_text(change)}"))
     if not confirmed:
-        print(if_none)
+        print("No confirmed change in speed.")
     for series in record.series:
         for commit, change_made in series.accepted.items():
             print(printable(f"{series.problem} {series.variant} has an accepted change at {commit[:7]}: {change_made}"))

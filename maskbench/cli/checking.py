@@ -11,7 +11,7 @@ import typer
 from maskbench.catalogue.problems import is_a_problem, problem_names
 from maskbench.cli.entrants import CasesOption, Command, FormName, FormOption, Variants, fields_of
 from maskbench.cli.terminal import Copy, Json, OptionalProblem, say
-from maskbench.contract import Problem
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.text.errors import BadInput
 from maskbench.text.progress import progress
 
@@ -109,7 +109,7 @@ def _print(results: list["CheckResult"], as_json: bool, as_csv: bool) -> None:
         print("\n\n".join([*details, summary_text(results, sys.stdout.isatty())]))
 
 
-def _save(problem: Problem, result: "CheckResult", folder: Path) -> None:
+def _save(problem: LoadedProblem, result: "CheckResult", folder: Path) -> None:
     from maskbench.checking.cases.files import save_case
 
     if result.input is not None:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from maskbench.contract import Problem
 from maskbench.entrants.variants import variants as all_variants
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.text.names import match_name
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ CasesOption = Annotated[
 Variants = Annotated[str | None, typer.Option(metavar="A,B", help="Only these of our variants, or none.")]
 
 
-def fields_of(problems: list[Problem], asked: str | None) -> list["Field"]:
+def fields_of(problems: list[LoadedProblem], asked: str | None) -> list["Field"]:
     """Who races on each problem. A variant named twice races twice, which shows the machine's noise."""
     everyone = [(problem, all_variants(problem)) for problem in problems]
     if asked is None:

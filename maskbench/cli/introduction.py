@@ -3,8 +3,8 @@
 import json
 import shlex
 
-from maskbench.contract import Problem
 from maskbench.drawing.recipes import Recipe
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.text.errors import ProblemError
 from maskbench.text.wording import answer_text
 from maskbench.transport.answers import as_json_value
@@ -13,14 +13,14 @@ _DRAWN_SIZE = 3
 _LONGEST_EXAMPLE = 300
 
 
-def introduction(problem: Problem, asked: str) -> list[str]:
+def introduction(problem: LoadedProblem, asked: str) -> list[str]:
     """The statement, the parameters and an example, a line each."""
     parameters = ", ".join(f"{each.name}: {each.type.annotation()}" for each in problem.parameters)
     lines = [" ".join(problem.statement.split()), f"Parameters: ({parameters}) -> {problem.answer.annotation()}."]
     return [line for line in (*lines, _example(problem, asked)) if line]
 
 
-def _example(problem: Problem, asked: str) -> str:
+def _example(problem: LoadedProblem, asked: str) -> str:
     if problem.example:
         args, prints = problem.example[0], f" prints {answer_text(as_json_value(problem.example[1]))}"
     elif problem.draw:

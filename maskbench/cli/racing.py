@@ -5,6 +5,7 @@ import shlex
 import sys
 import time
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +15,7 @@ import typer
 from maskbench.catalogue.problems import is_a_problem, locate, problem_names
 from maskbench.cli.entrants import CasesOption, Command, FormName, FormOption, Variants, fields_of
 from maskbench.cli.terminal import Copy, Force, Threads, say, use_threads
+from maskbench.effort import effort_of
 from maskbench.report.folders import REPORT_FILES, output_folder
 from maskbench.text.errors import BadInput
 from maskbench.text.progress import progress
@@ -88,17 +90,16 @@ def run(
             raise BadInput("there is nothing to race: name your files after the problem")
         # What passes the check should not then time out in the race.
         is_yours = any(each.policy.shown_as_yours for _, field in fields for each in field)
-        settings = race.settings_for(full, DEFAULT_LIMIT if is_yours else None, budget)
-        if len(fields) > 1 and not (full or budget or is_yours):
-            settings = race.as_a_survey(settings)
+        is_a_survey = len(fields) > 1 and not (budget or is_yours)
+        effort = effort_of("full" if full else "survey" if is_a_survey else "usual", budget)
+        effort = replace(effort, call_limit=DEFAULT_LIMIT) if is_yours else effort
         folder = stack.enter_context(output_folder(out, () if force else ("results.json", *REPORT_FILES)))
         if not (words or cases):
             fields.sort(key=lambda field: len(field[1]))  # so that the first ranking comes soon
         try:
-            with progress(race.count_steps(fields, settings), log=True) as step:
-                effort = race.usual_effort(settings)._replace(profiles=True)
+            with progress(race.count_steps(fields, effort), log=True) as step:
                 keep = partial(save, folder / "results.json")
-                results = race.race(fields, settings, keep, step, _print_rankings, effort, started, known)
+                results = race.race(fields, effort, keep, step, _print_rankings, started, known, last_stage="profiles")
         except KeyboardInterrupt:
             say(f"Stopped. To draw what was finished: maskbench report {shlex.quote(str(folder / 'results.json'))}")
             raise

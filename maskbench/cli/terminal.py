@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from maskbench.catalogue.problems import locate
-from maskbench.contract import Problem
 from maskbench.loading.problem_files import load_path
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.capacity import MOST_THREADS
 from maskbench.system.checkout import BUILT_IN
 from maskbench.text.wording import printable
@@ -52,7 +52,7 @@ def print_markdown(text: str) -> None:
         print(text)
 
 
-def load_here(asked: str, needs_types: bool = True) -> Problem:
+def load_here(asked: str, needs_types: bool = True) -> LoadedProblem:
     """For a command that runs a problem in this process. Someone else's is first loaded under supervision."""
     path = locate(asked)
     if path.parent != BUILT_IN:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from maskbench.catalogue.header import Header
-from maskbench.contract import Args, Problem
-from maskbench.contract.problem import FunctionCode
+from maskbench.contract import Args
 from maskbench.entrants.policy import FUNCTION, Policy
 from maskbench.entrants.runnables import PickledFunction, Runnable, Unrunnable
+from maskbench.problems.loaded import FunctionCode, LoadedProblem
 from maskbench.system.environment import Environment
 
 Fill = Literal["pattern", "zero"]  # what a sanitized build leaves in memory that was never set
@@ -54,11 +54,11 @@ class Entrant:
         """Whether its calls can be watched by Python's profiler."""
         return self.header.backend == "python" and not self.header.requires
 
-    def environment_for(self, problem: Problem) -> Environment | None:
+    def environment_for(self, problem: LoadedProblem) -> Environment | None:
         """Return where it runs. A solution file is no part of the problem's project, and runs where maskbench does."""
         return self.environment or (None if self.file.form else problem.environment)
 
-    def owed_answer(self, problem: Problem, exact: Any, got: Any) -> Any:
+    def owed_answer(self, problem: LoadedProblem, exact: Any, got: Any) -> Any:
         """Where the judge has a modulus, a program owes the remainder, and a user's function may give either."""
         modulus = problem.judge.modulus
         if not modulus or not self.policy.is_judged or type(exact) is not int:

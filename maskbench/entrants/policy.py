@@ -15,6 +15,7 @@ class Policy:
     is_probed: bool  # it meets thousands of further cases, and slow inputs are looked for
     races_when_slow: bool  # after a time-out, met or projected: its owner came to see how far it gets
     is_earlier: bool  # another entrant's old self, whose answers that one is held to unless it is found wrong
+    has_a_judges_recursion: bool  # it may recurse deeply through functools.cache, on every version of Python
     memory: int | None  # None: half of what is available
     load_seconds: float | None  # None: as for a call
 
@@ -29,6 +30,7 @@ VARIANT = Policy(
     is_probed=False,
     races_when_slow=False,
     is_earlier=False,
+    has_a_judges_recursion=False,
     memory=None,
     load_seconds=120,  # Numba may compile as it loads
 )
@@ -44,10 +46,11 @@ SOLUTION = Policy(
     is_probed=True,
     races_when_slow=True,
     is_earlier=False,
+    has_a_judges_recursion=True,
     memory=1 << 30,
     load_seconds=None,
 )
 # Passed to `compare`, where no judge sets limits and the result is wanted within seconds.
-FUNCTION = replace(SOLUTION, is_probed=False, memory=None, load_seconds=120)
+FUNCTION = replace(SOLUTION, is_probed=False, has_a_judges_recursion=False, memory=None, load_seconds=120)
 EARLIER_FUNCTION = replace(FUNCTION, shown_as_yours=False, is_diagnosed=False, is_earlier=True)
 REFERENCE = replace(FUNCTION, shown_as_yours=False, decides=True, is_diagnosed=False, races_when_slow=False)

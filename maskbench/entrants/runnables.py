@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from maskbench.contract import Args, Method, OutOfRange, Problem
+from maskbench.contract import Args, Method, OutOfRange
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.reading.printed import parse_output
 from maskbench.transport.answers import Ambiguous, NotSent
 from maskbench.transport.sealed import ReturnedNone
@@ -28,15 +29,15 @@ class Runnable:
     has_top_level = False  # it is a Python file, whose own modules are charged for what they do when imported
     is_external = False  # it runs in a process of its own, below the worker
 
-    def input_for(self, problem: Problem, args: Args, stdin: str | None = None) -> Any:
+    def input_for(self, problem: LoadedProblem, args: Args, stdin: str | None = None) -> Any:
         """`stdin` is the same input as a case's own file gave it."""
         return problem.for_python(args)
 
-    def answer_from(self, problem: Problem, reply: Any) -> Any:
+    def answer_from(self, problem: LoadedProblem, reply: Any) -> Any:
         """Raises ValueError if the reply is garbled."""
         return reply
 
-    def is_meant_for(self, problem: Problem, args: Args) -> bool:
+    def is_meant_for(self, problem: LoadedProblem, args: Args) -> bool:
         return True
 
     def file_to_build(self) -> Path | None:
@@ -57,7 +58,7 @@ class Variant(Runnable):
     takes_arrays: bool
     checkout: Path | None = None  # another commit's tree, whose own maskbench builds and imports it
 
-    def input_for(self, problem: Problem, args: Args, stdin: str | None = None) -> Any:
+    def input_for(self, problem: LoadedProblem, args: Args, stdin: str | None = None) -> Any:
         return problem.as_arrays(*args) if self.takes_arrays else problem.for_python(args)
 
     def file_to_build(self) -> Path | None:
@@ -72,7 +73,7 @@ class PickledFunction(Runnable):
     token: object = field(default_factory=object)  # two functions that are alike are still two
     works_in_place: bool = False  # it returns None on every input, so its arguments afterwards are its answer
 
-    def answer_from(self, problem: Problem, reply: Any) -> Any:
+    def answer_from(self, problem: LoadedProblem, reply: Any) -> Any:
         if not isinstance(reply, ReturnedNone):
             return reply
         if not self.works_in_place:
@@ -87,11 +88,11 @@ class FunctionInFile(Runnable):
 
     entry: str  # its name, or Solution.method
 
-    def input_for(self, problem: Problem, args: Args, stdin: str | None = None) -> Any:
+    def input_for(self, problem: LoadedProblem, args: Args, stdin: str | None = None) -> Any:
         method = other_method(problem, self.entry)
         return method.calls(*args) if method else [problem.for_python(args)]
 
-    def answer_from(self, problem: Problem, reply: Any) -> Any:
+    def answer_from(self, problem: LoadedProblem, reply: Any) -> Any:
         if isinstance(reply, NotSent):
             return reply
         method = other_method(problem, self.entry)
@@ -101,7 +102,7 @@ class FunctionInFile(Runnable):
         unfit = [each for each in reply if not (isinstance(each, int | float) or problem.answer.holds(each))]
         return unfit[0] if unfit else method.combine(reply)
 
-    def is_meant_for(self, problem: Problem, args: Args) -> bool:
+    def is_meant_for(self, problem: LoadedProblem, args: Args) -> bool:
         method = other_method(problem, self.entry)
         return method is None or method.allows(*args)
 
@@ -114,11 +115,11 @@ class Program(Runnable):
     keeps_state = False
     starts_afresh = True
 
-    def input_for(self, problem: Problem, args: Args, stdin: str | None = None) -> Any:
+    def input_for(self, problem: LoadedProblem, args: Args, stdin: str | None = None) -> Any:
         text = problem.judge.as_stdin(*args) if stdin is None else stdin
         return text if self.separator is None else self.separator.join(text.split()) + "\n"
 
-    def answer_from(self, problem: Problem, reply: Any) -> Any:
+    def answer_from(self, problem: LoadedProblem, reply: Any) -> Any:
         return reply if isinstance(reply, NotSent) else parse_output(problem.answer, reply)
 
 
@@ -149,7 +150,7 @@ class External(Runnable):
 class ExternalFunction(External, FunctionInFile):
     """Called by its language's driver."""
 
-    def input_for(self, problem: Problem, args: Args, stdin: str | None = None) -> Any:
+    def input_for(self, problem: LoadedProblem, args: Args, stdin: str | None = None) -> Any:
         text = json.dumps(super().input_for(problem, args), separators=(",", ":"), ensure_ascii=False)
         return _STRING_OR_WORD.sub(_as_strict_json, text) if "Infinity" in text or "NaN" in text else text
 
@@ -165,7 +166,7 @@ class ExternalProgram(External, Program):
     pass
 
 
-def other_method(problem: Problem, entry: str) -> Method | None:
+def other_method(problem: LoadedProblem, entry: str) -> Method | None:
     """The judge's method of this name, if that does not take the problem's own arguments."""
     name = entry.rpartition(".")[2]
     return next((method for method in problem.judge.other_methods if method.name == name), None)

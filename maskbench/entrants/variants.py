@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from maskbench.catalogue.header import Header, parse_header, variant_files
-from maskbench.contract import Problem
 from maskbench.entrants.entrant import Entrant, function_entrant
 from maskbench.entrants.policy import REFERENCE, VARIANT
 from maskbench.entrants.runnables import PickledFunction, Runnable, Unrunnable, Variant
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.text.files import read_text
 from maskbench.text.names import match_name
 
@@ -29,18 +29,18 @@ def read_variant(path: Path, checkout: Path | None = None) -> Entrant:
     return Entrant(path.stem, path, source, header, VARIANT, runnable)
 
 
-def _files(problem: Problem) -> list[Path]:
+def _files(problem: LoadedProblem) -> list[Path]:
     return variant_files(problem.folder) if problem.folder else []
 
 
-def reference_entrant(problem: Problem) -> Entrant | None:
+def reference_entrant(problem: LoadedProblem) -> Entrant | None:
     if (code := problem.reference_code) is None:
         return None
     header = Header("The problem's reference, which decides what is right.", technique="reference")
     return Entrant("reference", code.path, code.source, header, REFERENCE, PickledFunction(code.loader))
 
 
-def _own_functions(problem: Problem) -> list[Entrant]:
+def _own_functions(problem: LoadedProblem) -> list[Entrant]:
     """Its FUNCTIONS, and its reference if that is meant for any input and is not among them."""
     listed = [function_entrant(code) for code in problem.functions]
     reference = reference_entrant(problem) if problem.has_general_reference else None
@@ -49,12 +49,12 @@ def _own_functions(problem: Problem) -> list[Entrant]:
     return [*listed, replace(reference, name="reference#2") if "reference" in [e.name for e in listed] else reference]
 
 
-def variants(problem: Problem) -> list[Entrant]:
+def variants(problem: LoadedProblem) -> list[Entrant]:
     """All of the problem's own entrants."""
     return [*map(read_variant, _files(problem)), *_own_functions(problem)]
 
 
-def variant(problem: Problem, asked: str) -> Entrant:
+def variant(problem: LoadedProblem, asked: str) -> Entrant:
     files, functions = {path.stem: path for path in _files(problem)}, {e.name: e for e in _own_functions(problem)}
     name = match_name(asked, [*files, *functions], f"{problem.name} variant")
     return read_variant(files[name]) if name in files else functions[name]

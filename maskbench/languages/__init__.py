@@ -10,7 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from maskbench.catalogue.header import Header
-from maskbench.contract import Problem
+from maskbench.contract import Problem as Problem
 from maskbench.entrants.entrant import Entrant, Special, UsersFile
 from maskbench.entrants.policy import SOLUTION
 from maskbench.entrants.runnables import Program, Unrunnable
@@ -20,6 +20,7 @@ from maskbench.languages.c_family import unset_arrays
 from maskbench.languages.files import solution_files
 from maskbench.languages.forms import form_text, forms_of, nothing_to_call, submitted_part
 from maskbench.languages.language import Built, Form, Language, Outline, Unsupported, WillNotBuild
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.blame import error_text
 from maskbench.system.capacity import thread_count
 from maskbench.system.tools import scratch_folder, several_at_once
@@ -41,7 +42,7 @@ _BY_SUFFIX = {suffix: language for language in LANGUAGES.values() for suffix in 
 
 @contextmanager
 def open_solutions(
-    problem: Problem,
+    problem: LoadedProblem,
     paths: Sequence[Path],
     form: str | None = None,
     run_with: str | None = None,
@@ -74,7 +75,7 @@ def _own_name(name: str, ours: set[str]) -> str:
 
 
 def _entrant(
-    problem: Problem, name: str, forms: list[Form], obstacle: Unrunnable | None, made_now: Sequence[Special]
+    problem: LoadedProblem, name: str, forms: list[Form], obstacle: Unrunnable | None, made_now: Sequence[Special]
 ) -> Entrant:
     """The first of the forms is built now, and the others if they are asked for."""
     first, *others = forms
@@ -101,7 +102,7 @@ def _entrant(
     return replace(entrant, file=entrant.file._replace(other_forms=partial(map, in_form, others) if others else None))
 
 
-def _build(problem: Problem, form: Form, purpose: Special | None) -> Built:
+def _build(problem: LoadedProblem, form: Form, purpose: Special | None) -> Built:
     """In a folder of its own. With no purpose, it is built for timing."""
     language, form = LANGUAGES[form.language], replace(form, scratch=Path(tempfile.mkdtemp(dir=form.scratch)))
     try:
@@ -139,7 +140,7 @@ def _as_entrant(name: str, built: Built, built_for: Callable[[Special], Entrant 
     return Entrant(name, form.path, form.source, header, SOLUTION, built.runnable, file)
 
 
-def _commanded(problem: Problem, file: Form, run_with: str) -> tuple[list[Form], Unrunnable | None]:
+def _commanded(problem: LoadedProblem, file: Form, run_with: str) -> tuple[list[Form], Unrunnable | None]:
     try:
         words = shlex.split(run_with)
     except ValueError as error:
@@ -148,7 +149,9 @@ def _commanded(problem: Problem, file: Form, run_with: str) -> tuple[list[Form],
     return list(forms_of(problem, file, Outline(), "program")), None
 
 
-def _forms_in(problem: Problem, file: Form, asked: str | None, is_alone: bool) -> tuple[list[Form], Unrunnable | None]:
+def _forms_in(
+    problem: LoadedProblem, file: Form, asked: str | None, is_alone: bool
+) -> tuple[list[Form], Unrunnable | None]:
     """With the reason, if none of them can run."""
     if other := _OTHER_LANGUAGES.get(file.path.suffix.lower()):
         advice = f"Install {other}, and run a whole program with --command."

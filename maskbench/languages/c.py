@@ -2,7 +2,6 @@
 
 import re
 
-from maskbench.contract import Problem
 from maskbench.languages import c_family, cpp
 from maskbench.languages.language import (
     Built,
@@ -14,6 +13,7 @@ from maskbench.languages.language import (
     compile_with,
 )
 from maskbench.languages.trees import find, part, text
+from maskbench.problems.loaded import LoadedProblem
 
 _SUPPLIED = ("assert", "ctype", "float", "limits", "math", "stdbool", "stddef", "stdint", "stdio", "stdlib", "string")
 _PRELUDE = "".join(f"#include <{name}.h>\n" for name in _SUPPLIED)
@@ -37,7 +37,7 @@ def _plain_type(source: str, spelt: str) -> str:
     return re.sub(r"\w+", lambda word: names.get(word[0], word[0]).replace("_Bool", "bool"), spelt)
 
 
-def build(problem: Problem, form: Form, purpose: Purpose = "timing", counts_calls: bool = False) -> Built:
+def build(problem: LoadedProblem, form: Form, purpose: Purpose = "timing", counts_calls: bool = False) -> Built:
     unit, program = form.scratch / f"{purpose}.c", form.scratch / purpose
     compiler = c_family.find_compiler("CXX", "c++")
     flags = c_family.flags_for(form, compiler[0], purpose)

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from maskbench.contract import Problem
 from maskbench.entrants.runnables import ExternalProgram
 from maskbench.languages.language import Built, Form, Language, Outline, find_tool
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.text.errors import BadInput
 
 _SHELL_WORDS = ("&&", "||", "|", ";", "<", ">")
@@ -24,7 +24,7 @@ def with_file(words: list[str], file: Path) -> tuple[str, ...]:
     )
 
 
-def _build(problem: Problem, form: Form) -> Built:
+def _build(problem: LoadedProblem, form: Form) -> Built:
     program, *arguments = form.command
     command = (find_tool([program], "it, or correct --command"), *arguments)
     return Built(form, ExternalProgram(form.separator, command=command, folder=None))  # it runs where the user is

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 
-from maskbench.contract import Boolean, Float, Integer, ListOf, Problem
+from maskbench.contract import Boolean, Float, Integer, ListOf
 from maskbench.contract.values import TupleOf, ValueType
 from maskbench.languages import c_family
 from maskbench.languages.language import (
@@ -19,6 +19,7 @@ from maskbench.languages.language import (
     WillNotBuild,
     compile_with,
 )
+from maskbench.problems.loaded import LoadedProblem
 
 # LeetCode compiles as C++23, which older compilers call 2b. Other judges offer the older standards too.
 _STANDARDS, _STANDARDS_OF_PROGRAMS = ("2b", "20"), ("2b", "17", "14", "11")
@@ -121,7 +122,7 @@ def _compilers(form: Form) -> Iterator[tuple[str, ...]]:
             yield newer, "-std=c++2b"
 
 
-def build(problem: Problem, form: Form, purpose: Purpose = "timing", counts_calls: bool = False) -> Built:
+def build(problem: LoadedProblem, form: Form, purpose: Purpose = "timing", counts_calls: bool = False) -> Built:
     unit, program = form.scratch / f"{purpose}.cpp", form.scratch / purpose
     source = c_family.users_text(form, counts_calls)
     if not form.is_program:

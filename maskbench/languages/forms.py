@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from maskbench.contract import Problem
 from maskbench.entrants.runnables import other_method
 from maskbench.languages.language import Form, Function, Outline
+from maskbench.problems.loaded import LoadedProblem
 
 _MOST_GUESSES = 3
 _SEPARATORS = {None: "", "\n": ", given a value on each line", " ": ", given all on one line"}
@@ -23,7 +23,7 @@ def submitted_part(source: str) -> str:
     return "\n" * source.count("\n", 0, start.end()) + source[start.end() : end.start()] if start and end else source
 
 
-def forms_of(problem: Problem, file: Form, outline: Outline, asked: str | None) -> Iterator[Form]:
+def forms_of(problem: LoadedProblem, file: Form, outline: Outline, asked: str | None) -> Iterator[Form]:
     def as_function(function: Function) -> Form:
         parameters = (other_method(problem, function.entry) or problem).parameters
         return replace(file, is_program=False, entry=function.entry, parameters=parameters)
@@ -46,7 +46,7 @@ def form_text(form: Form) -> str:
     return f"{what} in {language}{standard}{_SEPARATORS[form.separator]}"
 
 
-def _functions(problem: Problem, outline: Outline) -> tuple[list[Function], list[Function]]:
+def _functions(problem: LoadedProblem, outline: Outline) -> tuple[list[Function], list[Function]]:
     """Those that a judge would call, and those that might be meant since nothing else uses them."""
     arities = {method.name: len(method.parameters) for method in problem.judge.other_methods}
     known = list(dict.fromkeys((problem.judge.method, *arities, "solve")))
@@ -67,7 +67,7 @@ def _functions(problem: Problem, outline: Outline) -> tuple[list[Function], list
     return in_class, guessed[len(in_class) : _MOST_GUESSES]
 
 
-def nothing_to_call(problem: Problem) -> str:
+def nothing_to_call(problem: LoadedProblem) -> str:
     parameters = ", ".join(parameter.name for parameter in problem.parameters)
     return (
         f"found nothing to call: expected a function of ({parameters}), a class Solution with "

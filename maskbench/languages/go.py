@@ -8,7 +8,7 @@ from pathlib import Path
 import tree_sitter_go
 from tree_sitter import Node
 
-from maskbench.contract import Problem, Text
+from maskbench.contract import Text
 from maskbench.languages.language import (
     DRIVERS,
     Built,
@@ -34,6 +34,7 @@ from maskbench.languages.trees import (
     text,
     with_helpers_marked,
 )
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.tools import run_tool
 
 # LeetCode imports these when they are used.
@@ -117,7 +118,7 @@ def _missing_imports(root: Node) -> list[str]:
     return [package for package in _SUPPLIED if package.rpartition("/")[2] in wanted]
 
 
-def _caller(problem: Problem, form: Form) -> str:
+def _caller(problem: LoadedProblem, form: Form) -> str:
     if form.is_program:
         return "func main() { usersMain(); maskbenchFinish() }"
     function = _outline(form.source).function(form)
@@ -135,7 +136,7 @@ def _has_a_cache(go: str) -> bool:
     return folder.is_absolute() and nearest.is_dir() and os.access(nearest, os.W_OK)
 
 
-def _build(problem: Problem, form: Form) -> Built:
+def _build(problem: LoadedProblem, form: Form) -> Built:
     go = find_tool(["go"], "Go (Debian: golang-go)")
     source = _submitted(form)
     root, version = parse(tree_sitter_go.language, source), version_of(go, "version")

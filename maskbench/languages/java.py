@@ -7,7 +7,6 @@ from functools import cache
 import tree_sitter_java
 from tree_sitter import Node
 
-from maskbench.contract import Problem
 from maskbench.languages.language import (
     DRIVERS,
     Built,
@@ -36,6 +35,7 @@ from maskbench.languages.trees import (
     text,
     with_helpers_marked,
 )
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.tools import run_tool, scratch_folder
 
 _TO_INSTALL = "a Java development kit (Debian: default-jdk-headless)"
@@ -140,7 +140,7 @@ def _failure_to_start(machine: str) -> str:
     return "" if has_started else output[:300]
 
 
-def _build(problem: Problem, form: Form) -> Built:
+def _build(problem: LoadedProblem, form: Form) -> Built:
     compiler, machine = find_tool(["javac"], _TO_INSTALL), find_tool(["java"], _TO_INSTALL)
     if failure := _failure_to_start(machine):
         raise Unsupported(f"Java cannot start here, as happens with no JDK or under a low `ulimit -v`:\n{failure}")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import tree_sitter_javascript
 from tree_sitter import Node
 
-from maskbench.contract import Integer, Problem
+from maskbench.contract import Integer
 from maskbench.entrants.runnables import other_method
 from maskbench.languages.language import (
     DRIVERS,
@@ -36,6 +36,7 @@ from maskbench.languages.trees import (
     text,
     with_helpers_marked,
 )
+from maskbench.problems.loaded import LoadedProblem
 
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
 _READS_INPUT = re.compile(r"\bstdin\b|\breadline\b|\breadFileSync\b|\breadSync\b")
@@ -102,7 +103,7 @@ def _as_a_script(root: Node) -> Iterator[Edit]:
             yield replacing(statement, "".join(f"const {name} = require({module}); " for name in names))
 
 
-def _build(problem: Problem, form: Form) -> Built:
+def _build(problem: LoadedProblem, form: Form) -> Built:
     node = find_tool(["node", "nodejs"], "Node.js (Debian: nodejs)")
     script = edited(form.source, _as_a_script(parse(tree_sitter_javascript.language, form.source)))
     function = _outline(form.source).function(form)

@@ -8,9 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from maskbench.contract import Parameter, Problem
+from maskbench.contract import Parameter
 from maskbench.entrants.entrant import Special
 from maskbench.entrants.runnables import ExternalFunction, ExternalProgram, Runnable
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.tools import run_tool
 
 DRIVERS = Path(__file__).with_name("drivers")
@@ -86,8 +87,8 @@ class Language(NamedTuple):
     name: str  # in lower case, as a backend's is
     suffixes: tuple[str, ...]
     outline: Callable[[str], Outline]
-    build: Callable[[Problem, Form], Built]  # or it raises WillNotBuild
-    build_special: Callable[[Problem, Form, Purpose, bool], Built] | None = None  # and whether it counts calls
+    build: Callable[[LoadedProblem, Form], Built]  # or it raises WillNotBuild
+    build_special: Callable[[LoadedProblem, Form, Purpose, bool], Built] | None = None  # and whether it counts calls
 
 
 def find_tool(names: Sequence[str], to_install: str) -> str:

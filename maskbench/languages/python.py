@@ -6,9 +6,9 @@ import traceback
 import warnings
 from dataclasses import replace
 
-from maskbench.contract import Problem
 from maskbench.entrants.runnables import PythonFunction, PythonProgram
 from maskbench.languages.language import Built, Form, Function, Language, Outline, WillNotBuild
+from maskbench.problems.loaded import LoadedProblem
 
 _READS_INPUT = re.compile(r"\b(raw_)?input\b|\bfileinput\b|\bstdin\b|\b(open|read|fstat|fdopen|FileIO)\(0\b")
 _REDIRECTS = re.compile(r"sys\.std(in|out) = open\(['\"](?!/dev/)")
@@ -75,7 +75,7 @@ def _outline(source: str) -> Outline:
     return outline
 
 
-def _build(problem: Problem, form: Form) -> Built:
+def _build(problem: LoadedProblem, form: Form) -> Built:
     tree = _parse(form.source, str(form.path))
     if form.is_program:
         return Built(form, PythonProgram(form.separator, form.scratch))

@@ -15,7 +15,7 @@ from typing import Any
 from maskbench.catalogue.bench_files import assigned_by
 from maskbench.catalogue.packages import blank_module_for
 from maskbench.catalogue.roots import add_to_import_path
-from maskbench.contract.problem import FunctionCode
+from maskbench.problems.loaded import FunctionCode
 from maskbench.system.blame import definition_of
 from maskbench.text.errors import ProblemError
 from maskbench.text.files import MOST_SOURCE_BYTES, read_text

@@ -14,24 +14,24 @@ from maskbench.catalogue.problems import locate
 from maskbench.catalogue.roots import add_to_import_path
 from maskbench.compiling.stale import refresh_kernels
 from maskbench.contract import Problem
-from maskbench.contract.problem import ReferenceCode
 from maskbench.drawing.generators import draw, draw_allowed
 from maskbench.drawing.recipes import Drawn, Recipe
 from maskbench.loading.listed_functions import by_name, code_of, listed_function, run_what_it_can
 from maskbench.loading.short_form import build_problem
 from maskbench.loading.signatures import typed_signature, untyped_signature
+from maskbench.problems.loaded import LoadedProblem, ReferenceCode, loaded
 from maskbench.system.blame import blaming_the_problem, definition_of, error_text, place_text
 from maskbench.system.checkout import BUILT_IN
 from maskbench.text.errors import ProblemError
 from maskbench.text.files import MOST_SOURCE_BYTES, read_text
 
 
-def load_problem(asked: str) -> Problem:
+def load_problem(asked: str) -> LoadedProblem:
     """In this process. The commands load other people's problems in a supervised one instead."""
     return load_path(locate(asked), needs_types=True)
 
 
-def load_path(path: Path, needs_types: bool = False) -> Problem:
+def load_path(path: Path, needs_types: bool = False) -> LoadedProblem:
     """A file that lists FUNCTIONS has values of any type, unless solutions in other files need to know them."""
     folder, file = (path, path / "problem.py") if path.is_dir() else (None, path)
     source = read_text(file, MOST_SOURCE_BYTES)
@@ -40,10 +40,11 @@ def load_path(path: Path, needs_types: bool = False) -> Problem:
     with blaming_the_problem("loading it", place_text(file)):
         module = import_from(folder, "problem") if folder else import_file(file, source)
     stated = getattr(module, "PROBLEM", None)
-    problem = stated if isinstance(stated, Problem) else _from_short_form(module, file, source, needs_types)
+    is_long_form = isinstance(stated, Problem)
+    problem = loaded(stated) if isinstance(stated, Problem) else _from_short_form(module, file, source, needs_types)
     if problem.reference:
         loader, line = pickle.dumps(partial(_reference_in, path)), definition_of(problem.reference)[1]
-        problem = replace(problem, reference_code=ReferenceCode(file, line, source, loader, problem is not stated))
+        problem = replace(problem, reference_code=ReferenceCode(file, line, source, loader, not is_long_form))
     has_map = folder is not None and (folder / "answer_map.py").exists()
     draw_by = partial(_draw, problem.generate, place_text(file)) if problem.generate else None
     problem = replace(
@@ -59,7 +60,7 @@ def load_path(path: Path, needs_types: bool = False) -> Problem:
     return problem
 
 
-def load_what_it_can(file: Path) -> Problem:
+def load_what_it_can(file: Path) -> LoadedProblem:
     """Load a bench file for its inputs alone, on a side that may lack some of its functions."""
     module, errors = run_what_it_can(file)
     if errors and not ({"generate", "SIZES"} <= set(vars(module)) and vars(module)["FUNCTIONS"]):
@@ -68,7 +69,7 @@ def load_what_it_can(file: Path) -> Problem:
     return replace(problem, draw=partial(_draw, problem.generate, place_text(file)))
 
 
-def _from_short_form(module: ModuleType, file: Path, source: str, needs_types: bool) -> Problem:
+def _from_short_form(module: ModuleType, file: Path, source: str, needs_types: bool) -> LoadedProblem:
     def place_of_part(name: str) -> str:
         found = re.search(rf"^(def )?{name}\b", source, re.MULTILINE)
         return place_text(file, source.count("\n", 0, found.start()) + 1 if found else None)
@@ -119,7 +120,7 @@ def _reference_in(path: Path) -> Any:
     return load_path(path).reference
 
 
-def optional_part(problem: Problem, module: str, name: str) -> Any:
+def optional_part(problem: LoadedProblem, module: str, name: str) -> Any:
     """Something that only some problems have, such as TABLE in table.py. None if this one lacks it."""
     if problem.folder is None or not (file := problem.folder / f"{module}.py").exists():
         return None

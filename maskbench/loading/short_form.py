@@ -8,11 +8,12 @@ from random import Random
 from typing import Any
 
 from maskbench.comparing.tolerance import checked_tolerance
-from maskbench.contract import Args, Judge, Problem, Workload
+from maskbench.contract import Args, Judge, Workload
 from maskbench.contract.values import as_lists
 from maskbench.drawing.generators import draw
 from maskbench.drawing.recipes import Recipe
 from maskbench.loading.signatures import Signature
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.blame import blaming_the_problem, place_of
 from maskbench.text.errors import BadInput, ProblemError
 from maskbench.text.wording import excerpt
@@ -24,7 +25,7 @@ _PARAMETERS = {"generate": ("size", "rng"), "accepts": ("args", "got", "expected
 
 def build_problem(
     title: str, parts: Mapping[str, Any], signature: Signature, place_of_part: Callable[[str], str] = lambda name: ""
-) -> Problem:
+) -> LoadedProblem:
     """`parts` are named as in a problem's file. Only `generate` and SIZES must be there."""
     if len(rules := [name for name in ("TOLERANCE", "equal", "accepts") if parts.get(name) is not None]) > 1:
         raise ProblemError(f"give only one of {' and '.join(rules)}", place_of_part(rules[0]))
@@ -39,7 +40,7 @@ def build_problem(
         return [draw(generate, Recipe(size, seed)).args for seed in range(INPUTS_AT_EACH_SIZE)]
 
     description = f"{INPUTS_AT_EACH_SIZE} seeded inputs from the generator at each size."
-    return Problem(
+    return LoadedProblem(
         title=title,
         statement=" ".join((parts.get("__doc__") or "").split()),
         parameters=signature.parameters,

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from maskbench.contract import Problem
 from maskbench.entrants.entrant import Entrant
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.profiling import listing, sizes, wording
 from maskbench.profiling.in_worker.sampling import Place
 from maskbench.profiling.native import NativeWatcher
@@ -50,7 +50,7 @@ class Measured(NamedTuple):
 
 
 def profiles(
-    problem: Problem,
+    problem: LoadedProblem,
     entrants: Sequence[Entrant],
     limit: float,
     size: int | None = None,
@@ -71,7 +71,7 @@ def profiles(
         return [_with_repository_paths(problem, each) for each in measured]
 
 
-def _with_repository_paths(problem: Problem, measured: Measured) -> Measured:
+def _with_repository_paths(problem: LoadedProblem, measured: Measured) -> Measured:
     if problem.environment is None:
         return measured
     reword = problem.environment.with_repository_paths
@@ -100,7 +100,7 @@ class _Run:
         limit, ranked = self.worker.limit, self.worker.problem.first_workload.ranked_size
         try:
             self.worker.limit = limit if wanted else min(limit, 1 + 2 * self.effort.call_seconds)
-            self.readings = sizes.climb(
+            self.readings = sizes.readings_up_to(
                 self.worker, wanted or largest or ranked, self.effort.call_seconds, bool(wanted)
             )
             self.worker.limit = limit
@@ -155,7 +155,7 @@ class _Run:
         profile.context, profile.samples = list(listing.context_of(self.entrant, places)), larger.samples.total()
         hot = _hot_places(larger)
         profile.findings = [*self._shares_in_words(hot, smaller, larger), *growth]
-        if self.worker.compiling_seconds:
+        if self.worker.process.compiling_seconds:
             profile.findings.append("Lines are not available inside Numba's functions: their callers are charged.")
         repeats = self._repeats(larger) if self.effort.finds_growth or self.entrant.policy.is_judged else ""
         profile.findings += filter(
@@ -173,7 +173,7 @@ class _Run:
 
     def _what_it_is(self) -> str:
         backend = self.entrant.header.backend
-        if self.worker.compiling_seconds:
+        if self.worker.process.compiling_seconds:
             return "Numba"
         return "a compiled function" if backend == "python" else _LANGUAGE_NAMES.get(backend, backend.title())
 

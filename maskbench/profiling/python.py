@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 
+from maskbench.profiling.calls import count_calls
 from maskbench.profiling.in_worker import tracing
 from maskbench.profiling.in_worker.sampling import Place, sampling
 from maskbench.profiling.readings import Reading, require_ok
 from maskbench.protocol.outcome import Work
+from maskbench.protocol.requests import Measure
 from maskbench.supervising.worker import Worker
 
 _MOST_LINES_WITH_MEMORY = 400_000
@@ -38,8 +40,8 @@ class PythonWatcher:
         at_a_time, end = wanted, time.monotonic() + seconds
         while True:
             if remembers and reading.seconds < _LONGEST_REPEATED_SECONDS:
-                self.worker.forget()
-                self.worker.touch_pages()
+                self.worker.process.forget()
+                self.worker.process.touch_pages()
             is_new = remembers and reading.seconds >= _LONGEST_REPEATED_SECONDS
             probe = partial(sampling, self.file, reading.seconds, count, reading.is_in_threads, at_a_time)
             outcome = self.worker.watch(reading.args, probe, is_new)
@@ -56,10 +58,10 @@ class PythonWatcher:
         """Whether each call needs a new fork, and how many may be made on one copy of the input."""
         if reading.seconds > _LONGEST_REPEATED_SECONDS or self.worker.hold([reading.args]).verdict != "ok":
             return True, 1
-        first, again = (require_ok(self.worker.measure(0, "steps")).steps for _ in range(2))
+        first, again = (require_ok(self.worker.ask(Measure(0, "steps"))).steps for _ in range(2))
         if first and again and (first.own > again.own or first.library > 2 * again.library + 100):
             return not self.worker.entrant.runnable.starts_afresh, 1
-        changes_its_input = require_ok(self.worker.measure(0, "change")).has_changed_input
+        changes_its_input = require_ok(self.worker.ask(Measure(0, "change"))).has_changed_input
         return False, 1 if changes_its_input else max(1, int(_SECONDS_A_REQUEST / reading.seconds))
 
     def containers(self, reading: Reading, texts: dict[Place, str]) -> dict[tuple[Place, str], tuple[int, str]]:
@@ -73,7 +75,7 @@ class PythonWatcher:
         return self.worker.watch(reading.args, probe).seen or Counter()
 
     def calls(self, reading: Reading, costly: Iterable[str]) -> Work | None:
-        return self.worker.count(reading.args, _MOST_CALLS, set(costly)).work
+        return count_calls(self.worker, reading.args, _MOST_CALLS, set(costly)).work
 
 
 def _names_in(text: str) -> Iterable[str]:

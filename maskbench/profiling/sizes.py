@@ -1,29 +1,29 @@
 """Choose the sizes and inputs to profile at: the largest that an entrant answers soon enough, and smaller ones."""
 
-import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from maskbench.contract import Args, Problem
+from maskbench.analysis.climbing import Climb
+from maskbench.contract import Args
 from maskbench.drawing.recipes import Recipe
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.profiling.readings import Failed, Reading, require_ok
 from maskbench.protocol.outcome import Outcome
+from maskbench.protocol.requests import Probe
 from maskbench.supervising.worker import Worker
 from maskbench.text.errors import ProblemError
 from maskbench.worker import probes
 
-_LEAST_SECONDS_TO_PROJECT = 0.002
 _MOST_SECONDS_TO_TRY_EACH_INPUT = 0.1
 _SHORT_SECONDS = 0.005
 _MOST_SIZES_ALL_TRIED = 40
-_HIGHEST_POWER = 4  # time that grows faster than this is taken to grow exponentially
 
 
-def _sizes_up_to(problem: Problem, largest: int) -> list[int]:
+def _sizes_up_to(problem: LoadedProblem, largest: int) -> list[int]:
     """A problem in one file can make any size, so its halves are added."""
     listed = [size for size in problem.first_workload.full_sizes if size < largest]
-    if not (problem.draw and (problem.has_general_reference or problem.values_folder)):
+    if not (problem.draw and (problem.has_general_reference or not problem.has_types)):
         return [*listed, largest]
     halves = {largest >> shift for shift in range(largest.bit_length())}
     if largest <= _MOST_SIZES_ALL_TRIED:  # its time may be exponential
@@ -31,7 +31,7 @@ def _sizes_up_to(problem: Problem, largest: int) -> list[int]:
     return sorted(size for size in {*listed, *halves} if size >= problem.least_size or size == largest)
 
 
-def _inputs(problem: Problem, size: int, is_wanted: bool) -> list[Args]:
+def _inputs(problem: LoadedProblem, size: int, is_wanted: bool) -> list[Args]:
     workload = problem.first_workload
     if is_wanted or size in workload.full_sizes:
         return workload.inputs(size)
@@ -40,12 +40,13 @@ def _inputs(problem: Problem, size: int, is_wanted: bool) -> list[Args]:
     return []
 
 
-def climb(worker: Worker, largest: int, most_seconds: float, must_reach: bool) -> list[Reading]:
-    """Each is on the slowest input of its size. Unless it must reach the largest, it stops before a longer call."""
+def readings_up_to(worker: Worker, largest: int, most_seconds: float, must_reach: bool) -> list[Reading]:
+    """Time the slowest input of each size. Unless it must reach the largest, it stops before a longer call."""
     problem, readings = worker.problem, list[Reading]()
+    climb = Climb(most_seconds, is_exponential=problem.growth == "exponential" or None)
     for size in _sizes_up_to(problem, largest):
         is_needed = must_reach and size == largest
-        if not is_needed and _projected(problem, readings, size) > most_seconds:
+        if not (is_needed or climb.may_try(size)):
             continue
         try:
             found = list(_readings_at(worker, size, _inputs(problem, size, size == largest)))
@@ -53,9 +54,11 @@ def climb(worker: Worker, largest: int, most_seconds: float, must_reach: bool) -
             if is_needed or (not readings and size in (largest, *problem.first_workload.full_sizes)):
                 raise
             if size in problem.first_workload.full_sizes or (readings and readings[-1].seconds > most_seconds / 1000):
-                most_seconds = -1  # any larger would fail too
+                climb.stop()  # any larger would fail too
             continue
-        readings += [max(found, key=lambda each: each.seconds)] if found else []
+        if found:
+            readings.append(max(found, key=lambda each: each.seconds))
+            climb.record(size, readings[-1].seconds)
     return readings
 
 
@@ -72,24 +75,13 @@ def timed(worker: Worker, args: Args) -> Outcome:
 
 def timed_again(worker: Worker, reading: Reading) -> Outcome:
     """A new fork's first touch of its pages would be most of a short call's time."""
-    if reading.seconds > _SHORT_SECONDS or not worker.can_fork:
+    if reading.seconds > _SHORT_SECONDS or not worker.process.can_fork:
         return timed(worker, reading.args)
-    worker.forget()
-    worker.touch_pages()
+    worker.process.forget()
+    worker.process.touch_pages()
     outcome = require_ok(worker.watch(reading.args, lambda: probes.timed, in_a_new_fork=False))
     return replace(outcome, memory=reading.plain.memory)
 
 
-def _with_memory() -> probes.Probe:
+def _with_memory() -> Probe:
     return probes.with_memory
-
-
-def _projected(problem: Problem, readings: list[Reading], size: int) -> float:
-    if len(readings) < 2 or readings[-1].seconds < _LEAST_SECONDS_TO_PROJECT:
-        return readings[-1].seconds if readings else 0
-    before, last = readings[-2:]
-    growth = max(1, last.seconds / before.seconds)
-    steps = math.log(size / last.size) / math.log(last.size / before.size)
-    if problem.growth == "exponential" or math.log(growth) > _HIGHEST_POWER * math.log(last.size / before.size):
-        steps = (size - last.size) / (last.size - before.size)
-    return float(last.seconds * growth ** min(steps, 30))

@@ -7,24 +7,30 @@ from typing import Any
 from maskbench.contract import Judge, Method, Problem, Workload
 from maskbench.contract.problem import anything, with_lengths
 
-_DEFAULTS = (tuple, anything, with_lengths)
-SHOWN_AS = {
+_DEFAULTS = (tuple, anything, with_lengths)  # these are our own, and are recognised by their identity
+_SHOWN_AS = {
     "draw": "generate",
     "draw_allowed": "generate",
     "inputs": "making the inputs",
-    "sealed_difference": "comparing two answers",
+    "compare_sealed": "comparing two answers",
 }
 
 
 @dataclass(frozen=True)
 class Handle:
-    """Stands for one of the problem's functions on the way to the harness."""
+    """Names one of the functions that a problem's process keeps."""
 
     index: int
-    name: str
+    field: str  # that held it
+
+    @property
+    def shown_name(self) -> str:
+        """Return what the problem's author would call it."""
+        return _SHOWN_AS.get(self.field, self.field)
 
 
-def swap_functions(value: Any, swap: Callable[[str, Any], Any], name: str = "") -> Any:
+def swap_functions(value: Any, swap: Callable[[str, Any], Any], field: str = "") -> Any:
+    """Return a copy of a problem in which `swap(field, function)` stands for each function or handle."""
     if isinstance(value, Problem | Judge | Method | Workload):
         return replace(value, **{f.name: swap_functions(getattr(value, f.name), swap, f.name) for f in fields(value)})
     if isinstance(value, dict):
@@ -32,4 +38,4 @@ def swap_functions(value: Any, swap: Callable[[str, Any], Any], name: str = "") 
     if type(value) is tuple:
         return tuple(swap_functions(item, swap) for item in value)
     is_swapped = isinstance(value, Handle) or (callable(value) and value not in _DEFAULTS)
-    return swap(name, value) if is_swapped else value
+    return swap(field, value) if is_swapped else value

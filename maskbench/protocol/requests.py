@@ -1,31 +1,167 @@
-"""What a worker is told when it starts."""
+"""Everything that can be asked of a worker. It replies to each request with an Outcome.
 
+A *payload* is one input in the form that the entrant takes, such as arguments, JSON or the text of standard input.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from maskbench.contract import Args
 from maskbench.contract.values import ValueType
 from maskbench.entrants.entrant import Entrant
+from maskbench.protocol.handles import Handle
+from maskbench.protocol.outcome import Outcome, Warmup
+from maskbench.transport.sealing import Packing
 
-
-@dataclass(frozen=True)
-class Setup:
-    entrant: Entrant
-    answer: ValueType
-    problem_folder: Path | None
-    values_folder: Path | None  # where values travel sealed
-    is_in_a_side: bool
-
-
-FORK = "fork"  # a request: a fork of the worker answers those that follow, until it is killed
+Probe = Callable[[Callable[..., Any], Args], Outcome]  # makes one call of a function, and watches it
+Measured = Literal["time", "change", "memory", "steps"]  # a change is one to its input
 
 
 class Surroundings(NamedTuple):
-    """The harness's, as they are when a worker starts."""
+    """Asks the launcher for a new worker, which starts with these."""
 
-    environment: dict[str, str]
+    variables: dict[str, str]
     folder: str
     import_path: list[str] | None  # None keeps the launcher's
 
 
-Measured = Literal["time", "change", "memory", "steps"]  # a change is one to its input
+class Limits(NamedTuple):
+    """The first message to a new worker, which sets these for itself."""
+
+    data_bytes: int
+    has_a_judges_recursion: bool
+
+
+@dataclass(frozen=True)
+class Fork:
+    """Have a fork of the worker answer the requests that follow, until that fork is killed."""
+
+
+@dataclass(frozen=True)
+class LoadProblem:
+    """Run a problem's code. The answer is the problem, with a handle in place of each of its functions."""
+
+    loader: bytes  # the pickle of a function that returns it
+    place: str  # to blame, if an error has no line of its own
+    values_folder: Path
+
+
+@dataclass(frozen=True)
+class CallHandle:
+    """Call one of the problem's functions."""
+
+    handle: Handle
+    args: Args
+
+
+@dataclass(frozen=True)
+class LoadEntrant:
+    """Import the entrant, or only the libraries of a solution file. The answer says whether it uses Numba."""
+
+    entrant: Entrant
+    answer_type: ValueType
+    problem_folder: Path | None
+    packing: Packing
+
+
+@dataclass(frozen=True)
+class RunTopLevel:
+    """Run a solution file's top level, for the calls that share its state."""
+
+
+@dataclass(frozen=True)
+class ImportInputTypes:
+    """Import whatever this input is made of, so that no call is charged for that."""
+
+    payload: Any
+
+
+@dataclass(frozen=True)
+class RepeatWarmup:
+    """Do in the worker the imports and compiling that a call did in a fork, so that later forks inherit them."""
+
+    warmup: Warmup
+    payload: Any  # that it compiled for, if it did
+
+
+@dataclass(frozen=True)
+class Call:
+    """Make one call, and send its answer."""
+
+    payload: Any
+    reruns_top_level: bool
+    checks_purity: bool  # if the entrant's policy asks for that
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Make these calls in turn, until one fails or a short time is up. The answer is a list of their outcomes."""
+
+    calls: list[Call]
+
+
+@dataclass(frozen=True)
+class Watch:
+    """Make one call under a probe. Its answer is not sent."""
+
+    payload: Any
+    make_probe: Callable[[], Probe]
+
+
+@dataclass(frozen=True)
+class Hold:
+    """Keep these inputs, so that the requests below can name each by its index."""
+
+    payloads: list[Any]
+
+
+@dataclass(frozen=True)
+class WarmUpJit:
+    """Call the entrant on the held inputs for long enough that a JIT compiles what they use."""
+
+
+@dataclass(frozen=True)
+class TouchPages:
+    """Touch a new fork's memory, which is slow the first time, so that the next call is not charged for that."""
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Make one call on a held input. Only one whose memory is measured sends its answer."""
+
+    index: int
+    what: Measured
+    reuses_last_copy: bool = False  # of the input, as the call before left it
+
+
+@dataclass(frozen=True)
+class Time:
+    """Time a typical call on a held input, among as many as fill these seconds."""
+
+    index: int
+    seconds: float
+    reuses_input: bool = False
+    sends_answer: bool = True
+
+
+@dataclass(frozen=True)
+class TimeInspection:
+    """Time a comparison of its answer to a held input, if the answer's class could do work in that."""
+
+    index: int
+
+
+@dataclass(frozen=True)
+class FindMemos:
+    """Name the filled containers that the function can reach. Given inputs, name only those that act as memos."""
+
+    payloads: list[Any]
+
+
+HeldInputRequest = Measure | Time | TimeInspection
+EntrantRequest = (
+    RunTopLevel | ImportInputTypes | RepeatWarmup | Call | Batch | Watch | Hold | WarmUpJit | TouchPages | FindMemos
+) | HeldInputRequest
+Request = Fork | LoadProblem | CallHandle | LoadEntrant | EntrantRequest

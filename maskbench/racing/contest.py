@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 from maskbench.checking.cases.case import Case
 from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import difference_of, passes
-from maskbench.contract import Args, Problem
+from maskbench.contract import Args
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome
+from maskbench.protocol.requests import Measure, Time
 from maskbench.racing.remembering import SMALL, Observations, TimingMethod
 from maskbench.results import Cell, Sample
 from maskbench.supervising.worker import Worker
@@ -17,14 +19,16 @@ from maskbench.text.wording import input_text, mismatch_text
 from maskbench.transport.answers import as_json_value
 from maskbench.transport.sealed import bytes_in
 
-LONG_CALL_SECONDS = 0.05  # a call this long needs no warming up
-_BATCH_SECONDS = 0.002  # quicker calls are repeated for this long
-_MOST_BYTES_ALWAYS_CHECKED = 1 << 20  # a larger answer is checked in only a few of the timed calls
-_MOST_TRIES = 3
+LONG_CALL_SECONDS = 0.05  # a new fork's cold caches cost about 1% of a call this long, so it needs no warming up
+MOST_ROUNDS = 8  # in one fork; more would only average noise that the sets already do
+_TURN_SECONDS = 0.002  # quicker calls are repeated for this long, which is a thousand times the cost of the clocks
+_MOST_BYTES_ALWAYS_CHECKED = 1 << 20  # a larger answer takes longer to send than to time, and is checked in few calls
 
 
 @dataclass(eq=False)
 class Contest:
+    """The race at one size of one workload."""
+
     sources: Sources
     size: int
     ranked_size: int
@@ -40,17 +44,17 @@ class Contest:
     _one_thread_lead: dict[Worker, float] = field(default_factory=lambda: defaultdict(float))
 
     @property
-    def problem(self) -> Problem:
+    def problem(self) -> LoadedProblem:
         return self.sources.problem
 
     def hold(self, worker: Worker) -> Outcome:
         return worker.hold(self.inputs if worker.entrant.runnable.has_jit else [*self.inputs, self.small])
 
     def round_seconds(self, worker: Worker) -> float:
-        return max(self.cells[worker].seconds, _BATCH_SECONDS) * len(self.inputs)
+        return max(self.cells[worker].seconds, _TURN_SECONDS) * len(self.inputs)
 
     def rounds_within(self, seconds: float, round_seconds: float, most: int) -> int:
-        return max(1, min(most, int(seconds / max(round_seconds, _BATCH_SECONDS * len(self.inputs)))))
+        return max(1, min(most, int(seconds / max(round_seconds, _TURN_SECONDS * len(self.inputs)))))
 
     def is_excused(self, worker: Worker) -> bool:
         """Past the judge's limits, a user's file may fail in any way."""
@@ -124,23 +128,26 @@ class Contest:
         return self.timings[worker] != "first calls" and self.cells[worker].seconds < LONG_CALL_SECONDS
 
     def _time(self, worker: Worker, index: int, wants_answer: bool) -> Outcome:
-        """One that imported or compiled is timed again, once its worker has done that for it."""
-        for _ in range(_MOST_TRIES):
-            if self.timings[worker] != "first calls":
-                outcome = worker.time(index, _BATCH_SECONDS, self.timings[worker] == "same input", wants_answer)
-            else:
-                self._prepare_a_first_call(worker)
-                outcome = worker.time(index, 0, False, wants_answer)
-            if not outcome.warmup:
-                break
-        return outcome
+        """Give the entrant one turn on an input, in the way that was chosen for it."""
+
+        def first_call() -> Outcome:
+            self._prepare_a_first_call(worker)
+            return worker.ask(Time(index, 0, sends_answer=wants_answer))
+
+        def repeated_calls() -> Outcome:
+            return worker.ask(Time(index, _TURN_SECONDS, self.timings[worker] == "same input", wants_answer))
+
+        return worker.without_warmup(first_call if self.timings[worker] == "first calls" else repeated_calls)
 
     def _prepare_a_first_call(self, worker: Worker) -> None:
-        is_only_a_rival = self.cells[worker].by_first_calls and worker not in self.remembering
-        worker.forget(at_any_cost=not is_only_a_rival)
-        worker.touch_pages()
+        """Give the entrant a new fork whose pages are touched, and warm it on a small input if that is safe."""
+        if self.cells[worker].by_first_calls and worker not in self.remembering:
+            worker.process.end_fork()  # it is only a rival of one that remembers, and not worth a new process
+        else:
+            worker.process.forget()
+        worker.process.touch_pages()
         if self.observed[worker].warms_up and not any(self.observed[each].keeps_a_memo for each in self.remembering):
-            worker.measure(SMALL, "time")
+            worker.ask(Measure(SMALL, "time"))
 
 
 def shuffled(workers: list[Worker]) -> list[Worker]:

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from maskbench.checking.cases.case import Case, spread
-from maskbench.contract import Problem, Workload
+from maskbench.contract import Workload
+from maskbench.problems.loaded import LoadedProblem
 
 _MOST_GROUPS = 6
 _MOST_IN_A_GROUP = 12
 
 
-def racing_on(problem: Problem, known: list[Case]) -> Problem:
+def racing_on(problem: LoadedProblem, known: list[Case]) -> LoadedProblem:
     """The cases are grouped by size. Each group goes from its largest, which names it, down to half of that."""
     groups: dict[int, list[Case]] = {}
     for case in sorted(known, key=lambda case: -case.size(problem)):

@@ -5,24 +5,23 @@ from pathlib import Path
 
 import msgspec
 
-from maskbench.contract import Problem
+from maskbench.effort import Effort
 from maskbench.entrants.entrant import Entrant
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.profiling.profile import BRIEF, THOROUGH, profiles
 from maskbench.results import EntrantResult
 from maskbench.results.profiles import Line
 from maskbench.system.tools import several_at_once
 
-_MOST_OF_YOURS = 12  # a whole class would take longer to profile than to race
 
-
-def add_profiles(problem: Problem, raced: dict[Entrant, EntrantResult], limit: float, end_by: float) -> None:
+def add_profiles(problem: LoadedProblem, raced: dict[Entrant, EntrantResult], effort: Effort, end_by: float) -> None:
     def add(entrant: Entrant) -> None:
         if time.monotonic() < end_by:
-            [measured] = profiles(problem, [entrant], limit, effort=THOROUGH if entrant in yours else BRIEF)
+            [measured] = profiles(problem, [entrant], effort.call_limit, effort=THOROUGH if entrant in yours else BRIEF)
             raced[entrant].profile = profile = measured.profile
             profile.lines, profile.context = (list(map(_stored, each)) for each in (profile.lines, profile.context))
 
-    yours = [each for each in raced if each.policy.shown_as_yours][:_MOST_OF_YOURS]
+    yours = [each for each in raced if each.policy.shown_as_yours][: effort.most_profiled]
     several_at_once(add, [*yours, *(each for each in raced if each.in_python and each.policy.must_be_pure)])
 
 

@@ -6,26 +6,29 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise, product
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 
-from maskbench.analysis.claims import JUDGE_SECONDS
 from maskbench.analysis.ranking import standings
 from maskbench.checking.cases.case import Case
 from maskbench.checking.check import DEFAULT_LIMIT, Options, run_trials
 from maskbench.checking.ruling.evidence import result_of
 from maskbench.checking.ruling.sources import Sources, open_sources
 from maskbench.checking.ruling.trials import Trial
-from maskbench.contract import Problem
 from maskbench.drawing.recipes import Recipe
+from maskbench.effort import Effort
 from maskbench.entrants.entrant import Entrant
+from maskbench.problems.loaded import LoadedProblem
+from maskbench.profiling.calls import count_calls
+from maskbench.racing.compared import Ladder, TwoNames, compared_groups
+from maskbench.racing.contest import MOST_ROUNDS
 from maskbench.racing.ladder import climb
-from maskbench.racing.load import LoadWatch
+from maskbench.racing.load import Clocks
 from maskbench.racing.profiles import add_profiles
 from maskbench.racing.provenance import new_results
 from maskbench.racing.remembering import Observations, examine, small_input, warnings_for
-from maskbench.racing.sets import Effort, Ladder, TwoNames, time_in_sets
+from maskbench.racing.sets import time_in_sets
 from maskbench.results import (
     AnswerMap,
     Claim,
@@ -40,67 +43,51 @@ from maskbench.results.verdicts import CheckResult
 from maskbench.supervising.worker import Worker
 from maskbench.system.capacity import thread_count
 from maskbench.system.tools import scratch_folder, several_at_once
-from maskbench.text.errors import BadInput
 from maskbench.text.wording import input_text, value_text
 from maskbench.transport.answers import UNKNOWN, as_json_value
 
-_MOST_COUNTED_CALLS = 2_000_000
-_COLD_STARTS = 3
-_MOST_SETS = 64
-_CHECKS_SHARE = 0.3  # of a budget
-_EXAMPLE_SIZE = 3
+_MOST_COUNTED_CALLS = 2_000_000  # which the profiler follows in about ten seconds
+_COLD_STARTS = 3  # the fewest whose median drops an outlier
+_CHECKS_SHARE = 0.3  # of a budget; the race needs the larger part, since it repeats every call
+_EXAMPLE_SIZE = 3  # small enough to work out in one's head
 _NAMES_A_HELPER = re.compile(r"\.\./?_[a-z]")
 _HELPER_SUFFIXES = (".hpp", ".pyx", ".py")
-_SURELY_PAST_THE_LIMIT = 1.5
-_EFFORT_SECONDS, _SURVEY_EFFORT_SECONDS = 90, 2  # for each problem
-_SURVEY_CALL_SECONDS = 0.25
+_SURELY_PAST_THE_LIMIT = 1.5  # times; a projection errs low, and this allows for noise in the times that it rests on
 
 Stored = TypeVar("Stored")
-Field = tuple[Problem, list[Entrant]]  # who races on a problem
+Field = tuple[LoadedProblem, list[Entrant]]  # who races on a problem
+Stage = Literal["check", "race", "profiles"]
 Step = Callable[[str], None]  # announces the next step
 
 
-def settings_for(full: bool, limit: float | None = None, budget: float | None = None) -> Settings:
-    if budget is not None and not (isinstance(budget, int | float) and 0 < budget < math.inf):
-        raise BadInput(f"the budget must be a number of seconds above 0, not {budget!r}")
-    limit = limit or (6.0 if full else 4.0)
-    return Settings(full=full, threads=thread_count(), limit=limit, rounds=8, sets=_MOST_SETS, budget=budget)
+def _settings_of(effort: Effort) -> Settings:
+    """Return what a results file stores of the effort."""
+    limit, longest_call = effort.call_limit, effort.longest_projected_call
+    return Settings(effort.is_full, thread_count(), limit, MOST_ROUNDS, effort.most_sets, effort.budget, longest_call)
 
 
-def as_a_survey(settings: Settings) -> Settings:
-    """For a quick look at several problems. Most of the time would otherwise go to a few slow variants."""
-    return msgspec.structs.replace(settings, limit=JUDGE_SECONDS, longest_call=_SURVEY_CALL_SECONDS)
-
-
-def usual_effort(settings: Settings) -> Effort:
-    if settings.budget:
-        return Effort(math.inf)
-    return Effort(_SURVEY_EFFORT_SECONDS if settings.longest_call else _EFFORT_SECONDS)
-
-
-def count_steps(fields: Sequence[Field], settings: Settings) -> int:
+def count_steps(fields: Sequence[Field], effort: Effort) -> int:
     ladders = (workload for problem, _ in fields for workload in problem.workloads.values())
-    return 3 * len(fields) + sum(len(each.full_sizes if settings.full else each.sizes) for each in ladders)
+    return 3 * len(fields) + sum(len(each.full_sizes if effort.is_full else each.sizes) for each in ladders)
 
 
 def race(
     fields: Sequence[Field],
-    settings: Settings,
+    effort: Effort,
     save: Callable[[Results], None] = lambda run: None,
     step: Step = lambda text: None,
     on_done: Callable[[Results, ProblemResult], None] = lambda run, problem: None,
-    effort: Effort | None = None,
     started: float | None = None,
     known: list[Case] | None = None,
+    last_stage: Stage = "race",
 ) -> Results:
     """A budget counts from `started` on the monotonic clock, or else from now.
 
     `known` are the cases of a problem that races on those alone.
     """
-    effort = effort or usual_effort(settings)
-    end = (started or time.monotonic()) + (settings.budget or math.inf)
+    end = (started or time.monotonic()) + (effort.budget or math.inf)
     optional = {each.header.requires for _, entrants in fields for each in entrants if each.header.requires}
-    run = new_results(settings, optional)
+    run = new_results(_settings_of(effort), optional)
     toolchains = {each.file.toolchain for _, entrants in fields for each in entrants if each.file.toolchain}
     run.libraries |= dict(each.partition(" ")[::2] for each in sorted(toolchains))
     save(run)
@@ -109,9 +96,9 @@ def race(
             record := ProblemResult(problem.name, problem.title, problem.statement, problem.size_name, problem.growth)
         )
         seconds = (end - time.monotonic()) / (len(fields) - done)
-        limit = DEFAULT_LIMIT if problem.has_general_reference else 3 * settings.limit
+        limit = DEFAULT_LIMIT if problem.has_general_reference else 3 * effort.call_limit
         with open_sources(problem, min(limit, max(1, _CHECKS_SHARE * seconds)), known) as sources:
-            for _ in _race_problem(sources, entrants, record, settings, effort, step, time.monotonic() + seconds):
+            for _ in _race_problem(sources, entrants, record, effort, last_stage, step, time.monotonic() + seconds):
                 save(run)
         on_done(run, record)
     run.complete = True
@@ -123,8 +110,8 @@ def _race_problem(
     sources: Sources,
     entrants: list[Entrant],
     record: ProblemResult,
-    settings: Settings,
     effort: Effort,
+    last_stage: Stage,
     step: Step,
     end_by: float,
 ) -> Iterator[None]:
@@ -135,47 +122,47 @@ def _race_problem(
     trials = run_trials(
         sources,
         entrants,
-        Options(max(DEFAULT_LIMIT, settings.limit), sources.known, end_by=check_by, keeps_workers=True),
+        Options(
+            max(DEFAULT_LIMIT, effort.call_limit), sources.known, end_by=check_by, keeps_workers=True, effort=effort
+        ),
     )
     entrants = [trial.entrant for trial in trials]
-    record.entrants = [
-        _describe(trial.entrant, result_of(trial, sources.reference.why_silent), settings) for trial in trials
-    ]
+    record.entrants = [_describe(trial.entrant, result_of(trial, sources.reference.why_silent)) for trial in trials]
     record.example, record.story = _example(sources), list(problem.story)
     record.claims = _stored(list(problem.claims()), list[Claim])
     has_kernel = any(_NAMES_A_HELPER.search(each.source) for each in entrants)
     helpers = sorted(problem.folder.glob("_[a-z]*")) if problem.folder and has_kernel else []
     record.helper_sources = {each.name: each.read_text("utf-8") for each in helpers if each.suffix in _HELPER_SUFFIXES}
     yield
-    if not effort.is_timed:
+    if last_stage == "check":
         return
     racing = {t.worker: entry for t, entry in zip(trials, record.entrants, strict=True) if _may_race(t, entry.check)}
     observed = {trial.worker: Observations(trial.calls) for trial in trials if trial.worker in racing}
     for trial in trials:
-        trial.worker.limit = settings.limit
-        trial.worker.stop_auditing()
+        trial.worker.limit = effort.call_limit
+        trial.worker.process.stop_auditing()
         if trial.worker not in racing:
             trial.worker.close()
     if racing and problem.workloads:
         small = small_input(problem)
         several_at_once(lambda worker: examine(worker, observed[worker], small), racing)
-    yield from _time_workloads(sources, observed, record, settings, effort, step, end_by)
+    yield from _time_workloads(sources, observed, record, effort, step, end_by)
     for worker, entry in racing.items():
         environment = worker.entrant.environment_for(problem)
         entry.warnings = list(
             map(environment.with_repository_paths if environment else str, warnings_for(worker, observed))
         )
         if worker.entrant.policy.shown_as_yours:
-            entry.cold_seconds = worker.compiling_seconds or None
-    step(f"{record.name}: counting work" + (" and cold starts" if settings.full else ""))
+            entry.cold_seconds = worker.process.compiling_seconds or None
+    step(f"{record.name}: counting work" + (" and cold starts" if effort.is_full else ""))
     if time.monotonic() < end_by:
-        _count_work(problem, record, racing, settings)
-    if effort.profiles and problem.workloads:
-        add_profiles(problem, {worker.entrant: entry for worker, entry in racing.items()}, settings.limit, end_by)
+        _count_work(problem, record, racing, effort)
+    if last_stage == "profiles" and problem.workloads:
+        add_profiles(problem, {worker.entrant: entry for worker, entry in racing.items()}, effort, end_by)
     if problem.answer_map:
         record.answer_map = _stored(problem.answer_map(), AnswerMap)
     yield
-    for worker, entry in racing.items() if settings.full else []:
+    for worker, entry in racing.items() if effort.is_full else []:
         if time.monotonic() < end_by:
             entry.cold_seconds = _cold_start(problem, worker.entrant)
             yield
@@ -185,29 +172,28 @@ def _time_workloads(
     sources: Sources,
     observed: dict[Worker, Observations],
     record: ProblemResult,
-    settings: Settings,
     effort: Effort,
     step: Step,
     end_by: float,
 ) -> Iterator[None]:
-    longest_calls = {worker: _longest_call(worker.entrant, record, settings) for worker in observed}
+    longest_calls = {worker: _longest_call(worker.entrant, record, effort) for worker in observed}
     ladders: list[Ladder] = []
     for name, workload in sources.problem.workloads.items():
         record.workloads.append(result := WorkloadResult(name, workload.description, workload.ranked_size, [], 0))
         ladders.append(ladder := [])
         announce = partial(_announce_size, step, f"{record.name}, {name}: {record.size_name}")
-        for contest in climb(workload, observed, sources, settings, end_by, longest_calls, announce):
+        for contest in climb(workload, observed, sources, effort, end_by, longest_calls, announce):
             ladder.append(contest)
             result.cells += contest.cells.values()
             if all(each.is_inside_limits for each in ladder):
                 result.judged_up_to = contest.size
             yield
     for worker in observed:
-        worker.rest()
+        worker.process.release_memory()
     step(f"{record.name}: timing the ranked size in sets")
-    load = LoadWatch()
-    for _ in time_in_sets(ladders, list(_pairs_in_the_report(record)), settings, effort, end_by):
-        record.others_load = load.others_share()
+    compared, clocks = compared_groups(ladders, list(_pairs_in_the_report(record)), effort), Clocks()
+    for _ in time_in_sets(compared, effort, end_by, clocks):
+        record.others_load = clocks.others_share()
         yield
 
 
@@ -219,12 +205,12 @@ def _pairs_in_the_report(record: ProblemResult) -> Iterator[TwoNames]:
         yield from product(plain[:1], (each.entrant.name for each in field[:2]))  # either may turn out the fastest
 
 
-def _longest_call(entrant: Entrant, record: ProblemResult, settings: Settings) -> float:
+def _longest_call(entrant: Entrant, record: ProblemResult, effort: Effort) -> float:
     """A claim about time-outs needs a real one, not a projection."""
     is_claimed = any(each.rule == "times_out" and entrant.name in (each.subject, each.other) for each in record.claims)
-    if settings.full or entrant.policy.races_when_slow or is_claimed:
+    if effort.is_full or entrant.policy.races_when_slow or is_claimed:
         return math.inf
-    return settings.longest_call or _SURELY_PAST_THE_LIMIT * settings.limit
+    return effort.longest_projected_call or _SURELY_PAST_THE_LIMIT * effort.call_limit
 
 
 def _example(sources: Sources) -> str:
@@ -257,7 +243,7 @@ def _may_race(trial: Trial, checked: CheckResult) -> bool:
     return checked.verdict in ("ok", "unverified", *too_slow) and not trial.obstacle
 
 
-def _describe(entrant: Entrant, checked: CheckResult, settings: Settings) -> EntrantResult:
+def _describe(entrant: Entrant, checked: CheckResult) -> EntrantResult:
     header = entrant.header
     return EntrantResult(
         name=entrant.name,
@@ -268,7 +254,7 @@ def _describe(entrant: Entrant, checked: CheckResult, settings: Settings) -> Ent
         backend=header.backend,
         time=header.time,
         memory=header.memory,
-        threads=settings.threads if header.threaded else 1,
+        threads=thread_count() if header.threaded else 1,
         source=entrant.source,
         check=checked,
         requires=header.requires or "",
@@ -276,7 +262,7 @@ def _describe(entrant: Entrant, checked: CheckResult, settings: Settings) -> Ent
 
 
 def _count_work(
-    problem: Problem, record: ProblemResult, racing: dict[Worker, EntrantResult], settings: Settings
+    problem: LoadedProblem, record: ProblemResult, racing: dict[Worker, EntrantResult], effort: Effort
 ) -> None:
     if problem.counted_size is None:
         return
@@ -284,14 +270,14 @@ def _count_work(
     record.counted_input = input_text(args, 40)
 
     def count(worker: Worker) -> None:
-        worker.limit, worker.core = 3 * settings.limit, None
-        work = worker.count(args, _MOST_COUNTED_CALLS).work
+        worker.limit, worker.process.core = 3 * effort.call_limit, None
+        work = count_calls(worker, args, _MOST_COUNTED_CALLS).work
         racing[worker].work = _stored(work, Work) if work and work.calls and work.finished else None
 
     several_at_once(count, [worker for worker in racing if worker.entrant.in_python])
 
 
-def _cold_start(problem: Problem, entrant: Entrant) -> float | None:
+def _cold_start(problem: LoadedProblem, entrant: Entrant) -> float | None:
     """The median time to import it and answer a small input, in a new process with an empty Numba cache."""
     workload = problem.first_workload
     times = []

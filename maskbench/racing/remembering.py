@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Literal
 
 from maskbench.checking.ruling.trials import Call
-from maskbench.contract import Args, Problem
+from maskbench.contract import Args
 from maskbench.drawing.recipes import Recipe
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome, Steps
-from maskbench.protocol.requests import Measured
+from maskbench.protocol.requests import FindMemos, Measure, Measured, Time, TimeInspection
 from maskbench.supervising.worker import Worker
 from maskbench.system.blame import place_text
 from maskbench.text.errors import ProblemError
@@ -23,14 +24,13 @@ TimingMethod = Literal[
 ]  # repeated on one copy or on new ones, or each in a new fork
 SMALL = -1  # the place of the small input, among those that a worker holds
 LONGEST_REPEATED_SECONDS = 0.25  # a longer call gains nothing by being repeated
-_LONGEST_COUNTED_SECONDS = 0.005
-_LONGEST_WARM_UP_SECONDS = 0.02
-_SMALL_SIZE = 5
+_LONGEST_COUNTED_SECONDS = 0.005  # counting lines slows a call up to fifty times
+_LONGEST_WARM_UP_SECONDS = 0.02  # it is paid before every first call, so it must stay a small share of a set
+_SMALL_SIZE = 5  # large enough to enter a function's loops, and too small to hold the subproblems of a timed input
 _COLD_SECONDS = 200e-6  # that a first call may lose to the processor's caches
-_PAGE_FAULT_SECONDS = 5e-6  # at most
-_LEAST_SECONDS_KEPT_OUTSIDE = 0.03
-_MOST_TRIES = 4
-_CONFIRMATIONS = 3
+_PAGE_FAULT_SECONDS = 5e-6  # the most that one takes in a virtual machine
+_LEAST_SECONDS_KEPT_OUTSIDE = 0.03  # a busy machine can delay a call by about this much
+_CONFIRMATIONS = 3  # a machine's speed can double from one call to the next, but seldom this often running
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Observations:
     warnings: dict[str, str] = field(default_factory=dict)  # one of each kind
 
 
-def small_input(problem: Problem) -> Args:
+def small_input(problem: LoadedProblem) -> Args:
     """To warm up on. It is smaller than any that is timed, where the generator allows."""
     workload = problem.first_workload
     if problem.draw:
@@ -65,46 +65,55 @@ def examine(worker: Worker, observed: Observations, small: Args) -> None:
     """Once, before the race."""
     if is_proved_pure(worker) or worker.entrant.runnable.is_external or worker.hold([small]).verdict != "ok":
         return
-    worker.forget()  # whatever the check left, where it cannot fork
+    worker.process.forget()  # whatever the check left, where it cannot fork
     first = first_call(worker, SMALL, "steps", warmed=False)
     repeats = _counted(worker, [False, False]) if first.steps and first.cost < LONGEST_REPEATED_SECONDS else []
     if first.steps and repeats:
         observed.keeps_a_memo = _runs_fewer_lines(first.steps, repeats)
         observed.files_read.update(*(each.files_read for each in (first.steps, *repeats)))
-    is_quick = bool(repeats) and worker.measure(SMALL, "time").cost < _LONGEST_WARM_UP_SECONDS
+    is_quick = bool(repeats) and worker.ask(Measure(SMALL, "time")).cost < _LONGEST_WARM_UP_SECONDS
     observed.warms_up = is_quick and not observed.keeps_a_memo
-    if worker.problem.values_folder:
+    if not worker.problem.has_types:
         _look_for_filled_memos(worker, observed, small)
-    worker.forget(at_any_cost=observed.keeps_a_memo)
+    if observed.keeps_a_memo:
+        worker.process.forget()
+    worker.process.end_fork()
 
 
 def _look_for_filled_memos(worker: Worker, observed: Observations, small: Args) -> None:
     problem = worker.problem
-    if not (problem.draw and worker.find_memos([])):
+    if not (problem.draw and _find_memos(worker, [])):
         return
     unseen = [small]
     with suppress(ProblemError):  # a memo of subproblems may hold all up to the ranked size
         unseen.append(problem.draw(Recipe(problem.first_workload.ranked_size + 1, 99)).args)
-    if memos := ", ".join(worker.find_memos(unseen[:1]) or worker.find_memos(unseen[1:] or unseen)):
+    if memos := ", ".join(_find_memos(worker, unseen[:1]) or _find_memos(worker, unseen[1:] or unseen)):
         observed.warnings["memo"] = (
             f"keeps answers in {memos}, which is already filled, so its times may be too short: clear {memos} first"
         )
 
 
+def _find_memos(worker: Worker, inputs: list[Args]) -> list[str]:
+    """Return the names of the filled containers that act as memos on these inputs, or of all if there are none."""
+    worker.process.end_fork()
+    outcome = worker.process.ask(worker.limit * (1 + 2 * len(inputs)), FindMemos(inputs))  # it calls twice on each
+    return outcome.answer if outcome.verdict == "ok" else []
+
+
 def first_call(worker: Worker, index: int, what: Measured, warmed: bool, in_a_new_fork: bool = True) -> Outcome:
-    """One that imported or compiled is made again, once its worker has done that for it."""
-    for _ in range(_MOST_TRIES):
-        if in_a_new_fork:
-            worker.forget(at_any_cost=False)
+    """Measure a call on a held input as the first of a new fork. If `warmed`, the small input goes before it."""
+
+    def call() -> Outcome:
         if warmed and in_a_new_fork:
-            worker.measure(SMALL, "time")
-        if not (outcome := worker.measure(index, what)).warmup:
-            break
-        in_a_new_fork = True
-    return outcome
+            worker.ask(Measure(SMALL, "time"))
+        return worker.ask(Measure(index, what))
+
+    if in_a_new_fork:
+        worker.process.end_fork()
+    return worker.without_warmup(call)
 
 
-def timing_after(first: Outcome, worker: Worker, observed: Observations, args: Args) -> tuple[TimingMethod, bool]:
+def choose_timing(first: Outcome, worker: Worker, observed: Observations, args: Args) -> tuple[TimingMethod, bool]:
     """How to time it, and whether it remembers. It has just made its first call on these arguments, the first held."""
     if is_proved_pure(worker):
         return "same input", False
@@ -115,18 +124,20 @@ def timing_after(first: Outcome, worker: Worker, observed: Observations, args: A
         return "new input", False
     if observed.keeps_a_memo or first.cost > LONGEST_REPEATED_SECONDS:
         return "first calls", observed.keeps_a_memo
-    if (again := worker.measure(0, "change")).verdict != "ok":
+    if (again := worker.ask(Measure(0, "change"))).verdict != "ok":
         return "new input", False
     marks_its_input = again.has_changed_input or _first_call_is_much_slower(
-        again, worker.measure(0, "time", on_the_last_copy=True)
+        again, worker.ask(Measure(0, "time", reuses_last_copy=True))
     )
     if _first_call_is_much_slower(first, again) and (
-        not worker.can_fork or _first_calls_are_always_slower(worker, observed, first)
+        not worker.process.can_fork or _first_calls_are_always_slower(worker, observed, first)
     ):
         return "first calls", True
-    if again.cost < _LONGEST_COUNTED_SECONDS and worker.can_fork:
+    if again.cost < _LONGEST_COUNTED_SECONDS and worker.process.can_fork:
         steps = first_call(worker, 0, "steps", observed.warms_up).steps
-        worker.time(0, _LONGEST_COUNTED_SECONDS / 5, wants_answer=False)  # a cache may take up only what is asked often
+        worker.ask(
+            Time(0, _LONGEST_COUNTED_SECONDS / 5, sends_answer=False)
+        )  # a cache may take up only what is asked often
         if steps and (repeats := _counted(worker, [False, False, not marks_its_input], index=0)):
             observed.files_read.update(steps.files_read)
             if _runs_fewer_lines(steps, repeats[:2]) or _calls_libraries_less(steps, repeats[1]):
@@ -136,9 +147,13 @@ def timing_after(first: Outcome, worker: Worker, observed: Observations, args: A
 
 
 def note_inspection(worker: Worker, observed: Observations, size: int, call: Outcome) -> None:
-    """An object of the user's own may do its work only when it is looked at, after the clock has stopped."""
-    if worker.problem.values_folder and call.cost < _LONGEST_COUNTED_SECONDS and (look := worker.time_inspection(0)):
-        observed.inspections[size] = min(look, worker.time_inspection(0), worker.time_inspection(0)), call.cost
+    """Time a comparison of the entrant's answer. A user's object may do its work only then, after the clock stops."""
+
+    def seconds() -> float:
+        return worker.process.ask(3 * worker.limit, TimeInspection(0)).cost  # a call, a copy and a comparison
+
+    if not worker.problem.has_types and call.cost < _LONGEST_COUNTED_SECONDS and (first := seconds()):
+        observed.inspections[size] = min(first, seconds(), seconds()), call.cost
 
 
 def _first_calls_are_always_slower(worker: Worker, observed: Observations, earliest: Outcome) -> bool:
@@ -146,7 +161,7 @@ def _first_calls_are_always_slower(worker: Worker, observed: Observations, earli
     for _ in range(_CONFIRMATIONS):
         first = first_call(worker, 0, "memory", observed.warms_up)
         _look_for_state_outside(observed, [earliest], first)
-        if not _first_call_is_much_slower(first, worker.measure(0, "time")):
+        if not _first_call_is_much_slower(first, worker.ask(Measure(0, "time"))):
             return False
     return True
 
@@ -155,7 +170,7 @@ def _counted(worker: Worker, on_the_last_copy: list[bool], index: int = SMALL) -
     """Empty if any call fails, which the timed calls are left to find."""
     counts = []
     for choice in on_the_last_copy:
-        if (steps := worker.measure(index, "steps", choice).steps) is None:
+        if (steps := worker.ask(Measure(index, "steps", choice)).steps) is None:
             return []
         counts.append(steps)
     return counts
@@ -210,6 +225,6 @@ def warnings_for(worker: Worker, everyone: dict[Worker, Observations]) -> list[s
                 f"returns an object that takes {duration(look)} to look at, after a call of {duration(call)}. If that "
                 "is work which it put off, its times are too short: return the finished values"
             )
-    if worker.compiles_in_every_call:
+    if worker.process.compiles_in_every_call:
         found["compiling"] = "compiles again and again, and its times include that"
     return [f"{worker.entrant.name} {text}." for text in found.values()]

@@ -7,7 +7,7 @@ from pathlib import Path
 from maskbench.catalogue.bench_files import looks_like_a_bench_file, require_known_settings
 from maskbench.catalogue.problems import locate
 from maskbench.catalogue.roots import project_top
-from maskbench.contract import Problem
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.sides.opened import missed_files_note
 from maskbench.sides.side import Side
 from maskbench.supervising.problem_process import LIMIT, open_problem
@@ -15,7 +15,7 @@ from maskbench.text.errors import BadInput, ProblemError
 
 
 @contextmanager
-def open_in_side(side: Side, path: Path, limit: float = LIMIT, needs_types: bool = False) -> Iterator[Problem]:
+def open_in_side(side: Side, path: Path, limit: float = LIMIT, needs_types: bool = False) -> Iterator[LoadedProblem]:
     """Open the side's copy of a problem in the working tree. Its errors name files as the user knows them."""
     try:
         with open_problem(str(side.place_of(path)), limit, needs_types, side.environment) as problem:
@@ -28,7 +28,7 @@ def open_in_side(side: Side, path: Path, limit: float = LIMIT, needs_types: bool
 @contextmanager
 def open_with_its_project(
     asked: str, copy: Sequence[Path], say: Callable[[str], None], limit: float = LIMIT, needs_types: bool = False
-) -> Iterator[Problem]:
+) -> Iterator[LoadedProblem]:
     """Open any problem. A bench file in a repository or a project is opened in a side of the working tree."""
     path = locate(asked)
     if is_a_bench_file := path.is_file() and looks_like_a_bench_file(path):

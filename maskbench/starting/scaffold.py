@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from maskbench.catalogue.header import variant_files
-from maskbench.contract import Problem
 from maskbench.contract.values import Dialect
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.checkout import BUILT_IN, require_checkout
 from maskbench.text.errors import BadInput
 
@@ -43,7 +43,7 @@ def new_problem(path: Path, lists_functions: bool = False, text: str | None = No
         target.write_text(written, "utf-8")
 
 
-def new_variant(problem: Problem, asked: str, backend: str) -> Path:
+def new_variant(problem: LoadedProblem, asked: str, backend: str) -> Path:
     folder = problem.folder
     if folder is None:
         raise BadInput(f"only a folder has variants: move {problem.name}.py to {problem.name}/problem.py")
@@ -61,7 +61,7 @@ def new_variant(problem: Problem, asked: str, backend: str) -> Path:
     return path
 
 
-def starter(problem: Problem, name: str, backend: str) -> str:
+def starter(problem: LoadedProblem, name: str, backend: str) -> str:
     size = problem.first_workload.sizes[:2][-1]
     header = _HEADER.format(name=name, backend=backend, size=size)
     dialect: Dialect = "python" if backend == "python" else "cython" if backend == "cython" else "numpy"

@@ -29,11 +29,11 @@ sys.path[:] = import_path or sys.path
 spec = importlib.util.spec_from_file_location("maskbench", location)
 sys.modules["maskbench"] = package = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(package)
-import maskbench.worker.entrant_server, maskbench.supervising.problem_process
+import maskbench.worker.main, maskbench.loading.problem_files
 maskbench.worker.main.launch_workers(int(handle), libraries.split())
 """
 _SHARED_LIBRARIES = ("numpy", "pandas")
-_ENVIRONMENT = {
+WORKERS_VARIABLES = {
     # Libraries' own thread pools would make an entrant use more threads than the report shows.
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
@@ -58,8 +58,8 @@ class Launcher:
 
     def _surroundings(self, variables: dict[str, str]) -> Surroundings:
         if side := self._environment:
-            return Surroundings({**side.variables, **_ENVIRONMENT, **variables}, str(side.folder), None)
-        return Surroundings({**os.environ, **_ENVIRONMENT, **variables}, os.getcwd(), [*map(str, sys.path)])  # noqa: PTH109
+            return Surroundings({**side.variables, **WORKERS_VARIABLES, **variables}, str(side.folder), None)
+        return Surroundings({**os.environ, **WORKERS_VARIABLES, **variables}, os.getcwd(), [*map(str, sys.path)])  # noqa: PTH109
 
     def launch(self, descriptors: list[int], variables: dict[str, str]) -> int:
         """The new process serves on the first descriptor, and has the second as its standard error."""
@@ -99,7 +99,7 @@ class Launcher:
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
-                env=surroundings.environment,
+                env=surroundings.variables,
             )
         self._connection = Connection(ours.detach())
 

@@ -8,10 +8,11 @@ from functools import partial
 from typing import Any
 
 from maskbench.catalogue.problems import locate
-from maskbench.contract import Problem
 from maskbench.loading.problem_files import load_path
-from maskbench.protocol.handles import SHOWN_AS, Handle, swap_functions
+from maskbench.problems.loaded import LoadedProblem
+from maskbench.protocol.handles import Handle, swap_functions
 from maskbench.protocol.outcome import Outcome, last_line
+from maskbench.protocol.requests import CallHandle, LoadProblem
 from maskbench.supervising.launcher import shared_launcher
 from maskbench.supervising.process import Process
 from maskbench.system.blame import place_text
@@ -20,7 +21,6 @@ from maskbench.system.environment import Environment
 from maskbench.system.tools import raise_if_out_of_room, scratch_folder
 from maskbench.text.errors import BadInput, ProblemError
 from maskbench.transport.pickling import dumps
-from maskbench.worker.problem_server import ProblemServer
 
 LIMIT = 10.0
 
@@ -28,7 +28,7 @@ LIMIT = 10.0
 @contextmanager
 def supervised(
     pickled_loader: bytes, place: str, limit: float = LIMIT, environment: Environment | None = None
-) -> Iterator[Problem]:
+) -> Iterator[LoadedProblem]:
     """The loader is called in the new process. Each of the problem's functions is then run there, within the limit."""
     lock = threading.Lock()
 
@@ -41,14 +41,14 @@ def supervised(
         return outcome.answer
 
     def load() -> Any:
-        answer_of(process.start(partial(ProblemServer, place)), "starting its process")
-        return answer_of(process.ask(limit, "load", pickled_loader, values_folder), "loading it")
+        answer_of(process.start(), "starting its process")
+        return answer_of(process.ask(limit, LoadProblem(pickled_loader, place, values_folder)), "loading it")
 
     def call(handle: Handle, *args: Any) -> Any:
         with lock:
             if not process.is_running:
                 load()
-            return answer_of(process.ask(limit, "call", handle, args), SHOWN_AS.get(handle.name, handle.name))
+            return answer_of(process.ask(limit, CallHandle(handle, args)), handle.shown_name)
 
     with (
         scratch_folder() as values_folder,
@@ -61,7 +61,7 @@ def supervised(
 @contextmanager
 def open_problem(
     asked: str, limit: float = LIMIT, needs_types: bool = False, environment: Environment | None = None
-) -> Iterator[Problem]:
+) -> Iterator[LoadedProblem]:
     path = locate(asked)
     if path.parent == BUILT_IN:
         with shared_launcher():

@@ -11,10 +11,9 @@ import threading
 import time
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from typing import Any
 
 from maskbench.protocol.outcome import ForkEnded, Outcome, ended_by, garbled, timed_out
-from maskbench.protocol.requests import FORK
+from maskbench.protocol.requests import Fork, Limits, Request
 from maskbench.supervising.launcher import Launcher, Stopped, current_launchers
 from maskbench.system import platforms
 from maskbench.system.blame import innermost_place, is_users_file
@@ -46,12 +45,16 @@ class Process:
     """Holds one object, whose methods are called by name and return an Outcome."""
 
     def __init__(
-        self, memory: int | None = None, variables: dict[str, str] | None = None, environment: Environment | None = None
+        self,
+        memory: int | None = None,
+        variables: dict[str, str] | None = None,
+        environment: Environment | None = None,
+        has_a_judges_recursion: bool = False,
     ) -> None:
         self._cap = memory or max(available_memory() // 2, _LEAST_MEMORY)
         # What is resident is watched from here. A limit on data lets our variants refuse in time, and stops a burst
         # between two looks. It counts untouched pages too, so a fixed cap gets room for large stacks and arrays.
-        self._data_limit = 4 * memory if memory else self._cap
+        self._limits = Limits(4 * memory if memory else self._cap, has_a_judges_recursion)
         self._variables, self._environment = variables or {}, environment
         self._audit_variables = environment.audit_variables if environment else {}
         self._shared_launchers = current_launchers()
@@ -78,8 +81,8 @@ class Process:
         if pid := self._fork_pid or self._pid:
             platforms.pin(pid, core)
 
-    def start(self, make_server: Any) -> Outcome:
-        """Afresh. `make_server` is called in the new process."""
+    def start(self) -> Outcome:
+        """Start a new process, in place of any that is running."""
         self.close()
         shared = self._shared_launchers
         self._launcher = shared.of(self._environment) if shared else Launcher(self._environment)
@@ -94,7 +97,7 @@ class Process:
                 self._connection.close()
                 self._error_pipe.close()
                 return Outcome("crash", message="Python cannot start a worker in its environment")
-        return self.ask(START_SECONDS, make_server, self._data_limit)
+        return self.ask(START_SECONDS, self._limits)
 
     def stop_auditing(self) -> None:
         """Start it without the audit from now on. An audit hook cannot be removed, so a process that has one ends."""
@@ -104,7 +107,7 @@ class Process:
 
     def fork(self) -> Outcome:
         """A fork of it answers from now on, and nothing that it does there outlasts `end_fork`."""
-        outcome = self.ask(START_SECONDS, FORK)
+        outcome = self.ask(START_SECONDS, Fork())
         self._fork_pid = outcome.answer if outcome.verdict == "ok" else None
         return outcome
 
@@ -139,7 +142,8 @@ class Process:
                 self._launcher.stop()
             return status
 
-    def ask(self, limit: float, *request: Any) -> Outcome:
+    def ask(self, limit: float, request: Request | Limits) -> Outcome:
+        """Send a request and wait for its outcome. The process is ended if it passes the limit or its memory cap."""
         with self._lock:
             if self._pid is None or self._launcher.is_stopped:
                 raise Stopped

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from maskbench.contract import Piece, Problem, WrongPiece
+from maskbench.contract import Piece, WrongPiece
+from maskbench.contract import Problem as Problem
 from maskbench.contract.resources import OutOfRange, require_memory
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.checkout import BUILT_IN
 from maskbench.tables import cluster
 from maskbench.tables.checkpoint import Checkpoint
@@ -14,13 +16,13 @@ from maskbench.tables.pieces import compute_locally, load_table
 Track = Callable[[Iterable[tuple[Piece, list[int]]], int], Iterable[tuple[Piece, list[int]]]]
 
 
-def _address(problem: Problem) -> str:
+def _address(problem: LoadedProblem) -> str:
     """What a cluster's workers load it by. Someone's own folder must be at the same path on each."""
     return problem.name if problem.path and problem.path.parent == BUILT_IN else str(problem.path)
 
 
 def compute_row(
-    problem: Problem, n: int, client: Any, folder: Path | None, say: Callable[[str], None], track: Track
+    problem: LoadedProblem, n: int, client: Any, folder: Path | None, say: Callable[[str], None], track: Track
 ) -> list[int]:
     table = load_table(problem)
     if client is None and folder is None:

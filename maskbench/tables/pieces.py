@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from multiprocessing.pool import ThreadPool
 
 from maskbench import __version__
-from maskbench.contract import Piece, Problem, Table
+from maskbench.contract import Piece, Table
 from maskbench.contract.resources import require_memory
 from maskbench.loading.problem_files import load_problem, optional_part
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.capacity import available_memory, reserved_by_a_thread, thread_count
 from maskbench.system.checkout import BUILT_IN
 from maskbench.text.errors import BadInput
@@ -17,7 +18,7 @@ _POOLS_OWN_THREADS = 3
 Finished = Iterator[tuple[Piece, list[int]]]
 
 
-def load_table(problem: Problem) -> Table:
+def load_table(problem: LoadedProblem) -> Table:
     table: Table | None = optional_part(problem, "table", "TABLE")
     if table is None:
         offered = sorted(file.parent.name.replace("_", "-") for file in BUILT_IN.glob("*/table.py"))

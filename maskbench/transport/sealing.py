@@ -10,14 +10,14 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from maskbench.contract.values import Args
 from maskbench.drawing.recipes import Recipe
 from maskbench.system.blame import error_text
 from maskbench.system.pages import POPULATE_READ
 from maskbench.text.describing import described
-from maskbench.transport.answers import NotSent, as_json_value
+from maskbench.transport.answers import NotSent, as_json_value, plain_answer
 from maskbench.transport.pickling import dumps, on_a_deep_stack
 from maskbench.transport.portable import is_the_projects, portable_pickle
 from maskbench.transport.sealed import ReturnedNone, Sealed, SealedArgs
@@ -27,6 +27,13 @@ _MOST_BYTES_SHOWN = 16 << 10
 _MOST_DEPTH_SHOWN = 8
 _ALIGNMENT = 64
 LEAST_BYTES_TO_SHARE = 64 << 20  # a smaller value is copied, and so lies in memory just as the user's own would
+
+
+class Packing(NamedTuple):
+    """How a problem's answers travel. With types they become plain lists and numbers, and otherwise they are sealed."""
+
+    values_folder: Path | None  # for large sealed values; None if the problem has types
+    is_for_another_side: bool  # so that they must make sense without the project's classes
 
 
 def _parts_of(value: Any, on_object: Callable[[Any], None] | None = None) -> list[memoryview]:
@@ -140,15 +147,21 @@ def is_changed(given: Any, afterwards: Any) -> bool:
     return digest != digest_of(unseal(given, may_share=True))  # a copy need not pickle just as its original did
 
 
-def sealed_answer(
-    answer: Any, given: Any, afterwards: Args, values_folder: Path, is_in_a_side: bool
-) -> Sealed | ReturnedNone | NotSent:
-    seal_it = _seal_for_either_side if is_in_a_side else seal
+def identity_of(args: Args) -> str | bytes:
+    """Return a key that two inputs share only if they are the same."""
+    return args.sealed.digest if isinstance(args, SealedArgs) else dumps(args)
+
+
+def pack_answer(answer: Any, payload: Any, afterwards: Args, packing: Packing) -> Any:
+    """Return an answer as it travels to maskbench's process. `afterwards` are the arguments as the call left them."""
+    if (values_folder := packing.values_folder) is None:
+        return plain_answer(answer)
+    seal_it = _seal_for_either_side if packing.is_for_another_side else seal
     try:
         if answer is not None:
             return seal_it(answer, values_folder)
         arguments = seal_it(afterwards[0] if len(afterwards) == 1 else afterwards, values_folder)
-        return ReturnedNone(seal(None, values_folder), arguments, is_changed(given, afterwards))
+        return ReturnedNone(seal(None, values_folder), arguments, is_changed(payload, afterwards))
     except (OSError, MemoryError):
         raise
     except Exception as error:

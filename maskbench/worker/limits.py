@@ -1,14 +1,25 @@
 """Set the limits that a worker's own process holds itself to. supervising/process.py watches its time and memory."""
 
 import ctypes
+import os
 import resource
 import threading
 from collections.abc import Callable
 
+from maskbench.protocol.requests import Limits
 from maskbench.system.platforms import IS_LINUX, STACK_BYTES, set_limit
-from maskbench.worker.recursion import notice_a_larger_stack
+from maskbench.worker.recursion import allow_deep_recursion, notice_a_larger_stack
 
 _ADOPT_ORPHANS = 36  # Linux's PR_SET_CHILD_SUBREAPER
+
+
+def apply(limits: Limits) -> None:
+    """Set this process's limits, which its forks and the programs that it starts inherit."""
+    allow_deep_recursion(through_c_too=limits.has_a_judges_recursion)
+    set_limit(resource.RLIMIT_CORE, 0)
+    if not os.environ.get("MASKBENCH_SANITIZE"):  # a sanitizer reserves terabytes
+        set_limit(resource.RLIMIT_DATA, limits.data_bytes)
+    _adopt_orphans()
 
 
 def run_on_a_large_stack(work: Callable[[], object]) -> None:
@@ -28,7 +39,7 @@ def run_on_a_large_stack(work: Callable[[], object]) -> None:
     thread.join()
 
 
-def adopt_orphans() -> None:
+def _adopt_orphans() -> None:
     """So that a process that an entrant abandons can still be found and ended."""
     if IS_LINUX:
         ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)

@@ -1,11 +1,10 @@
-"""The launcher's and the workers' own side: each answers requests until its connection closes."""
+"""The launcher's loop, which forks workers, and each worker's loop, which answers requests."""
 
 import faulthandler
 import gc
 import importlib
 import os
 import pickle
-import resource
 import signal
 import socket
 import sys
@@ -15,29 +14,28 @@ from multiprocessing.connection import Connection
 from typing import NoReturn
 
 from maskbench.protocol.outcome import ForkEnded, Outcome
-from maskbench.protocol.requests import FORK, Surroundings
-from maskbench.system import platforms
+from maskbench.protocol.requests import CallHandle, Fork, LoadEntrant, LoadProblem, Request, Surroundings
 from maskbench.system.usage import kill_descendants, kill_group
 from maskbench.transport.pickling import dumps
 from maskbench.worker import audit, limits
-from maskbench.worker.probes import failure
-from maskbench.worker.recursion import allow_deep_recursion
+from maskbench.worker.entrant_server import EntrantServer
+from maskbench.worker.probes import outcome_of_error
+from maskbench.worker.problem_server import ProblemServer
 
-_PADDING_BLOCKS = 72
-_SMALL_LENGTHS = (8, 24, 40, 56)  # of bytes, which fall in the next pools up from that of integers
 _padding: list[object] = []
 
 
-def launch_workers(handle: int, libraries: list[str]) -> None:
+def launch_workers(descriptor: int, libraries: list[str]) -> None:
+    """Be the launcher: import these libraries for every worker to inherit, and serve on this descriptor."""
     for name in libraries:
         with suppress(ImportError):
             importlib.import_module(name)
     gc.freeze()  # or each fork's first collection would copy every page
-    limits.run_on_a_large_stack(lambda: _answer_requests(Connection(handle)))
+    limits.run_on_a_large_stack(lambda: _serve_as_the_launcher(Connection(descriptor)))
 
 
-def _answer_requests(connection: Connection) -> NoReturn:
-    """A request is the surroundings of a new worker, or the number of one to wait for."""
+def _serve_as_the_launcher(connection: Connection) -> NoReturn:
+    """Start a worker for each Surroundings, and wait for one given its number. When the connection closes, end all."""
     running = set[int]()
     with suppress(EOFError, ConnectionError):
         while True:
@@ -57,8 +55,9 @@ def _answer_requests(connection: Connection) -> NoReturn:
 
 
 def _launch(connection: Connection, surroundings: Surroundings, running: set[int]) -> int | OSError:
+    """Fork a worker on the two descriptors that follow the request, and return its number."""
     with socket.socket(fileno=os.dup(connection.fileno())) as control:
-        handle, errors = socket.recv_fds(control, 1, 2)[1]
+        requests, errors = socket.recv_fds(control, 1, 2)[1]
     try:
         if pid := os.fork():
             running.add(pid)
@@ -69,49 +68,53 @@ def _launch(connection: Connection, surroundings: Surroundings, running: set[int
             os.dup2(errors, 2)
             os.close(errors)
             os.environ.clear()
-            os.environ.update(surroundings.environment)
+            os.environ.update(surroundings.variables)
             os.chdir(surroundings.folder)
             sys.path[:] = surroundings.import_path or sys.path
             audit.start()
-            serve(handle)
+            serve(requests)
         finally:
             os._exit(0)
     except OSError as error:
         return error
     finally:
-        os.close(handle)
+        os.close(requests)
         os.close(errors)
 
 
-def serve(handle: int) -> None:
-    os.set_inheritable(handle, False)
-    connection = Connection(handle)
-    make_server, data_limit = pickle.loads(connection.recv_bytes())
+def serve(descriptor: int) -> None:
+    """Be a worker: set its limits, and then answer requests until the connection closes."""
+    os.set_inheritable(descriptor, False)
+    connection = Connection(descriptor)
+    limits.apply(pickle.loads(connection.recv_bytes()))
     faulthandler.enable()
     faulthandler.register(signal.SIGUSR1)  # asked for at a time-out
-    allow_deep_recursion()
-    platforms.set_limit(resource.RLIMIT_CORE, 0)
-    if not os.environ.get("MASKBENCH_SANITIZE"):  # a sanitizer reserves terabytes
-        platforms.set_limit(resource.RLIMIT_DATA, data_limit)
-    limits.adopt_orphans()
-    server, reply, pid = make_server(), dumps(Outcome()), os.getpid()
+    problem, entrant = ProblemServer(), EntrantServer()
+    reply, pid = dumps(Outcome()), os.getpid()
     while True:
         connection.send_bytes(reply)
-        request = connection.recv_bytes()
+        message = connection.recv_bytes()
         try:
-            name, *details = pickle.loads(request)
-            if name == FORK:
-                reply, pid = dumps(_fork()), os.getpid()
-            else:
-                reply = dumps(getattr(server, name)(*details))
+            request: Request = pickle.loads(message)
+            match request:
+                case Fork():
+                    reply, pid = dumps(_fork()), os.getpid()
+                case LoadProblem():
+                    reply = dumps(problem.load(request))
+                case CallHandle():
+                    reply = dumps(problem.call(request))
+                case LoadEntrant():
+                    reply = dumps(entrant.load(request))
+                case _:
+                    reply = dumps(entrant.answer(request))
         except BaseException as error:
-            reply = dumps(failure(error))
+            reply = dumps(outcome_of_error(error))
         if os.getpid() != pid:
             os._exit(0)  # the entrant forked, and only one of the two may reply
 
 
 def _fork() -> Outcome | ForkEnded:
-    """It returns at once in the fork, and in the worker when the fork has ended."""
+    """Fork the worker. This returns at once in the fork, and in the worker when the fork has ended."""
     gc.freeze()
     if (pid := os.fork()) == 0:
         _shift_the_heap()
@@ -126,11 +129,11 @@ def _fork() -> Outcome | ForkEnded:
 
 
 def _shift_the_heap() -> None:
-    """An array's alignment can change a call's time by a few percent, so no one layout may decide a whole race."""
-    for power, draw in zip(cycle(range(9)), os.urandom(_PADDING_BLOCKS), strict=False):
+    """Allocate random padding. Alignment can change a time by a few percent, so no one layout may decide a race."""
+    for power, draw in zip(cycle(range(9)), os.urandom(9 * 8), strict=False):  # eight blocks for each of nine powers
         _padding.append(bytes((256 + draw) * 2**power // 4))  # from 64 bytes to 32 KiB
     # Integers and other small objects come from pools, one for each size, and a pool that is nearly full is slower.
     for count in os.urandom(2):
         _padding.append([1000 + index for index in range(count)])  # Python shares the integers up to 256
-    for length, count in zip(_SMALL_LENGTHS, os.urandom(len(_SMALL_LENGTHS)), strict=True):
+    for length, count in zip((8, 24, 40, 56), os.urandom(4), strict=True):  # the next pools up from that of integers
         _padding.append([bytes(length) for _ in range(count)])

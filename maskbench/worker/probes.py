@@ -8,11 +8,12 @@ from contextlib import suppress
 from functools import cache
 from itertools import repeat
 from time import perf_counter, process_time, thread_time
-from typing import Any, NamedTuple
+from typing import Any
 
 from maskbench.contract import Args
 from maskbench.contract.resources import OutOfRange
 from maskbench.protocol.outcome import Outcome, clocked
+from maskbench.protocol.requests import Probe
 from maskbench.system.blame import is_users_file, place_of_error
 from maskbench.system.pages import mapped_bytes
 from maskbench.worker.peak_memory import peak, reset_peak
@@ -20,18 +21,6 @@ from maskbench.worker.peak_memory import peak, reset_peak
 _EMPTY_TURNS = 2000
 _LEAST_SHARE = 0.25  # of a time, that is left when our own cost is taken off
 _SCHEDULER_COUNTS = "/proc/thread-self/schedstat"
-
-Probe = Callable[[Callable[..., Any], Args], Outcome]
-
-
-class Runner(NamedTuple):
-    """How one way of running calls its entrant."""
-
-    # On what its way made of the input, under this probe. If asked, a file's top level is run again first.
-    run: Callable[[Any, bool, Probe], Outcome]
-    is_bare_call: bool = False  # the probe is given the entrant's own function, and the answer is as that returned it
-    open: Callable[[], None] = lambda: None  # runs a file's top level, for the calls that are not fresh
-    run_here: Callable[[Any], object] | None = None  # for its compiling, if `run` would do that in another process
 
 
 def _queued_nanoseconds() -> int:
@@ -68,6 +57,12 @@ def timed_lightly(function: Callable[..., Any], args: Args) -> Outcome:
     seconds = perf_counter() - start
     seconds = max(seconds - _clock_seconds(), seconds * _LEAST_SHARE)
     return Outcome(answer=answer, seconds=seconds, cpu_seconds=seconds)
+
+
+def warm_up_the_stopwatch() -> None:
+    """Run our own timing code often enough for Python to specialise it, so that no first call is charged for it."""
+    for _ in range(20):
+        timed_lightly(int, ())
 
 
 @cache
@@ -134,7 +129,7 @@ def _page_faults() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_minflt
 
 
-def failure(error: BaseException) -> Outcome:
+def outcome_of_error(error: BaseException) -> Outcome:
     if isinstance(error, OutOfRange) or type(error).__name__ == "OutOfRange":  # or that of another commit
         return Outcome("out_of_range", message=str(error))
     if isinstance(error, MemoryError):

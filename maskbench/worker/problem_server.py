@@ -4,12 +4,12 @@ import pickle
 import reprlib
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from maskbench.contract.values import ValueType
-from maskbench.protocol.handles import SHOWN_AS, Handle, swap_functions
+from maskbench.problems.loaded import LoadedProblem
+from maskbench.protocol.handles import Handle, swap_functions
 from maskbench.protocol.outcome import Outcome
+from maskbench.protocol.requests import CallHandle, LoadProblem
 from maskbench.system.blame import blaming_the_problem
 from maskbench.text.errors import BadInput
 from maskbench.worker.sealed_problem import with_sealed_values
@@ -18,37 +18,37 @@ _READERS = ("validator", "parser")  # these refuse bad input with a ValueError
 
 
 class ProblemServer:
-    """The process's own side. A refusal or a mistake comes back as the answer, to be raised by the harness."""
+    """Keeps a problem's functions. A refusal or a mistake goes back as the answer, for maskbench's process to raise."""
 
-    def __init__(self, place: str) -> None:
-        self.place = place
-        self.functions: list[Any] = []
+    def __init__(self) -> None:
+        self._place = ""
+        self._functions: list[Any] = []
+
+    def load(self, request: LoadProblem) -> Outcome:
+        self._place = request.place
         sys.dont_write_bytecode = True  # leave nothing in the user's folder
-
-    def load(self, pickled_loader: bytes, values_folder: Path) -> Outcome:
-        def keep(name: str, function: Any) -> Handle:
-            self.functions.append(function)
-            return Handle(len(self.functions) - 1, name)
-
         try:
-            problem = pickle.loads(pickled_loader)()
-            is_typed = type(problem.answer) is not ValueType
-            return Outcome(
-                answer=swap_functions(problem if is_typed else with_sealed_values(problem, values_folder), keep)
-            )
+            problem: LoadedProblem = pickle.loads(request.loader)()
+            problem = problem if problem.has_types else with_sealed_values(problem, request.values_folder)
         except BadInput as error:
             return Outcome(answer=error)
+        return Outcome(answer=swap_functions(problem, self._keep))
 
-    def call(self, handle: Handle, args: tuple[Any, ...]) -> Outcome:
-        doing = SHOWN_AS.get(handle.name, handle.name)
-        if handle.name == "accepts":  # which may not have foreseen some solution's answer
+    def _keep(self, field: str, function: Any) -> Handle:
+        self._functions.append(function)
+        return Handle(len(self._functions) - 1, field)
+
+    def call(self, request: CallHandle) -> Outcome:
+        handle, args = request.handle, request.args
+        doing = handle.shown_name
+        if handle.field == "accepts":  # which may not have foreseen some solution's answer
             doing = f"given the answer {reprlib.repr(args[1])} to {reprlib.repr(args[0])}, accepts"
         try:
-            with blaming_the_problem(doing, self.place):
+            with blaming_the_problem(doing, self._place):
                 try:
-                    result = self.functions[handle.index](*args)
+                    result = self._functions[handle.index](*args)
                 except ValueError as error:
-                    raise BadInput(error) if handle.name in _READERS else error from None
+                    raise BadInput(error) if handle.field in _READERS else error from None
                 return Outcome(answer=list(result) if isinstance(result, Iterator) else result)
         except BadInput as error:
             return Outcome(answer=error)

@@ -4,16 +4,18 @@ import ctypes
 import sys
 import threading
 
-DEEPEST_RECURSION = 50_000
-_FRAMES_IN_USE = 200
+DEEPEST_RECURSION = 50_000  # as docs/your-solution.md promises
+_FRAMES_IN_USE = 200  # more than the worker's own code takes
+_TESTED_VERSIONS = ((3, 12), (3, 13))  # the only ones that count calls through C; .ci/recursion tries each
 _C_CALLS_A_FRAME = 5  # functools.cache takes three
-_INTEGERS_SEARCHED = 24
+_INTEGERS_SEARCHED = 24  # the counts lie in the first 60 bytes of the thread's state
 
 
-def allow_deep_recursion() -> None:
+def allow_deep_recursion(through_c_too: bool) -> None:
+    """Raise Python's limit. Lifting the one on calls through C reaches into CPython, and is only for judges' files."""
     counts_a_level = 2 if sys.version_info < (3, 12) else 1  # there, functools.cache counts as a frame of its own
     sys.setrecursionlimit(counts_a_level * DEEPEST_RECURSION + _FRAMES_IN_USE)
-    if sys.version_info[:2] in ((3, 12), (3, 13)):
+    if through_c_too and sys.implementation.name == "cpython" and sys.version_info[:2] in _TESTED_VERSIONS:
         _lift_the_limit_on_c_calls()
         threading.setprofile(_at_the_start_of_a_thread)
 

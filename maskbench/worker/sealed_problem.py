@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from maskbench.comparing import Difference, difference_between
-from maskbench.contract import Args, Problem
+from maskbench.contract import Args
 from maskbench.drawing.recipes import Drawn, Recipe
 from maskbench.loading.short_form import INPUTS_AT_EACH_SIZE
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.blame import blaming_the_problem, definition_of, error_text, is_users_file, place_of
 from maskbench.text.errors import ProblemError
 from maskbench.text.wording import input_text, value_text
@@ -20,7 +21,7 @@ _LEAST_BYTES_TO_KEEP = 64 << 10
 _MOST_BYTES_FOR_SEVERAL = 8 << 20
 
 
-def with_sealed_values(problem: Problem, values_folder: Path) -> Problem:
+def with_sealed_values(problem: LoadedProblem, values_folder: Path) -> LoadedProblem:
     """This runs in the problem's own process."""
     large: dict[Recipe, Drawn] = {}  # which the check and the race share
 
@@ -87,8 +88,8 @@ def with_sealed_values(problem: Problem, values_folder: Path) -> Problem:
         workloads={name: replace(each, inputs=inputs) for name, each in problem.workloads.items()},
         accepts=accepts if problem.accepts else None,
         values_folder=values_folder,
-        sealed_difference=difference,
-        sealed_as_code=lambda args: as_code(unseal(args, may_share=True), values_folder.parent),
+        compare_sealed=difference,
+        input_as_code=lambda args: as_code(unseal(args, may_share=True), values_folder.parent),
     )
 
 

@@ -11,9 +11,10 @@ from typing import Any
 
 from maskbench.contract import Args
 from maskbench.protocol.outcome import Outcome, Steps
+from maskbench.protocol.requests import Probe
 from maskbench.system.blame import is_users_file
 from maskbench.transport.pickling import copied_caches, dumps
-from maskbench.worker.probes import Probe, timed
+from maskbench.worker.probes import timed
 
 _MOST_STEPS = 100_000
 _NOT_DATA = ("/proc/", "/sys/", "/dev/", "/usr/", "/etc/", "/System/", f"{sys.prefix}/", f"{sys.base_prefix}/")

@@ -9,6 +9,7 @@ from conftest import EXAMPLES, checked_by_name, cli, refusal, write_files
 from maskbench.checking.check import Options, check
 from maskbench.languages import open_solutions
 from maskbench.loading.problem_files import load_path
+from maskbench.reading.inputs import read_as_the_judges
 from maskbench.supervising.problem_process import open_problem
 from maskbench.text.errors import ProblemError
 
@@ -180,4 +181,4 @@ def test_a_judges_input_is_read_back_through_as_stdin(tmp_path, signature, as_st
     text = SUM.replace("items: list[int]", signature) + f"def as_stdin(a, k): return {as_stdin}"
     write_files(tmp_path, {"layout.py": text})
     problem = load_path(tmp_path / "layout.py")
-    assert problem.parse_judge_input(problem.judge.as_stdin(*args)) == args
+    assert read_as_the_judges(problem, problem.judge.as_stdin(*args)) == args

@@ -9,6 +9,7 @@ from conftest import cli, plant, variant_text, write_files
 from maskbench.checking.check import Options, check
 from maskbench.entrants.variants import read_variant, variant
 from maskbench.loading.problem_files import load_problem
+from maskbench.profiling.calls import count_calls
 from maskbench.supervising.worker import Worker
 
 RIGHT = """from maskbench.catalogue.packages import import_built_in
@@ -151,7 +152,7 @@ def test_pass_by_copy_never_gets_a_memo_hit():
 
     def work(name):
         with Worker(load_problem("can-i-win"), variant(load_problem("can-i-win"), name), 60) as worker:
-            return worker.count((10, 40), 10**6).work
+            return count_calls(worker, (10, 40), 10**6).work
 
     copied, sound = work("pass_by_copy"), work("dicts_per_goal")
     assert copied.calls == calls_with_no_memo(frozenset(range(1, 11)), 40)[0]

@@ -5,8 +5,6 @@ from conftest import checked_by_name, write_files
 
 from maskbench.checking.cases.choosing import Cases
 from maskbench.checking.check import Options, check, further_cases
-from maskbench.checking.explaining import slow_inputs
-from maskbench.checking.ruling import lengths
 from maskbench.checking.ruling.sources import open_sources
 from maskbench.drawing.generators import draw
 from maskbench.drawing.recipes import ALL_STYLES, Recipe
@@ -21,8 +19,8 @@ def generate(size, rng): return [rng.randrange(1000) for _ in range(size)]
 
 
 @pytest.fixture
-def checked(tmp_path, monkeypatch):
-    monkeypatch.setattr(lengths, "FURTHER_COUNTS", (50, 200, 1500))
+def checked(tmp_path, spending):
+    spending(further_cases=(50, 200, 1500))
 
     def result_for(body, problem=PROBLEM, **options):
         solution = f"import os\nfrom scripted_clock import spend\ndef solve(items):\n  {body}\n  return sum(items)"
@@ -68,8 +66,8 @@ def test_a_reference_that_fails_on_a_further_case_blames_nobody(checked):
 
 
 @pytest.mark.parametrize(("seconds", "verdict"), [(1, "ok"), (11, "timeout")])
-def test_a_slow_input_is_named(checked, monkeypatch, seconds, verdict):
-    monkeypatch.setattr(slow_inputs, "SHORT_SECONDS", 2)
+def test_a_slow_input_is_named(checked, spending, seconds, verdict):
+    spending(search_seconds=2)
     result = checked(f"spend({seconds} if len(items) == 30 and items[3:20] == sorted(set(items[3:20])) else 1e-4)")
     assert result.verdict == verdict and [each.code for each in result.diagnosis] == ["slow_input"]
     assert result.slowest.median_seconds == pytest.approx(1e-4, rel=0.01) and len(result.slowest.input[0]) == 30

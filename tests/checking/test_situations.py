@@ -117,6 +117,7 @@ def test_the_evidence_names_each_source(tmp_path):
         "largest_size": 6,
         "unverified_sizes": [],
         "expected_from": None,
+        "incomparable": 0,
     }
     shown = "1 with known answers, 2 with the reference, 4 with trusted variants; up to size 6"
     assert shown in cli("check", ".", "mine.py", cwd=tmp_path).stdout

@@ -4,7 +4,7 @@ import pytest
 from conftest import write_files
 
 from maskbench.contract import resources
-from maskbench.system import cgroups
+from maskbench.system import capacity, cgroups
 
 GIB = 1 << 30
 
@@ -57,7 +57,7 @@ def test_a_system_with_no_groups(tmp_path):
 def test_the_limits_are_obeyed(monkeypatch):
     monkeypatch.delenv("MASKBENCH_THREADS", raising=False)
     monkeypatch.setattr(cgroups, "cpu_quotas", lambda: [4.0, 0.5])
-    monkeypatch.setattr(resources, "_cores_paid_for", resources._cores_paid_for.__wrapped__)
+    monkeypatch.setattr(capacity, "_cores_paid_for", capacity._cores_paid_for.__wrapped__)
     monkeypatch.setattr(cgroups, "memory_room", lambda: [100 << 20])
     assert resources.thread_count() == 1
     with pytest.raises(resources.OutOfRange, match="100 MiB is available"):

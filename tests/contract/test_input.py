@@ -13,6 +13,7 @@ from maskbench.catalogue.problems import problem_names
 from maskbench.checking.cases.case import Case
 from maskbench.checking.cases.files import read_cases
 from maskbench.loading.problem_files import load_problem
+from maskbench.reading.inputs import read_input
 from maskbench.text.errors import BadInput
 from maskbench.text.files import read_text
 
@@ -21,7 +22,7 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"]
 
 
 def parse(problem, text):
-    return load_problem(problem).parse(text)
+    return read_input(load_problem(problem), text)
 
 
 @pytest.mark.parametrize(
@@ -227,9 +228,11 @@ def test_solver_takes_arrays_and_keywords_and_validates():
 def test_a_judges_input_whose_lines_are_cut_elsewhere_is_refused():
     partition, notes = load_problem("partition"), []
     with pytest.raises(ValueError, match="k = 1, but its lines are cut elsewhere"):
-        partition.parse("4\n1 2 3 5\n2\n")
-    assert partition.parse("3 1\n2 5 2\n", notes.append) == ([2, 5, 2], 1) and not notes
-    assert partition.parse("3\n1\n2\n5\n2", notes.append) == ([2, 5, 2], 1) and "nums = [2,5,2], k = 1" in notes[0]
+        read_input(partition, "4\n1 2 3 5\n2\n")
+    assert read_input(partition, "3 1\n2 5 2\n", notes.append) == ([2, 5, 2], 1) and not notes
+    assert (
+        read_input(partition, "3\n1\n2\n5\n2", notes.append) == ([2, 5, 2], 1) and "nums = [2,5,2], k = 1" in notes[0]
+    )
 
 
 @pytest.mark.parametrize(
@@ -252,4 +255,4 @@ def test_a_wrong_count_in_a_judges_input_is_named(problem, text, blames_counts):
 
 def test_a_header_above_a_list_of_strings_is_no_item():
     notes = []
-    assert load_problem("all-keys").parse("grid\n@..a\n", notes.append) == (["@..a"],) and "header" in notes[0]
+    assert read_input(load_problem("all-keys"), "grid\n@..a\n", notes.append) == (["@..a"],) and "header" in notes[0]

@@ -2,14 +2,15 @@
 
 import pytest
 
-from maskbench.contract import Boolean, Integer, ListOf, Problem, Text
+from maskbench.contract import Boolean, Integer, ListOf, Text
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.reading.printed import parse_output
 
 ROWS, WORDS = ListOf(ListOf(Integer())), ListOf(Text())
 
 
 def is_right(kind, printed, expected):
-    return Problem(title="", parameters=(), answer=kind, workloads={}).is_right(
+    return LoadedProblem(title="", parameters=(), answer=kind, workloads={}).is_right(
         (), parse_output(kind, printed), expected
     )
 

@@ -9,6 +9,7 @@ from conftest import refusal
 from typer.testing import CliRunner
 
 from maskbench import solver
+from maskbench.analysis.statistics import Ratio
 from maskbench.catalogue.problems import problem_names
 from maskbench.changes.history import built_in as history
 from maskbench.cli import app
@@ -50,7 +51,7 @@ def test_benchmark_gives_a_number(name):
 def test_only_a_rerun_confirms_a_change(tmp_path, monkeypatch):
     commits = [letter * 40 for letter in "abc"]
     stored = {
-        "toy.steady.time_w": (1.0, 1.1, 0.9),
+        "toy.steady.time_w": (1.0, 1.1, 0.95),
         "toy.added.time_w": (float("nan"), 5.0, 5.0),
         "toy.slowed.time_w": (2.0, 2.0, 6.0),
         "toy.noisy.time_w": (1.0, 1.0, 1.7),
@@ -68,18 +69,19 @@ def test_only_a_rerun_confirms_a_change(tmp_path, monkeypatch):
         (tmp_path / f"box/{2 - index}.json").write_text(json.dumps(record))
     reruns = []
 
-    def rerun(before, after, names):
-        reruns.append((before, after, names))
-        return {("box", "env", "toy.slowed.time_w"): 2.9, ("box", "env", "toy.noisy.time_w"): 1.02}
+    def race_commits(before, after, group, factor):
+        reruns.append((before, after, {series.variant for series in group}))
+        found = {"slowed": 2.9, "noisy": 1.02}
+        return [Ratio(ratio := found[series.variant], 0.99 * ratio, 1.01 * ratio, 9) for series in group]
 
     monkeypatch.setattr(repository, "subjects_and_dates", lambda *args: dict.fromkeys(commits, ("A subject", "")))
-    monkeypatch.setattr(history, "_rerun", rerun)
+    monkeypatch.setattr(history, "_race_commits", race_commits)
     monkeypatch.setattr(history, "_REMEMBERED", tmp_path / "remembered.json")
     for _ in range(2):
         read = history.read_history(tmp_path)
-        history._confirm_changes(read, print)
+        history._confirm_changes(read, 1.2, print)
         assert [s.variant for s in read.series for change in s.changes if change.confirmed] == ["slowed"]
-    assert reruns == [(commits[1], commits[2], {"toy.slowed.time_w", "toy.noisy.time_w"})]
+    assert reruns == [(commits[1], commits[2], {"slowed", "noisy"})]
     seconds = {series.variant: list(series.seconds.values()) for series in read.series}
     assert (seconds["added"], seconds["slowed"], seconds["new_inputs"]) == ([5, 5], [2, 2, 6], [9])
 

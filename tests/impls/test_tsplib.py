@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from maskbench.loading.problem_files import load_problem
+from maskbench.reading.inputs import read_input
 from maskbench.text.errors import BadInput
 
 TSP = load_problem("tsp")
@@ -37,7 +38,7 @@ def points(kind, *lines):
     ],
 )
 def test_every_weight_format(form, weights):
-    assert TSP.parse(explicit(form, weights)) == (COSTS,)
+    assert read_input(TSP, explicit(form, weights)) == (COSTS,)
 
 
 @pytest.mark.parametrize(
@@ -55,12 +56,12 @@ def test_every_weight_format(form, weights):
     ],
 )
 def test_distances(kind, a, b, distance):
-    assert TSP.parse(points(kind, f" 2 {b}", f"1\t{a}")) == ([[0, distance], [distance, 0]],)
+    assert read_input(TSP, points(kind, f" 2 {b}", f"1\t{a}")) == ([[0, distance], [distance, 0]],)
 
 
 @pytest.mark.parametrize("text", ["[[0,1],[2,0]]", "0 1\n2 0", "2\n0 1\n2 0\n", "2 0 1 2 0", "0,1\r\n2,0\r\n"])
 def test_a_matrix_and_the_judges_form(text):
-    assert TSP.parse(text) == ([[0, 1], [2, 0]],)
+    assert read_input(TSP, text) == ([[0, 1], [2, 0]],)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ def test_a_matrix_and_the_judges_form(text):
 )
 def test_refusals(text, cause):
     with pytest.raises(BadInput, match=cause):
-        TSP.parse(text)
+        read_input(TSP, text)
 
 
 @given(st.integers(1, 7), st.data())
@@ -88,14 +89,16 @@ def test_any_matrix_survives_any_wrapping(cities, data):
     costs = [[0 if a == b else data.draw(st.integers(-(10**9), 10**9)) for b in range(cities)] for a in range(cities)]
     gaps = st.sampled_from([" ", "\n", "\t", "  \r\n ", "\n\n"])
     weights = "".join(f"{cost}{data.draw(gaps)}" for row in costs for cost in row)
-    assert TSP.parse(explicit("FULL_MATRIX", weights, cities)) == (costs,)
+    assert read_input(TSP, explicit("FULL_MATRIX", weights, cities)) == (costs,)
 
 
 @given(st.sampled_from([explicit("UPPER_ROW", "1 2 3 4 5 6"), points("GEO", "1 0 0", "2 3 4")]), st.data())
 def test_a_damaged_file_is_read_or_refused(text, data):
     start, length = data.draw(st.integers(0, len(text))), data.draw(st.integers(0, 12))
     with suppress(BadInput):
-        [costs] = TSP.parse(text[:start] + data.draw(st.text("019-.e: \nE_", max_size=6)) + text[start + length :])
+        [costs] = read_input(
+            TSP, text[:start] + data.draw(st.text("019-.e: \nE_", max_size=6)) + text[start + length :]
+        )
         assert all(len(row) == len(costs) and all(type(cost) is int for cost in row) for row in costs)
 
 
@@ -111,6 +114,6 @@ def test_a_damaged_file_is_read_or_refused(text, data):
 )
 def test_nothing_that_bears_on_the_costs_is_ignored(extra, cause):
     text = "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 3 4\n"
-    assert load_problem("tsp").parse(text) == ([[0, 5], [5, 0]],)
+    assert read_input(load_problem("tsp"), text) == ([[0, 5], [5, 0]],)
     with pytest.raises(ValueError, match=cause):
-        load_problem("tsp").parse(text + extra)
+        read_input(load_problem("tsp"), text + extra)

@@ -10,8 +10,10 @@ from conftest import need, running_with, wait_until
 from maskbench.checking.cases.case import Case
 from maskbench.checking.ruling.evidence import result_of
 from maskbench.checking.ruling.trials import try_cases
-from maskbench.contract import Integer, ListOf, Parameter, Problem, Text
+from maskbench.contract import Integer, ListOf, Parameter, Text
 from maskbench.languages import open_solutions
+from maskbench.problems.loaded import LoadedProblem
+from maskbench.protocol.requests import Time
 from maskbench.supervising.worker import Worker
 
 TOOLS = {"java": ["javac"], "js": ["node"], "go": ["go"]}
@@ -81,7 +83,7 @@ def no_spare_core(monkeypatch):
 
 def toy(*kinds, answer):
     parameters = tuple(Parameter(f"p{index}", kind) for index, kind in enumerate(kinds))
-    return Problem(name="toy", title="Toy", parameters=parameters, answer=answer, workloads={})
+    return LoadedProblem(name="toy", title="Toy", parameters=parameters, answer=answer, workloads={})
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -122,7 +124,7 @@ def test_state_lasts_between_cases_and_never_into_a_timed_call(tmp_path, name):
         assert [worker.check((1,)).answer for _ in range(2)] == [1, 8]
         assert worker.check((2**40 if name == "a.java" else 2**70,)).verdict == "out_of_range"
         assert worker.hold([(1,)]).verdict == "ok"
-        assert [worker.time(0, 0.01).answer for _ in range(2)] == [1, 1]
+        assert [worker.ask(Time(0, 0.01)).answer for _ in range(2)] == [1, 1]
         assert entrant.runnable.has_jit == (name != "a.go") and entrant.file.toolchain[-1].isdigit()
 
 

@@ -5,8 +5,9 @@ from conftest import need
 from hypothesis import given
 from hypothesis import strategies as st
 
-from maskbench.contract import Boolean, Integer, ListOf, Parameter, Problem, Text
+from maskbench.contract import Boolean, Integer, ListOf, Parameter, Text
 from maskbench.languages import open_solutions
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.supervising.worker import Worker
 
 TOOLS = {"java": ["javac"], "js": ["node"], "go": ["go"]}
@@ -45,7 +46,7 @@ def test_round_trip(tmp_path, monkeypatch, name):
         "words": (Text(), st.text(characters, max_size=6)),
         "flags": (Boolean(), st.booleans()),
     }[shape]
-    problem = Problem(
+    problem = LoadedProblem(
         name="same", title="", parameters=(Parameter("x", ListOf(kind)),), answer=ListOf(kind), workloads={}
     )
     (path := tmp_path / name).write_text(FILES[name])

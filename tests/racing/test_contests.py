@@ -1,14 +1,16 @@
 """What the race makes of entrants that are close, slow or wrong."""
 
+from dataclasses import replace
+
 import pytest
 from conftest import plant, variant_text, write_files
 
 from maskbench import Result
+from maskbench.effort import effort_of
 from maskbench.entrants.variants import variants
 from maskbench.languages import open_solutions
 from maskbench.loading.problem_files import load_path
-from maskbench.racing.race import as_a_survey, found_fault, race, settings_for
-from maskbench.racing.sets import Effort
+from maskbench.racing.race import found_fault, race
 from maskbench.report.findings import findings
 from maskbench.report.notes import survey_note
 
@@ -33,15 +35,17 @@ SPIN = "import time\ndef spin(seconds):\n  end = time.thread_time() + seconds\n 
 
 @pytest.fixture
 def raced(tmp_path):
-    def run(planted, files=None, sizes=(5, 10), ranked_size=10, limit=10, effort=None, headers=None, is_survey=False):
+    def run(
+        planted, files=None, sizes=(5, 10), ranked_size=10, limit=10, extra_seconds=0, headers=None, is_survey=False
+    ):
         (tmp_path / "problem.py").write_text(PROBLEM.format(sizes=sizes, ranked_size=ranked_size))
         for name, body in planted.items():
             plant(tmp_path, variant_text(body, size=3).replace("Time:", (headers or {}).get(name, "Time:")), name)
         write_files(tmp_path / "yours", files or {})
         problem = load_path(tmp_path)
         with open_solutions(problem, [tmp_path / "yours" / name for name in files or () if "/" not in name]) as yours:
-            settings = as_a_survey(settings_for(False)) if is_survey else settings_for(False, limit)
-            results = race([(problem, variants(problem) + yours)], settings, effort=effort or Effort(0))
+            effort = effort_of("survey") if is_survey else effort_of("usual", call_limit=limit)
+            results = race([(problem, variants(problem) + yours)], replace(effort, most_seconds=extra_seconds))
         return results, {(cell.entrant, cell.size): cell for cell in results.problems[0].workloads[0].cells}
 
     return run
@@ -66,7 +70,7 @@ def test_close_entrants_get_more_processes_than_distant_ones(raced, tmp_path):
     log = f"import os\n{work.format(0.002)}".replace(
         "return", f"return os.makedirs(f'{tmp_path}/pids/{{os.getpid()}}', exist_ok=True) or"
     )
-    results, cells = raced({"a": log, "b": work.format(0.0022), "far": work.format(0.02)}, effort=Effort(90))
+    results, cells = raced({"a": log, "b": work.format(0.0022), "far": work.format(0.02)}, extra_seconds=90)
     assert len(cells["a", 10].samples) == len(cells["b", 10].samples) >= 8
     assert (len(cells["far", 10].samples), len(cells["a", 5].samples)) == (3, 1)
     assert len(list((tmp_path / "pids").iterdir())) > len(cells["a", 10].samples)
@@ -86,7 +90,7 @@ def solve(n):
     return n
 """
     steady = SPEND + "def solve(n): return spend(0.06) or n"
-    results, cells = raced({"steady": steady, "unlucky": unlucky}, effort=Effort(90))
+    results, cells = raced({"steady": steady, "unlucky": unlucky}, extra_seconds=90)
     assert cells["unlucky", 10].samples[0].cpu == [[pytest.approx(0.198)]]
     found = Result(results).versus("unlucky", "steady")
     assert (found.ruling, found.ratio) == ("slower", pytest.approx(1.1, rel=0.01))

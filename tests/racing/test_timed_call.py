@@ -32,8 +32,8 @@ def compared(one, other=work, sizes=(10,), generate=lambda size, rng: size, **op
 
 
 @pytest.fixture(autouse=True)
-def few_sets(monkeypatch):
-    monkeypatch.setattr("maskbench.racing.race._MOST_SETS", 3)
+def few_sets(monkeypatch, spending):
+    spending(most_sets=3)
     monkeypatch.setattr("maskbench.checking.cases.generated._CASES_AT_SMALL_SIZES", (2,) * 8)
 
 

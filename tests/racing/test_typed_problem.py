@@ -8,10 +8,11 @@ from conftest import plant, variant_text
 from maskbench import results
 from maskbench.checking.cases.files import read_cases
 from maskbench.checking.check import Options, check
+from maskbench.effort import effort_of
 from maskbench.entrants.variants import variants
 from maskbench.languages import open_solutions
 from maskbench.loading.problem_files import load_path
-from maskbench.racing.race import race, settings_for
+from maskbench.racing.race import race
 from maskbench.report import write_report
 
 PROBLEM = """
@@ -76,7 +77,7 @@ def test_check_race_results_and_report(problem, tmp_path):
         (tmp_path / name).write_text(text)
     with open_solutions(problem, [tmp_path / name for name in files]) as solutions:
         save = partial(results.save, tmp_path / "results.json")
-        race([(problem, variants(problem) + solutions)], settings_for(False), save, print)
+        race([(problem, variants(problem) + solutions)], effort_of("usual"), save, print)
     run = results.load(tmp_path / "results.json")
     [record] = run.problems
     ranked = {cell.entrant for cell in record.workloads[0].cells if (cell.size, cell.status) == (600, "ok")}

@@ -7,6 +7,7 @@ import pytest
 from maskbench.languages import open_solutions
 from maskbench.loading.problem_files import load_problem
 from maskbench.protocol.outcome import clocked
+from maskbench.protocol.requests import Time
 from maskbench.supervising.worker import Worker
 from maskbench.system.usage import Meter, Usage
 
@@ -84,6 +85,6 @@ def test_no_full_collection_comes_between_the_repeats_of_a_short_call(tmp_path):
     log = "with open(__file__ + '.log', 'a') as log: print(gc.get_stats()[2]['collections'], file=log)"
     body = f"import gc, scripted_clock\ndef solve(n, k):\n  {log}\n  scripted_clock.spend(0.1)\n  return 16"
     with worker_for(tmp_path / "a.py", body, limit=10) as worker:
-        assert worker.hold([(3, 2)]).verdict == worker.time(0, 0.5).verdict == "ok"
+        assert worker.hold([(3, 2)]).verdict == worker.ask(Time(0, 0.5)).verdict == "ok"
     full_collections = (tmp_path / "a.py.log").read_text().split()
     assert len(full_collections) > 2 and len(set(full_collections)) == 1

@@ -17,7 +17,8 @@ from maskbench.changes.judging import Matter, Ruling, rule_on
 from maskbench.changes.on_a_side import listed_names, verdicts_on
 from maskbench.changes.pairs import Pair
 from maskbench.changes.remaking import SidesProblem, sides_problem
-from maskbench.contract import Problem
+from maskbench.contract import Problem as Problem
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.sides import repository
 from maskbench.sides.making import side_maker
 from maskbench.sides.opened import missed_files_note, require_its_own_files
@@ -151,7 +152,7 @@ def _rule_on_job(gate: _Gate, job: FoundJob, base_lists: list[str] | None) -> li
     return rows + _removed(gate, job, [name for name in base_lists or () if name not in names])
 
 
-def _pairs_of(new: Side, at_the_base: SidesProblem, job: FoundJob, problem: Problem) -> Iterator[Pair]:
+def _pairs_of(new: Side, at_the_base: SidesProblem, job: FoundJob, problem: LoadedProblem) -> Iterator[Pair]:
     if job.has_variants:
         earlier = pairs.variants_in(at_the_base.side, job.path)
         yield from (pairs.pair_of(each, earlier.get(name)) for name, each in pairs.variants_in(new, job.path).items())
@@ -161,7 +162,7 @@ def _pairs_of(new: Side, at_the_base: SidesProblem, job: FoundJob, problem: Prob
 
 
 def _rule_on_pairs(
-    gate: _Gate, job: FoundJob, problem: Problem, found: list[Pair], base_lists: list[str] | None
+    gate: _Gate, job: FoundJob, problem: LoadedProblem, found: list[Pair], base_lists: list[str] | None
 ) -> Iterator[GateRow]:
     def is_wrong_at_the_base(name: str) -> bool:
         return _is_ours(gate.root, job) or verdicts_on(gate.old, job, name) == ["wrong"]
@@ -176,7 +177,7 @@ def _rule_on_pairs(
             yield from (GateRow(job.name, name, ruling) for ruling in rule_on(matter))
 
 
-def _changed_tolerance(gate: _Gate, job: FoundJob, problem: Problem, at_the_base: SidesProblem) -> list[GateRow]:
+def _changed_tolerance(gate: _Gate, job: FoundJob, problem: LoadedProblem, at_the_base: SidesProblem) -> list[GateRow]:
     """Rule on a TOLERANCE that is imported from the project, since a change could loosen it to excuse itself."""
     if problem.tolerance is not None and problem.functions and gate.is_selected(job, ""):
         with suppress(ProblemError):  # the rulings on its functions say that the base cannot run it

@@ -11,11 +11,10 @@ from pathlib import Path
 
 from maskbench.catalogue.header import variant_files
 from maskbench.changes.gate.dependencies import dependencies
-from maskbench.changes.pairs import Pair, pair_of
+from maskbench.changes.pairs import Pair, built_in_variants, pair_of
 from maskbench.compiling.stale import BuildError, binary_of, refresh
 from maskbench.entrants.variants import read_variant
 from maskbench.sides.side import Side
-from maskbench.system.checkout import is_checkout
 
 
 def changed_pairs(old: Side, folder: Path) -> tuple[list[str], list[Pair]]:
@@ -27,8 +26,7 @@ def changed_pairs(old: Side, folder: Path) -> tuple[list[str], list[Pair]]:
             with suppress(BuildError, OSError):  # the check reports a failed build
                 refresh(folder, kernel)
                 shutil.copy(binary_of(kernel), old.place_of(folder))
-    checkout = old.checkout if is_checkout(old.checkout) else None
-    earlier = {file.stem: read_variant(file, checkout) for file in variant_files(old.place_of(folder))}
+    earlier = built_in_variants(old, folder)
     return [file.stem for file in files], [pair_of(read_variant(file), earlier.get(file.stem)) for file in changed]
 
 

@@ -1,11 +1,11 @@
-"""The history of our own variants, from the asv suite in a checkout. A large change is confirmed by a rerun."""
+"""The history of our own variants, from the asv suite in a checkout. A step is confirmed by the gate's own race."""
 
 import json
-import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -13,17 +13,20 @@ from maskbench import results
 from maskbench.analysis.statistics import Ratio
 from maskbench.changes.history import asv_site
 from maskbench.changes.history.running import Key, record_machine, run_asv, stored_times
+from maskbench.changes.judging import Matter, rule_on
+from maskbench.changes.pairs import built_in_variants, pair_of
 from maskbench.changes.steps import is_a_step
 from maskbench.entrants.variants import variant
 from maskbench.loading.problem_files import load_problem
 from maskbench.racing.provenance import is_dirty
 from maskbench.results import Change, History, Series
 from maskbench.sides import repository
+from maskbench.sides.making import side_maker
+from maskbench.sides.side import Side
+from maskbench.supervising.launcher import shared_launcher
 from maskbench.system.checkout import ROOT, require_checkout
 from maskbench.text.errors import BadInput
 
-THRESHOLD = 1.5  # asv times each commit apart from the others, so a smaller step may be noise
-_RERUN_ROUNDS = 4
 _ONCE_IN_THE_MATRIX = (
     "-graphillion2.1"  # version 1.0's environments have this in their names, and are otherwise the same
 )
@@ -35,7 +38,7 @@ def asv(*args: str) -> bool:
     return run_asv(ROOT, *args)
 
 
-def track(asked: str | None, problems: list[str], say: Callable[[str], None]) -> tuple[History, bool]:
+def track(asked: str | None, problems: list[str], factor: float, say: Callable[[str], None]) -> tuple[History, bool]:
     """The history of everything measured so far, and whether every benchmark asked for gave a number."""
     require_checkout("history")
     commits = repository.commits_in(ROOT, asked)
@@ -52,7 +55,7 @@ def track(asked: str | None, problems: list[str], say: Callable[[str], None]) ->
             measured_all &= asv("run", f"HASHFILE:{hashes.name}", "--bench", selection, "--skip-existing-successful")
     config = json.loads(_CONFIG.read_text())
     history = read_history(ROOT / config["results_dir"])
-    _confirm_changes(history, say)
+    _confirm_changes(history, factor, say)
     results_folder = ROOT / config["results_dir"]
     if history.series and asv_site.publish(ROOT, config["project"], results_folder, ROOT / config["html_dir"]):
         say(f"asv's site is in {config['html_dir']}: serve it with `asv preview`.")
@@ -103,33 +106,56 @@ def _key(series: Series) -> Key:
     )
 
 
-def is_confirmed(ratio: float, rerun_ratio: float | None) -> bool:
-    """The two measurements stand for the ends of an interval."""
-    both = (ratio, rerun_ratio or 1)
-    return is_a_step(Ratio(ratio, min(both), max(both), sets=2), THRESHOLD)
-
-
-def _confirm_changes(history: History, say: Callable[[str], None]) -> None:
+def _confirm_changes(history: History, factor: float, say: Callable[[str], None]) -> None:
+    """Race each variant across each step that asv's times suggest, since asv times the commits apart."""
     earlier = results.load(_REMEMBERED) if _REMEMBERED.exists() else None
-    reruns = {
-        (_key(series), change.before, change.after): change.rerun_ratio
+    known = {
+        (_key(series), change.before, change.after): change
         for series in (earlier.series if isinstance(earlier, History) else [])
         for change in series.changes
+        if change.rerun_ratio
     }
-    steps: dict[tuple[str, str], list[tuple[Series, float]]] = defaultdict(list)
+    suspects: dict[tuple[str, str], list[Series]] = defaultdict(list)
     for series in history.series:
         for (before, old), (after, new) in pairwise(series.seconds.items()):
-            if max(new / old, old / new) >= THRESHOLD:
-                steps[before, after].append((series, new / old))
-    for (before, after), suspects in steps.items():
-        if names := {_key(s)[2] for s, _ in suspects if not reruns.get((_key(s), before, after))}:
-            say(f"Rerunning {len(names)} benchmarks at {before[:8]} and {after[:8]}, interleaved.")
-            reruns |= {(key, before, after): ratio for key, ratio in _rerun(before, after, names).items()}
-        for series, ratio in suspects:
-            again = reruns.get((_key(series), before, after))
-            series.changes.append(Change(before, after, ratio, again, is_confirmed(ratio, again)))
+            if max(new / old, old / new) > factor:
+                suspects[before, after].append(series)
+    for (before, after), group in suspects.items():
+        unknown = [series for series in group if (_key(series), before, after) not in known]
+        if unknown:
+            say(f"Racing {len(unknown)} benchmarks at {before[:8]} and {after[:8]}.")
+        raced = dict(
+            zip(map(_key, unknown), _race_commits(before, after, unknown, factor) if unknown else [], strict=True)
+        )
+        for series in group:
+            change = Change(before, after, series.seconds[after] / series.seconds[before], None, confirmed=False)
+            if ratio := raced.get(_key(series)):
+                change.rerun_ratio, change.confirmed = ratio.value, is_a_step(ratio, factor)
+            series.changes.append(known.get((_key(series), before, after), change))
     _REMEMBERED.parent.mkdir(exist_ok=True)
     results.save(_REMEMBERED, history)
+
+
+def _race_commits(before: str, after: str, group: list[Series], factor: float) -> list[Ratio | None]:
+    """Return each variant's time at the later commit over that at the earlier, or None where it cannot be had."""
+    with side_maker(ROOT, [], []) as maker, shared_launcher():
+        sides = maker.check_out(after, before)
+        return [_race_variant(series, sides, factor) for series in group]
+
+
+def _race_variant(series: Series, sides: list[Side], factor: float) -> Ratio | None:
+    if series.size is None:  # the checkout no longer has it
+        return None
+    problem = load_problem(series.problem)
+    assert problem.folder
+    new, old = (built_in_variants(side, problem.folder).get(series.variant) for side in sides)
+    if not (new and old):
+        return None
+    sizes = [series.size]
+    workload = replace(problem.workloads[series.workload], sizes=sizes, full_sizes=sizes, ranked_size=series.size)
+    pair = pair_of(*(replace(each, header=each.header._replace(comfortable_size=series.size)) for each in (new, old)))
+    matter = Matter(replace(problem, workloads={series.workload: workload}), pair, factor, True, False, lambda: True)
+    return next((each.timing.ratio for each in rule_on(matter) if each.timing), None)
 
 
 def config_for_trial(folder: Path) -> str:
@@ -139,16 +165,3 @@ def config_for_trial(folder: Path) -> str:
     paths["install_command"] = [each.replace("{conf_dir}", str(ROOT)) for each in config["install_command"]]
     (trial := folder / "asv.conf.json").write_text(json.dumps({**config, **paths, "results_dir": f"{folder}/results"}))
     return str(trial)
-
-
-def _rerun(before: str, after: str, names: set[str]) -> dict[Key, float]:
-    with tempfile.TemporaryDirectory() as scratch:
-        selection = f"^({'|'.join(map(re.escape, names))})$"
-        rounds = ("--interleave-rounds", "--attribute", f"rounds={_RERUN_ROUNDS}")
-        asv("continuous", "--config", config_for_trial(Path(scratch)), *rounds, "--bench", selection, before, after)
-        times = {(key, commit): seconds for key, commit, seconds in _timings(Path(scratch, "results"))}
-    return {
-        key: new / times[key, before]
-        for (key, commit), new in times.items()
-        if commit == after and (key, before) in times
-    }

@@ -18,8 +18,7 @@ from maskbench.changes.judging import Matter, Ruling, rule_on
 from maskbench.changes.on_a_side import verdicts_on
 from maskbench.changes.remaking import sides_problem
 from maskbench.changes.steps import is_a_step
-from maskbench.contract import Problem
-from maskbench.contract.problem import FunctionCode
+from maskbench.problems.loaded import FunctionCode, LoadedProblem
 from maskbench.results import HISTORY_VERSION, Change, History, Series
 from maskbench.sides import repository
 from maskbench.sides.making import SideMaker, side_maker
@@ -130,7 +129,7 @@ def _repeat_the_last(series: Series, before: str, commit: str) -> None:
         series.gaps[commit] = series.gaps[before]
 
 
-def _time_one(problem: Problem, tracked: Tracked, side: Side, factor: float) -> None:
+def _time_one(problem: LoadedProblem, tracked: Tracked, side: Side, factor: float) -> None:
     """Give the function a time at this side's commit, or a gap."""
     series, earlier, commit = tracked.series, tracked.last_side, side.commit
     assert commit
@@ -152,7 +151,7 @@ def _time_one(problem: Problem, tracked: Tracked, side: Side, factor: float) -> 
     tracked.last_side = side
 
 
-def _ruling(problem: Problem, tracked: Tracked, side: Side, earlier: Side, factor: float) -> Ruling:
+def _ruling(problem: LoadedProblem, tracked: Tracked, side: Side, earlier: Side, factor: float) -> Ruling:
     job, name = tracked.job, tracked.code.name
     assert side.commit and earlier.commit
     accepted = selection.accepted_in_commits(side.working, earlier.commit, side.commit)

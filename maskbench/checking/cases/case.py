@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from maskbench.contract import Args, Problem
+from maskbench.contract import Args
 from maskbench.drawing.recipes import Recipe
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.results.verdicts import Source
 from maskbench.transport.answers import UNKNOWN
 
@@ -27,11 +28,11 @@ class Case:
     source: Source | None = None  # of `expected`, once the sources have been asked
     key: CaseKey = field(default_factory=CaseKey, compare=False)
 
-    def size(self, problem: Problem) -> int:
+    def size(self, problem: LoadedProblem) -> int:
         return self.recipe.size if self.recipe else problem.size_of(*self.args)
 
 
-def in_order(problem: Problem, cases: Iterable[Case]) -> list[Case]:
+def in_order(problem: LoadedProblem, cases: Iterable[Case]) -> list[Case]:
     return sorted(cases, key=lambda case: problem.order(*case.args))
 
 

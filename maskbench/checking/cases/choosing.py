@@ -5,13 +5,13 @@ from functools import cached_property
 from maskbench.checking.cases.case import Case, in_order
 from maskbench.checking.cases.generated import generated_cases
 from maskbench.comparing.tolerance import as_written
-from maskbench.contract import Problem
 from maskbench.entrants.policy import Policy
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.transport.answers import plain
 
 
 class Cases:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: LoadedProblem) -> None:
         self.problem = problem
 
     def for_policy(self, policy: Policy) -> list[Case]:
@@ -47,8 +47,8 @@ class Cases:
         return stated_cases(self.problem)
 
 
-def stated_cases(problem: Problem) -> list[Case]:
+def stated_cases(problem: LoadedProblem) -> list[Case]:
     """Those whose answers the problem states."""
     pairs = list(problem.edge_cases())
-    pairs += [problem.example] if problem.example and not problem.values_folder and problem.example not in pairs else []
+    pairs += [problem.example] if problem.example and problem.example not in pairs else []
     return [Case(args, as_written(plain(expected))) for args, expected in pairs]

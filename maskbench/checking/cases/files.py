@@ -11,9 +11,11 @@ from typing import Any
 
 from maskbench.checking.cases.case import Case, in_order
 from maskbench.comparing.tolerance import as_written
-from maskbench.contract import Judge, Parameter, Problem, Text
+from maskbench.contract import Judge, Parameter, Text
 from maskbench.contract.problem import with_lengths
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.reading.arguments import find_header, without_fence
+from maskbench.reading.inputs import read_as_the_judges, read_input
 from maskbench.reading.lists import parse_value
 from maskbench.reading.printed import parse_output
 from maskbench.text.errors import BadInput
@@ -28,9 +30,9 @@ _SUFFIXES = (".in", ".out", ".ans", ".csv")
 _UNKNOWN_CELL = "?"  # the problem decides
 
 
-def programs_problem(folder: Path) -> Problem:
+def programs_problem(folder: Path) -> LoadedProblem:
     """Stands in where there is no problem file: a program must print the same words as the .out file."""
-    return Problem(
+    return LoadedProblem(
         name=folder.resolve().name,
         title=folder.resolve().name,
         parameters=(Parameter("stdin", Text()),),
@@ -42,7 +44,7 @@ def programs_problem(folder: Path) -> Problem:
     )
 
 
-def read_cases(problem: Problem, path: Path) -> list[Case]:
+def read_cases(problem: LoadedProblem, path: Path) -> list[Case]:
     """From one file, or from every .in and .csv file in and below a folder."""
     files = [file for file in files_below(path) if file.suffix in _SUFFIXES and file.is_file()] if path.is_dir() else []
     if sum(file.stat().st_size for file in files) > MOST_FOLDER_BYTES:
@@ -60,7 +62,7 @@ def read_cases(problem: Problem, path: Path) -> list[Case]:
     return in_order(problem, cases)
 
 
-def _read_pair(problem: Problem, file: Path) -> Case:
+def _read_pair(problem: LoadedProblem, file: Path) -> Case:
     text = read_text(file)
     output = next((each for each in map(file.with_suffix, (".out", ".ans")) if each.exists()), None)
     if output is None and not (problem.has_general_reference or problem.defaults):
@@ -69,7 +71,7 @@ def _read_pair(problem: Problem, file: Path) -> Case:
     if isinstance(expected, Unreadable) or (isinstance(expected, float) and not problem.answer.has_floats):
         raise BadInput(f"{output} does not hold an answer of type {problem.answer.annotation()}")
     try:
-        args = (problem.parse_judge_input(text) or problem.parse(text)) if problem.path else (text,)
+        args = (read_as_the_judges(problem, text) or read_input(problem, text)) if problem.path else (text,)
     except BadInput as error:
         advice = "It must be in the form that as_stdin writes. Whole programs can be checked with no PROBLEM."
         raise BadInput(f"{file}: {error}. {advice}") from None
@@ -78,7 +80,7 @@ def _read_pair(problem: Problem, file: Path) -> Case:
     return Case(args, expected, stdin=text if is_as_judged else None, file=str(file))
 
 
-def save_case(problem: Problem, folder: Path, name: str, args: list[Any], expected: Any) -> Path:
+def save_case(problem: LoadedProblem, folder: Path, name: str, args: list[Any], expected: Any) -> Path:
     """As a CSV file whose cells are JSON. A file of that name that holds another case is left as it is."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -96,7 +98,7 @@ def _json_cell(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def _read_csv(problem: Problem, path: Path) -> list[Case]:
+def _read_csv(problem: LoadedProblem, path: Path) -> list[Case]:
     text = without_fence(read_text(path))
     if text.count("\n") > MOST_LINES:
         raise BadInput(f"{path} has more than {MOST_LINES:,} lines")
@@ -119,12 +121,12 @@ def _read_csv(problem: Problem, path: Path) -> list[Case]:
     return cases
 
 
-def _case(problem: Problem, row: list[str], columns: list[int], width: int) -> Case:
+def _case(problem: LoadedProblem, row: list[str], columns: list[int], width: int) -> Case:
     if any(cell.strip() for cell in row[width:]):
         raise BadInput(f"{len(row)} cells under a header of {width}: put quotes round a cell that holds a separator")
     *cells, answer = (row[column].strip() if column < len(row) else "" for column in columns)
     if len(cells) == 1 and problem.parser:
-        args = problem.parse(cells[0])
+        args = read_input(problem, cells[0])
     else:
         args = problem.validate(*map(_cell_value, problem.parameters, cells))
     if answer == _UNKNOWN_CELL:

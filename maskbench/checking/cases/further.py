@@ -12,9 +12,10 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count, zip_longest
 
 from maskbench.checking.cases.case import Case
-from maskbench.contract import Args, Problem
+from maskbench.contract import Args
 from maskbench.drawing.generators import changed_a_little
 from maskbench.drawing.recipes import ALL_STYLES, Drawn, Recipe, Style
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.text.errors import ProblemError
 from maskbench.transport.answers import UNKNOWN
 
@@ -30,7 +31,7 @@ _MOST_LINES, _MOST_CHOICES = 4000, 200  # for one input, on average
 _INPUTS_MEASURED = 4
 
 
-def quick_sizes(problem: Problem, lines_run: Callable[[Args], int | None] | None) -> list[int]:
+def quick_sizes(problem: LoadedProblem, lines_run: Callable[[Args], int | None] | None) -> list[int]:
     """The judge's, or else the smallest, as far up as the generator and the reference have little to do."""
     if problem.judge.quick_sizes or problem.draw_allowed is None:
         return list(problem.judge.quick_sizes)
@@ -55,7 +56,7 @@ class FurtherCases:
 
     def __init__(
         self,
-        problem: Problem,
+        problem: LoadedProblem,
         find_sizes: Callable[[], list[int]],
         with_answers: Callable[[list[Case]], tuple[list[Case], float]],
         met: Callable[[], list[Case]],

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from maskbench.checking.cases.case import Case
-from maskbench.contract import Args, Problem
+from maskbench.contract import Args
 from maskbench.drawing.recipes import STYLES, Recipe
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.blame import place_text
 from maskbench.text.errors import ProblemError
 from maskbench.transport.answers import are_equal, plain
-from maskbench.transport.pickling import dumps
 from maskbench.transport.sealed import SealedArgs, bytes_in
+from maskbench.transport.sealing import identity_of
 
 _CASES_AT_SMALL_SIZES = (20, 48, 48, 48, 32, 16, 8, 4)
 _LARGEST_WITH_MANY_CASES = 1000
@@ -29,11 +30,11 @@ def _recipes(least: int, sizes: list[int]) -> Iterator[Recipe]:
         yield from (Recipe(size, seed, STYLES[seed % len(STYLES)]) for seed in range(count))
 
 
-def is_small(problem: Problem, size: int) -> bool:
+def is_small(problem: LoadedProblem, size: int) -> bool:
     return size < problem.least_size + len(_CASES_AT_SMALL_SIZES)
 
 
-def generated_cases(problem: Problem) -> list[Case]:
+def generated_cases(problem: LoadedProblem) -> list[Case]:
     if problem.draw is None:
         return []
     workload = problem.first_workload
@@ -49,14 +50,14 @@ def generated_cases(problem: Problem) -> list[Case]:
         last_bytes = bytes_in(args)
         if problem.judge.allows(*args):
             cases.setdefault(
-                repr(args) if problem.values_folder else dumps(args),
+                identity_of(args),
                 Case(args, fresh=not is_small(problem, recipe.size), recipe=recipe),
             )
     _require_repeatable(problem, [case for case in cases.values() if not case.fresh][-3:])
     return list(cases.values())
 
 
-def _require_repeatable(problem: Problem, cases: list[Case]) -> None:
+def _require_repeatable(problem: LoadedProblem, cases: list[Case]) -> None:
     for case in cases:
         assert problem.draw and case.recipe
         again = problem.draw(case.recipe).args
@@ -65,7 +66,7 @@ def _require_repeatable(problem: Problem, cases: list[Case]) -> None:
             raise ProblemError(cause, place_text(problem.path) if problem.path else "")
 
 
-def _are_alike(problem: Problem, first: Args, second: Args) -> bool:
+def _are_alike(problem: LoadedProblem, first: Args, second: Args) -> bool:
     """What cannot be compared, or only by the user's rule for answers, is not held against the generator."""
     if not (isinstance(first, SealedArgs) and isinstance(second, SealedArgs)):
         return are_equal(plain(first), plain(second))

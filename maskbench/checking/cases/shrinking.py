@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 from maskbench.checking.cases.case import Case
-from maskbench.contract import Problem
 from maskbench.drawing.recipes import Recipe
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.text.errors import ProblemError
 
 # The count ends it first wherever calls are quick, so that a run can be repeated.
@@ -19,7 +19,7 @@ Choices = tuple[int, ...]
 
 
 class _Shrinker(Generic[Failure]):
-    def __init__(self, problem: Problem, fails: Callable[[Case], Failure | None]) -> None:
+    def __init__(self, problem: LoadedProblem, fails: Callable[[Case], Failure | None]) -> None:
         self.problem, self.fails = problem, fails
         self.size = 0
         self.choices: Choices = ()
@@ -105,7 +105,7 @@ class _Shrinker(Generic[Failure]):
         return False
 
 
-def shrink(problem: Problem, case: Case, fails: Callable[[Case], Failure | None]) -> Failure | None:
+def shrink(problem: LoadedProblem, case: Case, fails: Callable[[Case], Failure | None]) -> Failure | None:
     """What `fails` said of the simplest failing case found. None if the case does not fail on its own."""
     shrinker = _Shrinker(problem, fails)
     if case.recipe is None or not shrinker.improves(case.recipe):

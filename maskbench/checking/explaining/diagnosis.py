@@ -4,17 +4,18 @@ import re
 import struct
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from maskbench.analysis import statistics
+from maskbench.analysis.climbing import Climb
 from maskbench.checking.cases.case import Case, spread
 from maskbench.checking.explaining import python_2, sanitizers
 from maskbench.checking.explaining.repeats import repeated_states
 from maskbench.checking.ruling.trials import Trial, passes, try_cases
 from maskbench.comparing.tolerance import Printed
-from maskbench.contract import Problem
 from maskbench.contract.problem import with_lengths
 from maskbench.entrants.entrant import Entrant
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.profiling.profile import AFTER_A_TIME_OUT, profiles
 from maskbench.protocol.outcome import Outcome
 from maskbench.results.verdicts import Finding
@@ -33,11 +34,6 @@ _CASES_THAT_SHOW_THE_FORM = 25  # a program that passes more than these reads it
 QuickCases = Callable[[], Iterable[Case]]  # with their answers, which are worked out only if they are wanted
 
 
-class _Timing(NamedTuple):
-    size: int
-    seconds: float
-
-
 def diagnose(worker: Worker, trial: Trial, cases: QuickCases) -> None:
     """Adds what further runs show to the trial."""
     problem, entrant = trial.problem, trial.entrant
@@ -49,7 +45,7 @@ def diagnose(worker: Worker, trial: Trial, cases: QuickCases) -> None:
         trial.obstacle = Outcome("unsupported", message=stop.message, faults={"python_2": advice})
     if trial.obstacle or trial.findings:
         return
-    worker.rest()
+    worker.process.release_memory()
     counted = entrant if entrant.in_python else None
     if entrant.file.built_for:
         if counted := entrant.file.built_for("pattern"):
@@ -142,8 +138,8 @@ def _of_failure(worker: Worker, trial: Trial, cases: QuickCases) -> list[Finding
         given = value_text(with_lengths(*case.args), 80)
         advice = "If it expects another form, add as_stdin to the problem."
         findings.append(Finding("input_form", f"The program was given {given}. {advice}"))
-    timings = _climb(problem, entrant, min(worker.limit, _PROBE_SECONDS)) if verdict == "timeout" else []
-    is_too_large = verdict == "timeout" and not (timings and timings[-1].size >= case.size(problem))
+    timings = _times_by_size(problem, entrant, min(worker.limit, _PROBE_SECONDS)) if verdict == "timeout" else []
+    is_too_large = verdict == "timeout" and not (timings and timings[-1][0] >= case.size(problem))
     edge = problem.edge_name(*case.args) if problem.edge_name and not is_too_large else None
     if edge and _passes_ordinary_inputs(worker, cases()):
         findings.append(Finding("edge_case", f"It fails on an edge case: {edge}."))
@@ -155,7 +151,7 @@ def _passes_ordinary_inputs(worker: Worker, cases: Iterable[Case]) -> bool:
     assert edge_name
     known = [case for case in cases if case.expected is not UNKNOWN]
     ordinary = [case for case in known if not edge_name(*case.args)]
-    worker.expect([case.args for case in ordinary] if worker.entrant.runnable.keeps_state else [])
+    worker.batches.expect([case.args for case in ordinary] if worker.entrant.runnable.keeps_state else [])
     trial = try_cases(
         worker,
         ordinary if worker.entrant.runnable.keeps_state else spread(ordinary, _MOST_PROGRAM_RUNS),
@@ -169,29 +165,21 @@ def _is_right_alone(worker: Worker, case: Case) -> bool:
     return bool(passes(worker.problem, worker.entrant, case, worker.check(case.args, True, case.stdin)))
 
 
-def _climb(problem: Problem, entrant: Entrant, limit: float) -> list[_Timing]:
-    """The slowest call at each size, as far up to the ranked size as is quick."""
+def _times_by_size(problem: LoadedProblem, entrant: Entrant, limit: float) -> list[statistics.Point]:
+    """Return the slowest call at each size, as far up to the ranked size as is quick."""
     if not problem.workloads:
         return []
-    workload = problem.first_workload
-    timings: list[_Timing] = []
-    spent = 0.0
+    workload, climb = problem.first_workload, Climb(most_seconds=_PHASE_SECONDS)
     with Worker(problem, entrant, limit) as worker:
-        for size in workload.full_sizes:
-            if size > workload.ranked_size or spent > _PHASE_SECONDS:
-                break
-            outcomes = []
+        for size in climb.through(each for each in workload.full_sizes if each <= workload.ranked_size):
             for args in workload.inputs(size):
-                outcomes.append(worker.check(args, fresh=True))
-                if outcomes[-1].verdict != "ok":
-                    return timings
-            timings.append(_Timing(size, max(1e-9, *(outcome.cost for outcome in outcomes))))
-            spent += sum(outcome.cost for outcome in outcomes)
-    return timings
+                if (outcome := worker.check(args, fresh=True)).verdict != "ok":
+                    return [point for point in climb.points if point[0] < size]
+                climb.record(size, outcome.cost)
+    return climb.points
 
 
-def _growth(problem: Problem, timings: list[_Timing]) -> list[Finding]:
-    points = [(each.size, each.seconds) for each in timings]
+def _growth(problem: LoadedProblem, points: list[statistics.Point]) -> list[Finding]:
     fit = statistics.best_fit(statistics.above_overhead(points), problem.growth)
     if fit is None or not fit.is_growing:
         return []

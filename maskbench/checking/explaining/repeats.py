@@ -1,9 +1,12 @@
 """Find out, by counting its calls, whether a search solves the same states again and again."""
 
+from maskbench.analysis.climbing import Climb
 from maskbench.checking.explaining import sanitizers
-from maskbench.contract import Args, Problem
+from maskbench.contract import Args
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.variants import variant
+from maskbench.problems.loaded import LoadedProblem
+from maskbench.profiling.calls import count_calls
 from maskbench.protocol.outcome import Work
 from maskbench.results.verdicts import Finding
 from maskbench.supervising.worker import Worker
@@ -18,7 +21,7 @@ _SECONDS_IF_IN_TIME = 1.0
 _INPUTS_COMPARED = 4  # on any one, a lucky order of moves can make up for the repeats
 
 
-def repeated_states(problem: Problem, counted: Entrant, timed_out: bool) -> list[Finding]:
+def repeated_states(problem: LoadedProblem, counted: Entrant, timed_out: bool) -> list[Finding]:
     """`counted` is Python, or the build of C or C++ that counts."""
     if not problem.judge.sound_memo:
         return []
@@ -27,7 +30,7 @@ def repeated_states(problem: Problem, counted: Entrant, timed_out: bool) -> list
         for args, work in largest:
             if work.expansions <= _REPEATS_THAT_COUNT * work.expanded_states:
                 break
-            sound = worker.count(args, _MOST_CALLS).work
+            sound = count_calls(worker, args, _MOST_CALLS).work
             if sound and sound.finished and (evidence := _evidence(problem, args, work, sound)):
                 cause = "The same states are solved again and again: the memo is missing, copied or half-used."
                 hint = " Is it passed without an &?" if counted.header.backend == "c++" and timed_out else ""
@@ -35,7 +38,7 @@ def repeated_states(problem: Problem, counted: Entrant, timed_out: bool) -> list
     return []
 
 
-def _evidence(problem: Problem, args: Args, work: Work, sound: Work) -> str:
+def _evidence(problem: LoadedProblem, args: Args, work: Work, sound: Work) -> str:
     # Far fewer states than a sound memo meets means that part of its position is kept where counting cannot see.
     are_states_seen = 2 * work.states >= sound.states and work.expansions > _REPEATS_THAT_COUNT * sound.expansions
     most = problem.judge.most_calls(*args) if problem.judge.most_calls else work.calls
@@ -50,22 +53,21 @@ def _evidence(problem: Problem, args: Args, work: Work, sound: Work) -> str:
     return ""
 
 
-def _count_up_the_sizes(problem: Problem, counted: Entrant, timed_out: bool) -> list[tuple[Args, Work]]:
+def _count_up_the_sizes(problem: LoadedProblem, counted: Entrant, timed_out: bool) -> list[tuple[Args, Work]]:
     """The inputs that could be counted, most calls first."""
     most = _MOST_PYTHON_CALLS_IF_IN_TIME if counted.in_python and not timed_out else _MOST_CALLS
     environment = {} if counted.in_python else {**sanitizers.environment(), "MASKBENCH_MOST_CALLS": str(most)}
-    workload, spent = problem.first_workload, 0.0
+    workload, climb = problem.first_workload, Climb(most_seconds=_SECONDS if timed_out else _SECONDS_IF_IN_TIME)
     found: list[tuple[Args, Work]] = []
-    inputs = (args for size in workload.full_sizes if size <= workload.ranked_size for args in workload.inputs(size))
     with Worker(problem, counted, _CALL_SECONDS, environment) as worker:
-        for args in filter(lambda args: problem.judge.allows(*args), inputs):
-            outcome = worker.count(args, most)
-            if outcome.work is None or not outcome.work.finished:
-                break
-            found.append((args, outcome.work))
-            spent += outcome.cost
-            # Calls decide when to stop, so that a slow machine finds the same. The time is for a file that makes few.
-            has_enough = not timed_out and sum(work.calls for _, work in found) > 2 * most
-            if has_enough or spent > (_SECONDS if timed_out else _SECONDS_IF_IN_TIME):
-                break
+        for size in climb.through(each for each in workload.full_sizes if each <= workload.ranked_size):
+            for args in (each for each in workload.inputs(size) if climb.may_try(size) and problem.judge.allows(*each)):
+                outcome = count_calls(worker, args, most)
+                if outcome.work and outcome.work.finished:
+                    found.append((args, outcome.work))
+                    climb.record(size, outcome.cost)
+                # Calls decide when to stop, so that a slow machine finds the same. Time stops a file that makes few.
+                has_enough = not timed_out and sum(work.calls for _, work in found) > 2 * most
+                if has_enough or not (outcome.work and outcome.work.finished):
+                    climb.stop()
     return sorted(found, key=lambda pair: -pair[1].calls)

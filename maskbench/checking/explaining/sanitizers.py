@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from maskbench.checking.cases.case import Case, spread
 from maskbench.checking.ruling.trials import Call, Trial, passes
-from maskbench.contract import Problem
 from maskbench.entrants.entrant import Entrant, Fill
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome
 from maskbench.results.verdicts import Finding
 from maskbench.supervising.worker import Worker
@@ -39,7 +39,7 @@ def environment(fill: Fill = "pattern") -> dict[str, str]:
     return {"MASKBENCH_SANITIZE": "1", "ASAN_OPTIONS": options, "UBSAN_OPTIONS": "print_stacktrace=1"}
 
 
-def look_for_hidden_faults(problem: Problem, trial: Trial, checking: Entrant) -> None:
+def look_for_hidden_faults(problem: LoadedProblem, trial: Trial, checking: Entrant) -> None:
     """Adds to the trial's findings. A fatal one fails a function, as it does on LeetCode."""
     cases = _cases_for(trial)
     run = _run(problem, checking, cases, "pattern")
@@ -72,7 +72,7 @@ def _cases_for(trial: Trial) -> list[Case]:
     return [case for case in cases if case is not failed] + [failed]
 
 
-def _run(problem: Problem, entrant: Entrant, cases: list[Case], fill: Fill) -> _Run:
+def _run(problem: LoadedProblem, entrant: Entrant, cases: list[Case], fill: Fill) -> _Run:
     findings: dict[str, Finding] = {}
     spent = {False: 0.0, True: 0.0}
     with Worker(problem, entrant, _CALL_SECONDS, environment(fill)) as worker:

@@ -19,7 +19,6 @@ from maskbench.text.errors import ProblemError
 from maskbench.text.wording import duration, input_text
 from maskbench.transport.answers import as_json_value
 
-SHORT_SECONDS = 2.5  # of CPU time, in every check
 _SECONDS_A_TRY = 0.002  # charged beside the call, for sending it
 _TYPICAL: tuple[Style, ...] = ("uniform",)
 _FIRST_STYLES = 5 * _TYPICAL + ALL_STYLES[:0:-1]  # these may take several times as long
@@ -89,12 +88,12 @@ class _Search:
         )
 
     def _call(self, drawn: Drawn) -> tuple[float, Outcome]:
-        outcome = self.worker.check_quickly(drawn.args)
+        outcome = self.worker.check(drawn.args, fresh=True, in_a_new_fork=False)
         self.spent += cost_of(outcome, self.worker) + _SECONDS_A_TRY * (1 + self.worker.entrant.runnable.starts_afresh)
         return cost_of(outcome, self.worker), outcome
 
 
-def search_for_slowest(trial: Trial, sources: Sources, asked_seconds: float = 0) -> None:
+def search_for_slowest(trial: Trial, sources: Sources, usual_seconds: float, asked_seconds: float = 0) -> None:
     """At the ranked size. The entrant fails if it times out, crashes or is wrong on what is found.
 
     With no seconds asked for, it is short, and only the slowest answer is put to a reference, which may be slow.
@@ -108,19 +107,21 @@ def search_for_slowest(trial: Trial, sources: Sources, asked_seconds: float = 0)
             search.try_one(seed)
         except ProblemError:  # the generator or the reference hangs, on choices that chance would never make
             search.spent += trial.worker.limit
-        if search.has_failed or (time.monotonic() > end if asked_seconds else _is_over(search, seed + 1)):
+        if search.has_failed or (
+            time.monotonic() > end if asked_seconds else _is_over(search, seed + 1, usual_seconds)
+        ):
             break
     if search.kept:
         _rule_on_the_slowest(trial, search, is_asked=bool(asked_seconds))
 
 
-def _is_over(search: _Search, drawn: int) -> bool:
+def _is_over(search: _Search, drawn: int, seconds: float) -> bool:
     if search.exceeds_the_median(_SLOW_FACTOR, _SLOW_SECONDS):
-        return search.spent > SHORT_SECONDS + search.worker.limit / 2  # it may be on the way to a time-out
+        return search.spent > seconds + search.worker.limit / 2  # it may be on the way to a time-out
     if drawn == _SURVEYED and not search.exceeds_the_median(_LEAST_VARIATION):
         return True
     is_steady = search.tries > 1 and search.kept[-1].seconds > max(_SLOW_SECONDS, search.kept[0].seconds / 2)
-    return search.spent > SHORT_SECONDS * (_OVERRUN if drawn < len(_FIRST_STYLES) and not is_steady else 1)
+    return search.spent > seconds * (_OVERRUN if drawn < len(_FIRST_STYLES) and not is_steady else 1)
 
 
 def _rule_on_the_slowest(trial: Trial, search: _Search, is_asked: bool) -> None:

@@ -40,7 +40,7 @@ def result_of(trial: Trial, why_silent: str = "") -> CheckResult:
         found = difference_of(problem, entrant, failure.case, failure.outcome)
         advice = rounding_advice(problem, found)
         result.difference = found.text + advice if found and (found.is_inside or advice) else None
-        result.input_code = problem.sealed_as_code(failure.case.args) if problem.sealed_as_code else None
+        result.input_code = problem.input_as_code(failure.case.args) if problem.input_as_code else None
     lines = [f"The case is {failure.case.file}"] if failure and failure.case.file else []
     if outcome := trial.obstacle or (failure and failure.outcome):
         lines.append(outcome.message)
@@ -82,7 +82,7 @@ def _what_was_not_compared(trial: Trial, evidence: Evidence, why_silent: str) ->
     lines = [f"{count:,} of its answers could not be compared, {cause}." for cause, count in told]
     if evidence.unverified_sizes and (causes[""] or not lines):
         advice = "Add a reference that reaches that far, known answers, or a second solution."
-        if trial.problem.values_folder:
+        if not trial.problem.has_types:
             advice = (
                 f"Add a reference that reaches that far, {'EXAMPLES, ' * bool(trial.problem.path)}or a second function."
             )

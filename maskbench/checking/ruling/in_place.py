@@ -11,10 +11,15 @@ from maskbench.transport.answers import as_json_value
 _SECONDS = 1.0
 
 
+def may_work_in_place(worker: Worker) -> bool:
+    """Return whether the problem allows it. One with types, or with `accepts`, takes only what is returned."""
+    return not (worker.problem.has_types or worker.problem.accepts)
+
+
 def in_place_form(worker: Worker, cases: list[Case]) -> Entrant:
     """It does if it returns None on every case that it answers in a short time. Most show otherwise on the first."""
-    entrant, problem = worker.entrant, worker.problem
-    if not isinstance(entrant.runnable, PickledFunction) or problem.values_folder is None or problem.accepts:
+    entrant = worker.entrant
+    if not (may_work_in_place(worker) and isinstance(entrant.runnable, PickledFunction)):
         return entrant
     spent, has_answered = 0.0, False
     for case in cases:

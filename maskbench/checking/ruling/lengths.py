@@ -7,21 +7,27 @@ from maskbench.checking.cases.case import Case, spread
 from maskbench.checking.cases.further import FurtherCases
 from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import Trial
+from maskbench.effort import Effort
 
-FURTHER_COUNTS = (300, 1_000, 12_000)  # the time for the first decides which it meets
 _FURTHER_SECONDS = 24  # that they may be expected to take
 _OVERRUN = 3  # times that, after which it turns out to have been too slow
 _FEWEST_CASES = 12
 
 
 def cases_to_run(
-    trial: Trial, listed: list[Case], further: FurtherCases, sources: Sources, quick_seconds: float, end_by: float
+    trial: Trial,
+    listed: list[Case],
+    further: FurtherCases,
+    sources: Sources,
+    quick_seconds: float,
+    effort: Effort,
+    end_by: float,
 ) -> Iterator[Case]:
     """The quick ones, the further ones and the hardest. Each is chosen when the trial has met those before it."""
     quick, hardest = ([case for case in listed if case.fresh == wanted] for wanted in (False, True))
     has_run_all = yield from _quick_cases(trial, quick, sources, quick_seconds)
     if has_run_all and trial.entrant.policy.is_probed:
-        yield from _further_cases(trial, further, end_by)
+        yield from _further_cases(trial, further, effort, end_by)
     yield from sources.with_answers(hardest, trial.entrant)
 
 
@@ -29,7 +35,7 @@ def _quick_cases(trial: Trial, cases: list[Case], sources: Sources, seconds: flo
     few, has_run_all = {case.key for case in spread(cases, _FEWEST_CASES)}, True
     if trial.entrant.policy.is_probed:
         sources.expect(cases)
-        trial.worker.expect([case.args for case in cases if _is_meant(trial, case)])
+        trial.worker.batches.expect([case.args for case in cases if _is_meant(trial, case)])
     for case in cases:
         if trial.spent > seconds and case.key not in few:
             has_run_all = False
@@ -42,14 +48,14 @@ def _quick_cases(trial: Trial, cases: list[Case], sources: Sources, seconds: flo
     return has_run_all
 
 
-def _further_cases(trial: Trial, further: FurtherCases, end_by: float) -> Iterator[Case]:
-    fewest, middling, most = FURTHER_COUNTS
+def _further_cases(trial: Trial, further: FurtherCases, effort: Effort, end_by: float) -> Iterator[Case]:
+    fewest, middling, most = effort.further_cases
     calls_before, spent_before = len(trial.calls), trial.spent
 
     def between(start: int, stop: int) -> Generator[Case, None, bool]:
         for batch in further.in_batches(start, stop):
             meant = [case for case in batch if _is_meant(trial, case)]
-            trial.worker.expect([case.args for case in meant])
+            trial.worker.batches.expect([case.args for case in meant])
             for case in meant:
                 if trial.spent - spent_before > _OVERRUN * _FURTHER_SECONDS or time.monotonic() > end_by:
                     return False

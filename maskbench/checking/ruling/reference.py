@@ -4,19 +4,22 @@ import math
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
 from statistics import median
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from maskbench.analysis.climbing import projected_seconds
 from maskbench.checking.cases.case import Case, CaseKey
 from maskbench.checking.cases.generated import is_small
-from maskbench.checking.ruling.in_place import in_place_form
+from maskbench.checking.ruling.in_place import in_place_form, may_work_in_place
 from maskbench.checking.ruling.question import Question
 from maskbench.comparing.tolerance import as_written
-from maskbench.contract import Args, Problem
+from maskbench.contract import Args
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.variants import reference_entrant
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome, last_line
 from maskbench.supervising.worker import Worker
 from maskbench.system.blame import place_text
@@ -25,9 +28,7 @@ from maskbench.text.wording import input_text, mismatch_text, value_text
 from maskbench.transport.answers import UNKNOWN, as_json_value
 from maskbench.worker.steps import counting_steps
 
-_LEAST_SECONDS_TO_PROJECT = 0.005  # shorter times are mostly noise
 _HASTY_SHARE = 0.05  # of the time limit, for an input that is one of many
-_HIGHEST_POWER = 6  # time that grows faster than this is taken to grow exponentially
 _HANG_FACTOR = 1000  # a time-out on a small input, this many times longer than expected, is a hang
 _MOST_TIMES_KEPT = 50
 _MOST_REPEATS, _REPEATING_SECONDS = 30, 1.0
@@ -36,7 +37,7 @@ _MOST_REPEATS, _REPEATING_SECONDS = 30, 1.0
 class Reference:
     """It knows nothing, if the problem has none."""
 
-    def __init__(self, problem: Problem, limit: float) -> None:
+    def __init__(self, problem: LoadedProblem, limit: float) -> None:
         self.problem, self.limit = problem, limit
         entrant = reference_entrant(problem)
         self._worker = Worker(problem, entrant, limit) if entrant else None
@@ -53,9 +54,9 @@ class Reference:
         if self._worker:
             self._worker.close()
 
-    def choose_form(self, cases: list[Case]) -> None:
-        if self._worker:
-            self._worker.entrant = in_place_form(self._worker, cases)
+    def choose_form(self, cases: Callable[[], list[Case]]) -> None:
+        if self._worker and may_work_in_place(self._worker):
+            self._worker.entrant = in_place_form(self._worker, cases())
 
     @property
     def is_asked_first(self) -> bool:
@@ -66,7 +67,7 @@ class Reference:
         if self._worker:
             with self._lock:
                 asked = (case for case in cases if self.is_asked_first or self._is_small_input(case))
-                self._worker.expect([case.args for case in asked if case.key not in self._answers])
+                self._worker.batches.expect([case.args for case in asked if case.key not in self._answers])
 
     def lines_run(self, args: Args) -> int | None:
         """Unlike its time, this is the same on any machine. None if it gives no answer."""
@@ -170,17 +171,7 @@ class Reference:
         return is_early and self._expected_seconds(size) < self.limit / _HANG_FACTOR
 
     def _expected_seconds(self, size: int) -> float:
-        """Projected from the last two sizes."""
-        points = [(each, median(times)) for each, times in sorted(self._seconds.items()) if 0 < each <= size][-2:]
-        if len(points) < 2 or points[1][1] < _LEAST_SECONDS_TO_PROJECT:
-            return points[-1][1] if points else 0
-        (size_before, before), (last_size, last) = points
-        log_growth = max(0, math.log(last / max(before, 1e-6)))
-        if log_growth > _HIGHEST_POWER * math.log(last_size / size_before):
-            steps = (size - last_size) / (last_size - size_before)
-        else:
-            steps = math.log(size / last_size) / math.log(last_size / size_before)
-        return last * math.exp(min(100, log_growth * steps))
+        return projected_seconds(((each, median(times)) for each, times in self._seconds.items()), size)
 
     def _vetted(self, case: Case, answer: Any) -> Any:
         try:

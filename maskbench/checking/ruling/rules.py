@@ -1,4 +1,7 @@
-"""The rules that a policy adds to giving right answers. worker/runners/python_functions.py looks for the other faults of purity."""
+"""The rules that a policy adds to giving right answers.
+
+worker/runners/python_functions.py looks for the other faults of purity.
+"""
 
 from maskbench.checking.ruling.trials import Call, Trial, is_nothing
 from maskbench.protocol.outcome import Outcome
@@ -13,7 +16,7 @@ def apply_rules(worker: Worker, trial: Trial) -> None:
         return
     if all(is_nothing(call.outcome) for call in trial.calls):
         looked_at = (
-            "leaves its arguments as they were" if worker.problem.values_folder else "only what is returned is compared"
+            "leaves its arguments as they were" if not worker.problem.has_types else "only what is returned is compared"
         )
         looked_at = "accepts is given only what is returned" if worker.problem.accepts else looked_at
         trial.obstacle = Outcome("broken", message=f"it always returns None, and {looked_at}")

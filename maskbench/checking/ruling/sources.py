@@ -13,9 +13,10 @@ from maskbench.checking.ruling.reference import Reference
 from maskbench.checking.ruling.trials import difference_on
 from maskbench.checking.ruling.variants import TrustedVariants
 from maskbench.comparing import Difference
-from maskbench.contract import Args, Problem
+from maskbench.contract import Args
 from maskbench.drawing.recipes import Recipe
 from maskbench.entrants.entrant import Entrant
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome
 from maskbench.results.verdicts import Source
 from maskbench.supervising.launcher import shared_launcher, stopping_on_an_interrupt
@@ -37,7 +38,7 @@ class Settled(NamedTuple):
 
 
 class Sources:
-    def __init__(self, problem: Problem, limit: float, known: list[Case] | None = None) -> None:
+    def __init__(self, problem: LoadedProblem, limit: float, known: list[Case] | None = None) -> None:
         self.known = known  # the cases of a race that is on those alone
         self.problem, self._workers = problem, list[Worker]()
         self.reference, self.variants = Reference(problem, limit), TrustedVariants(problem, limit)
@@ -117,7 +118,7 @@ class Sources:
 
 
 @contextmanager
-def open_sources(problem: Problem, limit: float, known: list[Case] | None = None) -> Iterator[Sources]:
+def open_sources(problem: LoadedProblem, limit: float, known: list[Case] | None = None) -> Iterator[Sources]:
     with shared_launcher(), closing(Sources(problem, limit, known)) as sources, stopping_on_an_interrupt():
         yield sources
 
@@ -130,8 +131,8 @@ def _first_answer(sources: Iterable[_Listed], question: Question) -> Case:
     return question.case
 
 
-def rounding_advice(problem: Problem, found: Difference | None) -> str:
-    if not (found and found.rounding != "no" and (problem.values_folder or problem.answer.has_floats)):
+def rounding_advice(problem: LoadedProblem, found: Difference | None) -> str:
+    if not (found and found.rounding != "no" and (not problem.has_types or problem.answer.has_floats)):
         return ""
     name = "tolerance" if problem.path is None else "TOLERANCE"
     return f". If that is only rounding, set {name} to a relative and an absolute bound, such as (1e-6, 1e-6)"
@@ -141,7 +142,7 @@ def answers_of(outcomes: dict[Entrant, Outcome]) -> dict[Entrant, Any]:
     return {entrant: outcome.answer for entrant, outcome in outcomes.items() if outcome.can_be_compared}
 
 
-def difference_among(problem: Problem, case: Case, answers: list[Any]) -> Difference | None:
+def difference_among(problem: LoadedProblem, case: Case, answers: list[Any]) -> Difference | None:
     """Both ways round, since `accepts` may take it for granted that `expected` is right."""
     first, *others = answers
     if not all(problem.answer.holds(problem.answer.with_floats(readings_of(answer)[0])) for answer in answers):

@@ -9,8 +9,8 @@ from typing import Any
 
 from maskbench.checking.cases.case import Case
 from maskbench.comparing import Difference
-from maskbench.contract import Problem
 from maskbench.entrants.entrant import Entrant
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome
 from maskbench.results.verdicts import Finding, Slowest, Verdict
 from maskbench.supervising.worker import Worker
@@ -44,7 +44,7 @@ class Trial:
     spent: float = 0  # seconds, in its calls
 
     @property
-    def problem(self) -> Problem:
+    def problem(self) -> LoadedProblem:
         return self.worker.problem
 
     @property
@@ -102,9 +102,9 @@ def run_cases(trial: Trial, cases: Iterable[Case], seconds_after_failing: float 
             trial.failure, seconds_left = call, seconds_after_failing
             if not seconds_after_failing:
                 break
-    worker.expect([])
-    if worker.crash_in_a_batch and not trial.failure:
-        trial.notes.append(f"Once, among many calls in one process, {worker.crash_in_a_batch}. No case alone did that.")
+    worker.batches.expect([])
+    if worker.batches.crash and not trial.failure:
+        trial.notes.append(f"Once, among many calls in one process, {worker.batches.crash}. No case alone did that.")
 
 
 def is_nothing(outcome: Outcome) -> bool:
@@ -116,7 +116,7 @@ def cost_of(outcome: Outcome, worker: Worker) -> float:
     return {"ok": outcome.cost, "timeout": worker.limit, "memory": 1}.get(outcome.verdict, _CRASH_SECONDS)
 
 
-def passes(problem: Problem, entrant: Entrant, case: Case, outcome: Outcome) -> bool | None:
+def passes(problem: LoadedProblem, entrant: Entrant, case: Case, outcome: Outcome) -> bool | None:
     """None if it answered, but that cannot be compared with a right answer."""
     if outcome.verdict != "ok" or outcome.faults:
         return False
@@ -127,7 +127,7 @@ def passes(problem: Problem, entrant: Entrant, case: Case, outcome: Outcome) -> 
     return False if found.is_certain else None
 
 
-def difference_of(problem: Problem, entrant: Entrant, case: Case, outcome: Outcome) -> Difference | None:
+def difference_of(problem: LoadedProblem, entrant: Entrant, case: Case, outcome: Outcome) -> Difference | None:
     """Between its answer and the case's. None too if there are not both."""
     if case.expected is UNKNOWN or not outcome.can_be_compared:
         return None
@@ -137,16 +137,16 @@ def difference_of(problem: Problem, entrant: Entrant, case: Case, outcome: Outco
     return difference_on(problem, case, got, entrant.owed_answer(problem, case.expected, got))
 
 
-def difference_on(problem: Problem, case: Case, got: Any, expected: Any) -> Difference | None:
+def difference_on(problem: LoadedProblem, case: Case, got: Any, expected: Any) -> Difference | None:
     """An input that is smaller or odder than any asked for may fit exactly, so that an answer is all rounding error."""
     found = problem.difference(case.args, got, expected)
     if not (found and found.rounding == "zero" and problem.tolerance is None and case.recipe):
         return found
-    is_unasked = case.is_further or (problem.values_folder and case.recipe.size < problem.first_workload.sizes[0])
+    is_unasked = case.is_further or (not problem.has_types and case.recipe.size < problem.first_workload.sizes[0])
     return Difference(ONLY_ROUNDING, is_certain=False) if is_unasked else found
 
 
-def _takes(problem: Problem, entrant: Entrant, case: Case, has_given_up: bool) -> bool:
+def _takes(problem: LoadedProblem, entrant: Entrant, case: Case, has_given_up: bool) -> bool:
     if entrant.policy.decides:
         return case.expected is not UNKNOWN
     if not entrant.policy.is_judged:
@@ -154,7 +154,7 @@ def _takes(problem: Problem, entrant: Entrant, case: Case, has_given_up: bool) -
     return entrant.runnable.is_meant_for(problem, case.args) and (not has_given_up or problem.judge.allows(*case.args))
 
 
-def _is_excused(problem: Problem, entrant: Entrant, case: Case, outcome: Outcome) -> bool:
+def _is_excused(problem: LoadedProblem, entrant: Entrant, case: Case, outcome: Outcome) -> bool:
     """Past the judge's limits a variant may refuse, and a solution may fail to answer. Neither may be wrong."""
     gave_up = outcome.verdict != "ok" if entrant.policy.is_judged else outcome.verdict == "out_of_range"
     return gave_up and not problem.judge.allows(*case.args)

@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 
 from maskbench.checking.cases.case import Case, CaseKey
 from maskbench.checking.ruling.question import Question
-from maskbench.contract import Problem
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.variants import variants
+from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome
 from maskbench.supervising.worker import Worker
 from maskbench.transport.answers import UNKNOWN
@@ -18,7 +18,7 @@ _REACH_PAST_COMFORT = 1.25  # a variant is asked about sizes up to this many tim
 
 
 class TrustedVariants:
-    def __init__(self, problem: Problem, limit: float) -> None:
+    def __init__(self, problem: LoadedProblem, limit: float) -> None:
         self.problem = problem
         usable = (each for each in variants(problem) if each.policy.verifies_others and not each.obstacle)
         # Those that reach furthest come first, and of those the defaults, which need no compiling.
@@ -39,7 +39,7 @@ class TrustedVariants:
     def expect(self, cases: list[Case]) -> None:
         with self._lock:
             for name in filter(self._workers.__contains__, self.problem.defaults[:1]):
-                self._workers[name].expect([case.args for case in cases if case.key not in self._outcomes])
+                self._workers[name].batches.expect([case.args for case in cases if case.key not in self._outcomes])
 
     def answer(self, question: Question) -> Any:
         """Users' code is held to what `maskbench solve` would say. Where a variant is in doubt, most must agree."""
@@ -70,7 +70,7 @@ class TrustedVariants:
         with self._lock:
             outcomes = self._outcomes.setdefault(case.key, {})
             if name not in outcomes:
-                outcomes[name] = self._workers[name].answer(case.args)
+                outcomes[name] = self._workers[name].check(case.args, checks_purity=False)
             return outcomes[name]
 
     def _majority(self, question: Question) -> Any:

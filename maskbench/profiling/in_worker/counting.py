@@ -11,7 +11,7 @@ from typing import Any
 
 from maskbench.contract import Args
 from maskbench.protocol.outcome import Outcome, Work
-from maskbench.worker.probes import Probe
+from maskbench.protocol.requests import Probe
 
 _LONGEST_STATE = 40  # a longer list is taken for a memo or for the input
 

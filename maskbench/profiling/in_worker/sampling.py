@@ -17,8 +17,9 @@ from typing import IO, Any, NamedTuple
 
 from maskbench.contract import Args
 from maskbench.protocol.outcome import Outcome
+from maskbench.protocol.requests import Probe
 from maskbench.system.blame import is_users_file
-from maskbench.worker.probes import Probe, call_often
+from maskbench.worker.probes import call_often
 
 Place = tuple[str, int]  # a file and a line
 _FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)', re.MULTILINE)

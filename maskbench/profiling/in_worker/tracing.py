@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from maskbench.contract import Args
 from maskbench.profiling.in_worker.sampling import Place
 from maskbench.protocol.outcome import Outcome
+from maskbench.protocol.requests import Probe
 from maskbench.system.blame import is_users_file
-from maskbench.worker.probes import Probe
 
 Tracer = Callable[[FrameType, str, Any], Any]
 _RUNS_ALL_LOOKED_AT = 20_000  # of one line; after those, a few are

@@ -13,10 +13,10 @@ from typing import IO, Any
 from maskbench.comparing.tolerance import Single
 from maskbench.entrants.runnables import External, ExternalFunction, ExternalProgram
 from maskbench.protocol.outcome import Outcome, Work, clocked, ended_by, garbled
-from maskbench.protocol.requests import Setup
+from maskbench.protocol.requests import LoadEntrant, Probe
 from maskbench.system import platforms
 from maskbench.transport.answers import plain_answer
-from maskbench.worker import probes
+from maskbench.worker.runners import Runner
 from maskbench.worker.runners.streams import Output, write_input
 
 
@@ -105,10 +105,10 @@ def _failure(running: _Running, reported: Outcome | None) -> Outcome:
     return reported or ended_by(status, "")
 
 
-def load_function(runnable: ExternalFunction, setup: Setup) -> probes.Runner:
+def load_function(runnable: ExternalFunction, request: LoadEntrant) -> Runner:
     lasting: _Running | None = None
 
-    def run(calls: str, fresh: bool, probe: probes.Probe) -> Outcome:
+    def run(calls: str, fresh: bool, probe: Probe) -> Outcome:
         nonlocal lasting
         if lasting and fresh and not runnable.has_jit:
             lasting.end(at_once=True)
@@ -125,14 +125,14 @@ def load_function(runnable: ExternalFunction, setup: Setup) -> probes.Runner:
         lasting, outcome.answer = running, answers
         return outcome
 
-    return probes.Runner(run)
+    return Runner(run)
 
 
-def load_program(runnable: ExternalProgram, setup: Setup) -> probes.Runner:
+def load_program(runnable: ExternalProgram, request: LoadEntrant) -> Runner:
     stdin = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the worker)
     lasting: _Running | None = None
 
-    def run(text: str, fresh: bool, probe: probes.Probe) -> Outcome:
+    def run(text: str, fresh: bool, probe: Probe) -> Outcome:
         nonlocal lasting
         write_input(stdin, text)
         running, lasting, output = lasting or _Running(runnable, stdin), None, Output()
@@ -149,4 +149,4 @@ def load_program(runnable: ExternalProgram, setup: Setup) -> probes.Runner:
         outcome.answer = output.text()
         return outcome
 
-    return probes.Runner(run)
+    return Runner(run)

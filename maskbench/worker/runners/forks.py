@@ -7,7 +7,7 @@ from collections.abc import Callable
 from time import perf_counter
 
 from maskbench.protocol.outcome import Outcome, ended_by
-from maskbench.worker.probes import failure
+from maskbench.worker.probes import outcome_of_error
 
 
 def in_fork(call: Callable[[], Outcome], meanwhile: Callable[[], None] = lambda: None) -> Outcome:
@@ -19,7 +19,7 @@ def in_fork(call: Callable[[], Outcome], meanwhile: Callable[[], None] = lambda:
                 try:
                     outcome = call()
                 except BaseException as error:
-                    outcome = failure(error)
+                    outcome = outcome_of_error(error)
                 pickle.dump(outcome, report)
                 report.flush()
             except OSError as error:

@@ -11,10 +11,11 @@ from maskbench.contract import Args
 from maskbench.entrants.runnables import PickledFunction, PythonFunction, Variant
 from maskbench.loading.variant_modules import import_variant
 from maskbench.protocol.outcome import Outcome
-from maskbench.protocol.requests import Setup
+from maskbench.protocol.requests import LoadEntrant, Probe
 from maskbench.transport.answers import plain_answer
 from maskbench.worker import probes, warmups
 from maskbench.worker.lazy import Finisher
+from maskbench.worker.runners import Runner
 from maskbench.worker.runners.python_files import compile_source
 from maskbench.worker.state import UsersModules, changes, snapshot
 
@@ -25,20 +26,20 @@ _SUPPLIED = (
 )
 
 
-def load_variant(runnable: Variant, setup: Setup) -> probes.Runner:
-    entrant = setup.entrant
+def load_variant(runnable: Variant, request: LoadEntrant) -> Runner:
+    entrant = request.entrant
     modules = UsersModules()
     solve = import_variant(runnable).solve
 
-    def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
+    def run(args: Args, fresh: bool, probe: Probe) -> Outcome:
         return inspect(args) if probe is probes.checked and entrant.policy.must_be_pure else probe(solve, args)
 
     def inspect(args: Args) -> Outcome:
         before, given = snapshot(modules.loaded()), pickle.dumps(args)
         outcome = probes.checked(solve, args)
-        if not setup.answer.holds(outcome.answer):
+        if not request.answer_type.holds(outcome.answer):
             outcome.faults["answer_type"] = (
-                f"it returns {_type_name(outcome.answer)}, not Python's {setup.answer.annotation()}"
+                f"it returns {_type_name(outcome.answer)}, not Python's {request.answer_type.annotation()}"
             )
         if pickle.dumps(args) != given:
             outcome.faults["input_changed"] = "it changes its input"
@@ -46,7 +47,7 @@ def load_variant(runnable: Variant, setup: Setup) -> probes.Runner:
             outcome.faults["state_survives"] = f"state survives the call, in {', '.join(changed)}"
         return outcome
 
-    return probes.Runner(run, is_bare_call=True)
+    return Runner(run, is_bare_call=True)
 
 
 def _type_name(value: Any) -> str:
@@ -55,14 +56,14 @@ def _type_name(value: Any) -> str:
     return f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")
 
 
-def load_solution(runnable: PythonFunction, setup: Setup) -> probes.Runner:
-    entrant = setup.entrant
+def load_solution(runnable: PythonFunction, request: LoadEntrant) -> Runner:
+    entrant = request.entrant
     code = compile_source(entrant, runnable.scratch)
     supplied: dict[str, Any] = {}
     exec("".join(f"from {name} import *\n" for name in _SUPPLIED) + f"import {', '.join(_SUPPLIED)}", supplied)
     owner, _, name = runnable.entry.rpartition(".")
-    if setup.problem_folder and "from ." in entrant.source:  # a copy of a variant
-        supplied["__package__"] = f"{package_of(setup.problem_folder)}.variants"
+    if request.problem_folder and "from ." in entrant.source:  # a copy of a variant
+        supplied["__package__"] = f"{package_of(request.problem_folder)}.variants"
 
     def blank_module() -> ModuleType:
         sys.modules["solution"] = module = ModuleType("solution")
@@ -79,7 +80,7 @@ def load_solution(runnable: PythonFunction, setup: Setup) -> probes.Runner:
 
     lasting: ModuleType | None = None
 
-    def open_module() -> None:
+    def run_top_level() -> None:
         nonlocal lasting
         exec(code, vars(lasting := blank_module()))
 
@@ -88,7 +89,7 @@ def load_solution(runnable: PythonFunction, setup: Setup) -> probes.Runner:
         if not warmups.uses_numba():  # whose functions are kept, and need their globals
             vars(module).clear()
 
-    def run(calls: list[Args], fresh: bool, probe: probes.Probe) -> Outcome:
+    def run(calls: list[Args], fresh: bool, probe: Probe) -> Outcome:
         nonlocal lasting
         if fresh and lasting:
             discard(lasting)
@@ -104,14 +105,14 @@ def load_solution(runnable: PythonFunction, setup: Setup) -> probes.Runner:
         lasting = None if fresh else module
         return outcome
 
-    return probes.Runner(run, open=open_module)
+    return Runner(run, run_top_level=run_top_level)
 
 
-def load_pickled(runnable: PickledFunction, setup: Setup) -> probes.Runner:
+def load_pickled(runnable: PickledFunction, request: LoadEntrant) -> Runner:
     sys.dont_write_bytecode = True  # leave nothing in the user's folder
     function = pickle.loads(runnable.loader)()
 
-    def run(args: Args, fresh: bool, probe: probes.Probe) -> Outcome:
+    def run(args: Args, fresh: bool, probe: Probe) -> Outcome:
         outcome, finisher = probe(function, args), Finisher()
         rest = probes.timed_lightly(finisher.finished, (outcome.answer,))
         if finisher.deepest is not None:
@@ -120,4 +121,4 @@ def load_pickled(runnable: PickledFunction, setup: Setup) -> probes.Runner:
             outcome.seconds, outcome.cpu_seconds = outcome.seconds + rest.seconds, outcome.cpu_seconds + rest.seconds
         return outcome
 
-    return probes.Runner(run, is_bare_call=True)
+    return Runner(run, is_bare_call=True)

@@ -12,8 +12,9 @@ from typing import IO, Any
 
 from maskbench.entrants.runnables import PythonProgram
 from maskbench.protocol.outcome import Outcome
-from maskbench.protocol.requests import Setup
+from maskbench.protocol.requests import LoadEntrant, Probe
 from maskbench.worker import probes, warmups
+from maskbench.worker.runners import Runner
 from maskbench.worker.runners.forks import in_fork
 from maskbench.worker.runners.python_files import compile_source
 from maskbench.worker.runners.streams import Output, write_input
@@ -48,13 +49,13 @@ def _finish_as_python_does() -> None:
     _flush(sys.__stdout__)
 
 
-def load_python(runnable: PythonProgram, setup: Setup) -> probes.Runner:
+def load_python(runnable: PythonProgram, request: LoadEntrant) -> Runner:
     """Each run is a fork of this process, with the imports done already, so start-up is not charged."""
-    entrant = setup.entrant
+    entrant = request.entrant
     code = compile_source(entrant, runnable.scratch)
     file = str(entrant.path.resolve())
 
-    def as_program(probe: probes.Probe, given: IO[bytes], output: int) -> Outcome:
+    def as_program(probe: Probe, given: IO[bytes], output: int) -> Outcome:
         os.dup2(given.fileno(), 0)
         os.dup2(output, 1)
         os.close(output)
@@ -68,10 +69,10 @@ def load_python(runnable: PythonProgram, setup: Setup) -> probes.Runner:
         outcome.warmup = warmups.take_new()
         _finish_as_python_does()
         if raised := next((error for error in in_threads if error and not isinstance(error, SystemExit)), None):
-            outcome.message = probes.failure(raised).message
+            outcome.message = probes.outcome_of_error(raised).message
         return outcome
 
-    def run(text: str, fresh: bool, probe: probes.Probe) -> Outcome:
+    def run(text: str, fresh: bool, probe: Probe) -> Outcome:
         reading, writing = os.pipe()
         output = Output()
 
@@ -107,4 +108,4 @@ def load_python(runnable: PythonProgram, setup: Setup) -> probes.Runner:
                 for descriptor, copy in enumerate(kept):
                     os.dup2(copy, descriptor)
 
-    return probes.Runner(run, run_here=run_here)
+    return Runner(run, run_here=run_here)

@@ -1,0 +1,1 @@
+"""A problem as the stages of a run use it: what its author declared, and what loading it added."""

@@ -1,0 +1,104 @@
+"""A problem that has been loaded for a run."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from maskbench.comparing import Difference
+from maskbench.contract import AnswerMap, Args, Claim, Problem
+from maskbench.contract.values import ValueType
+from maskbench.drawing.generators import least_size
+from maskbench.drawing.recipes import Batch, Drawn, Recipe
+from maskbench.problems.right_answers import difference_by_its_rules
+from maskbench.system.environment import Environment
+from maskbench.transport.answers import readings_of
+
+
+@dataclass(frozen=True)
+class ReferenceCode:
+    """What another process needs to run a problem's reference."""
+
+    path: Path
+    line: int
+    source: str
+    loader: bytes  # the pickle of a function that returns it
+    is_general: bool  # it is meant for any input, and not just for `small_inputs`
+
+
+@dataclass(frozen=True)
+class FunctionCode:
+    """What another process needs to run one of a problem's own functions."""
+
+    name: str
+    path: Path
+    source: str
+    summary: str
+    loader: bytes  # the pickle of a function that returns it
+    is_the_reference: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadedProblem(Problem):
+    """Adds to what the author declared: where the problem came from, and how its code is reached in this run."""
+
+    name: str = ""
+    path: Path | None = None  # its file or folder
+    folder: Path | None = None
+    environment: Environment | None = None  # that its own code runs in
+    reference_code: ReferenceCode | None = None
+    functions: tuple[FunctionCode, ...] = ()
+    draw: Callable[[Recipe], Drawn] | None = None  # runs `generate`
+    draw_allowed: Callable[[list[Recipe]], Batch] | None = None  # many at once
+    claims: Callable[[], Iterable[Claim]] = tuple
+    answer_map: Callable[[], AnswerMap] | None = None
+
+    # A problem with no types has values that only its own process may open. worker/sealed_problem.py sets these.
+    values_folder: Path | None = None  # for the large ones
+    compare_sealed: Callable[[Args, Any, Any], Difference | None] | None = None
+    input_as_code: Callable[[Args], str] | None = None
+
+    @property
+    def has_types(self) -> bool:
+        """Return whether its values are of the value types, and so can be read from text and sent to any language."""
+        return type(self.answer) is not ValueType
+
+    @property
+    def has_general_reference(self) -> bool:
+        return self.reference_code is not None and self.reference_code.is_general
+
+    @cached_property
+    def least_size(self) -> int:
+        """Return the least size that its generator can make."""
+        return least_size(self.draw, self.first_workload.sizes[0]) if self.draw else 1
+
+    def difference(self, args: Args, got: Any, expected: Any) -> Difference | None:
+        """Return None if the answer is right. Where either could be read in several ways, one that is right will do."""
+        first = None
+        for readings in product(readings_of(got), readings_of(expected)):
+            if (found := self._difference_of_readings(args, *readings)) is None:
+                return None
+            first = first or found
+        return first
+
+    def is_right(self, args: Args, got: Any, expected: Any) -> bool:
+        return self.difference(args, got, expected) is None
+
+    def _difference_of_readings(self, args: Args, got: Any, expected: Any) -> Difference | None:
+        if self.compare_sealed is None:
+            return difference_by_its_rules(self, args, got, expected)
+        key = (repr(args) if self.accepts else "", got.digest, expected.digest)
+        if key not in self._compared:  # asking the problem's process is slow, and a race repeats its answers
+            self._compared[key] = self.compare_sealed(args, got, expected)
+        return self._compared[key]
+
+    @cached_property
+    def _compared(self) -> dict[tuple[str, str, str], Difference | None]:
+        return {}
+
+
+def loaded(declared: Problem) -> LoadedProblem:
+    """Return the problem with nothing added to it yet."""
+    return LoadedProblem(**{field.name: getattr(declared, field.name) for field in fields(declared)})

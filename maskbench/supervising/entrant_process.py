@@ -1,0 +1,166 @@
+"""Keep one entrant's process ready for calls: started, warmed up, and forked so that it remembers none of them."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from maskbench.compiling.stale import BuildError, refresh_variant
+from maskbench.entrants.entrant import Entrant, UsersFile
+from maskbench.problems.loaded import LoadedProblem
+from maskbench.protocol import requests
+from maskbench.protocol.outcome import Outcome
+from maskbench.supervising.process import START_SECONDS, Process
+from maskbench.system import platforms
+from maskbench.transport.sealing import Packing
+
+MOST_COMPILINGS = 6  # a few signatures need a few; one that compiles more often does so in every call, and pays for it
+
+
+@dataclass
+class _Readiness:
+    """What the process that is now running has been through."""
+
+    warmups_repeated: int = 0
+    holds_the_inputs: bool = False
+    has_imported_input_types: bool = False
+    has_made_a_call: bool = False  # itself, and not in a fork
+    awaits_compiling: bool = False  # its first call is sure to compile, so that one is not made in a fork
+
+
+class EntrantProcess:
+    """Starts when it is first asked, and again after a call that ended it.
+
+    It loads the entrant, and repeats the imports and the compiling that its calls are seen to need. The calls
+    are made in forks of it. If it has threads it cannot fork, and makes them itself.
+    """
+
+    def __init__(self, problem: LoadedProblem, entrant: Entrant, variables: dict[str, str] | None) -> None:
+        self._problem, self._entrant = problem, entrant
+        policy = entrant.policy
+        self._process = Process(
+            policy.memory, variables, entrant.environment_for(problem), policy.has_a_judges_recursion
+        )
+        self._warmups: list[requests.RepeatWarmup] = []
+        self._held: list[Any] = []
+        self._ready = _Readiness()
+        self.core: int | None = None  # that its next forks are kept on
+        self.compiling_seconds = 0.0  # of the calls in which it compiled
+
+    @property
+    def can_fork(self) -> bool:
+        return not self._entrant.runnable.starts_afresh and (self._process.is_forked or self._process.can_fork)
+
+    @property
+    def compiles_in_every_call(self) -> bool:
+        return sum(each.warmup.has_compiled for each in self._warmups) >= MOST_COMPILINGS
+
+    def close(self) -> None:
+        self._process.close()
+
+    def end_fork(self) -> None:
+        """Have the next call made in a new fork, if the process can fork."""
+        self._process.end_fork()
+
+    def forget(self) -> None:
+        """Make sure that the next call finds nothing of the earlier ones, even if that costs a new process."""
+        self.end_fork()
+        if self._ready.has_made_a_call and not self._entrant.runnable.starts_afresh:
+            self.close()
+
+    def release_memory(self) -> None:
+        """Give up the memory that its calls took, but keep whatever is slow to start."""
+        self.end_fork()
+        if self._entrant.runnable.is_external:
+            self.close()
+
+    def stop_auditing(self) -> None:
+        """Make ready for timed calls, which the audit of opened paths would slow."""
+        self._process.stop_auditing()
+
+    def start_afresh(self) -> Outcome:
+        """Forget every call, and load the entrant if need be. The outcome's time is that of the import."""
+        self.release_memory()
+        self.forget()
+        return Outcome() if self._process.is_running else self._start()
+
+    def hold(self, payloads: list[Any]) -> None:
+        """Have the process keep these inputs from its next request on, even if it must be started again."""
+        self.end_fork()
+        self._held, self._ready.holds_the_inputs = payloads, False
+
+    def touch_pages(self) -> None:
+        self.ask(START_SECONDS, requests.TouchPages())
+
+    def ask(self, limit: float, request: requests.EntrantRequest) -> Outcome:
+        """Send a request to the fork, or to the process itself if it has none, and note any warmup that it caused."""
+        payload = self._payload_in(request)
+        if not self._process.is_forked and (readied := self._make_ready(payload)).verdict != "ok":
+            return readied
+        outcome, is_in_a_fork = self._process.ask(limit, request), self._process.is_forked
+        if not is_in_a_fork and not isinstance(request, requests.TouchPages):
+            self._ready.has_made_a_call |= not self._ready.awaits_compiling
+            self._ready.awaits_compiling &= payload is None
+        if outcome.warmup and outcome.warmup.has_compiled and self.compiles_in_every_call:
+            outcome.warmup = None
+        if warmup := outcome.warmup:
+            self.compiling_seconds += outcome.seconds if warmup.has_compiled else 0
+            self._warmups.append(requests.RepeatWarmup(warmup, payload if warmup.has_compiled else None))
+            if not (is_in_a_fork or self._entrant.runnable.starts_afresh):
+                self._ready.warmups_repeated += 1  # the process has just done that itself
+        return outcome
+
+    def _payload_in(self, request: requests.EntrantRequest) -> Any:
+        """Return the input that the request calls the entrant on, or None if it names none."""
+        match request:
+            case requests.Call(payload) | requests.Watch(payload) | requests.Batch([requests.Call(payload), *_]):
+                return payload
+            case requests.Measure(index) | requests.Time(index):
+                return self._held[index]
+        return None
+
+    def _make_ready(self, payload: Any) -> Outcome:
+        """Bring the process up to date, and fork it if that can be done."""
+        if not self._process.is_running and (started := self._start()).verdict != "ok":
+            return started
+        ready, steps = self._ready, list[requests.EntrantRequest]()
+        if payload is not None and not ready.has_imported_input_types:
+            steps.append(requests.ImportInputTypes(payload))
+            ready.has_imported_input_types = True
+        steps += self._warmups[ready.warmups_repeated :]
+        if self._held and not ready.holds_the_inputs:
+            steps.append(requests.Hold(self._held))
+        ready.warmups_repeated, ready.holds_the_inputs = len(self._warmups), True
+        for step in steps:
+            if (outcome := self._process.ask(START_SECONDS, step)).verdict != "ok":
+                self.close()
+                return outcome
+        outcome = self._process.fork() if self.can_fork and not ready.awaits_compiling else Outcome()
+        self._process.pin(self.core)
+        return outcome
+
+    def _start(self) -> Outcome:
+        entrant, runnable = self._entrant, self._entrant.runnable
+        if obstacle := entrant.obstacle:
+            return Outcome(obstacle.verdict, message=obstacle.reason)
+        try:
+            if file := runnable.file_to_build():
+                refresh_variant(file)
+        except BuildError as error:
+            return Outcome("broken", message=str(error))
+        if runnable.is_external:
+            platforms.say_if_programs_get_less_stack()
+        self._ready = _Readiness()
+        if (outcome := self._process.start()).verdict == "ok":
+            outcome = self._process.ask(START_SECONDS, self._request_to_load())
+        if outcome.verdict != "ok":
+            self.close()
+            return replace(outcome, verdict="broken") if outcome.verdict == "crash" else outcome
+        uses_numba, has_compiled = outcome.answer, any(each.warmup.has_compiled for each in self._warmups)
+        self._ready.awaits_compiling = uses_numba and not has_compiled and not runnable.starts_afresh
+        return replace(outcome, answer=None)
+
+    def _request_to_load(self) -> requests.LoadEntrant:
+        problem, entrant = self._problem, self._entrant
+        packing = Packing(problem.values_folder, is_for_another_side=entrant.environment is not None)
+        # These parts hold functions that work only in this process.
+        sendable = replace(entrant, file=UsersFile(), environment=None, own_input=None)
+        return requests.LoadEntrant(sendable, problem.answer, problem.folder, packing)
