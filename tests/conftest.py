@@ -14,6 +14,7 @@ from types import SimpleNamespace
 import briefly
 import psutil
 import pytest
+import warm
 from hypothesis import settings
 
 from maskbench import effort
@@ -99,10 +100,19 @@ def precompile_headers(folder):
 
 
 def cli(*args, stdin="", thorough=False, **options):
-    command = BRIEF_COMMAND if args and args[0] in BRIEF_COMMANDS and not thorough else COMMAND
-    return subprocess.run(
-        [*command, *map(str, args)], input=stdin, capture_output=True, text=True, timeout=300, **options
-    )
+    """Run a command. One that has its own environment, limits or checkout gets a real process."""
+    args, is_brief = [*map(str, args)], bool(args) and args[0] in BRIEF_COMMANDS and not thorough
+    if options.keys() <= {"cwd"} and not Path(options.get("cwd", "/"), "maskbench/cli").exists():
+        return warm.run(args, stdin, is_brief=is_brief, **options)
+    command = BRIEF_COMMAND if is_brief else COMMAND
+    return subprocess.run([*command, *args], input=stdin, capture_output=True, text=True, timeout=300, **options)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_processes():
+    with warm.servers():
+        warm.fork_launchers()
+        yield
 
 
 @pytest.fixture(autouse=True)

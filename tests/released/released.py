@@ -8,6 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import warm
+
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
 FIXTURES = ROOT / "tests/fixtures"
@@ -20,6 +22,8 @@ def python(*args, stdin="", cwd=None, **variables):
 
 
 def maskbench(*args, **options):
+    if options.keys() <= {"cwd", "stdin"} and not Path(options.get("cwd", "/"), "maskbench/cli").exists():
+        return warm.run([*map(str, args)], **options)
     return python("-m", "maskbench", *args, **options)
 
 
