@@ -20,7 +20,7 @@ from maskbench.text.errors import BadInput
 
 
 def _taking_valid_input(problem: LoadedProblem, entrant: Entrant) -> Callable[..., Any]:
-    """The entrant's function, behind whatever turns validated arguments into the form that it takes."""
+    """Return the entrant's function, behind whatever turns validated arguments into the form that it takes."""
     if entrant.obstacle:
         raise BadInput(f"{entrant.name} cannot run: {entrant.obstacle.reason}")
     if not isinstance(variant := entrant.runnable, Variant):
@@ -49,7 +49,7 @@ def _writeable(value: Any) -> Any:
 
 
 def solver(problem: str, variant: str | None = None) -> Callable[..., Any]:
-    """A function that validates its input, as lists or arrays, and returns the exact answer.
+    """Return a function that validates its input, as lists or arrays, and returns the exact answer.
 
     With no variant, it tries the problem's defaults, fastest first, until one accepts. It raises ValueError for bad
     input, and OutOfRange, a kind of ValueError, for an answer that it cannot give exactly or within memory.
@@ -87,7 +87,7 @@ def solver_for(problem: LoadedProblem, variant: str | None = None) -> Callable[.
 
 
 def explainer_for(problem: LoadedProblem) -> Callable[..., Iterable[str]]:
-    """The function in explain.py. One that has a parameter named `solve` is given the default solver."""
+    """Return the function in explain.py. One that has a parameter named `solve` is given the default solver."""
     explain: Callable[..., Iterable[str]] | None = optional_part(problem, "explain", "explain")
     if explain is None:
         raise BadInput(f"{problem.name} has no --explain")

@@ -55,7 +55,7 @@ class Standing:
 
     @property
     def timed_out(self) -> Cell | None:
-        """The time-out, met or projected, that kept it from the ranked size."""
+        """Return the time-out, real or projected, that kept it from the ranked size."""
         stop = self.stop
         return stop if stop and stop.status in ("timeout", "too_slow") and stop.size <= self.ranked_size else None
 

@@ -123,7 +123,7 @@ def _assertion_error(trials: list[Trial], results: list[CheckResult]) -> Asserti
 
 
 def _rule_of_sameness(tolerance: Tolerance | None, equal: Equal | None, accepts: Accepts | None) -> dict[str, Any]:
-    """As the parts of a problem's file."""
+    """Return the rule for comparing answers, named as the parts of a problem's file are."""
     rule = {"TOLERANCE": checked_tolerance("tolerance", tolerance), "equal": equal, "accepts": accepts}
     if sum(part is not None for part in rule.values()) > 1:
         raise BadInput("give only one of tolerance, equal and accepts")
@@ -131,7 +131,7 @@ def _rule_of_sameness(tolerance: Tolerance | None, equal: Equal | None, accepts:
 
 
 def _doubts(result: CheckResult, has_reference: bool) -> Iterator[str]:
-    """What a pass leaves open."""
+    """Yield what a pass leaves open."""
     assert result.evidence
     if result.message:
         yield f"{result.name} was not compared on every input. {' '.join(result.message.splitlines())}"

@@ -16,7 +16,7 @@ class Plot:
         self._spec = spec
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """As PNG or SVG, by the name's ending."""
+        """Save the plot as PNG or SVG, by the name's ending."""
         file = Path(path)
         if file.suffix.lower() not in (".png", ".svg"):
             raise BadInput(f"a plot is saved as .png or .svg, and {file.name} is neither")

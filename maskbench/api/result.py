@@ -39,7 +39,7 @@ class Result:
         self._run, self._profile = run, profile
 
     def rows(self) -> list[dict[str, Any]]:
-        """One dict for each entrant at each size, ready for `pandas.DataFrame`.
+        """Return one dict for each entrant at each size, ready for `pandas.DataFrame`.
 
         The keys are problem, workload, size, name, status, seconds, ratio, low, high and memory. A ratio is the time
         relative to the fastest at that size. What does not apply is None.
@@ -47,7 +47,7 @@ class Result:
         return list(flat_rows(self._run))
 
     def versus(self, a: str, b: str, *, problem: str | None = None, workload: str | None = None) -> Comparison:
-        """The time of `a` over that of `b` at the ranked size, on the first workload that both raced on.
+        """Return the time of `a` over that of `b` at the ranked size, on the first workload that both raced on.
 
         Raises ValueError if either has no ranked time.
         """
@@ -77,7 +77,7 @@ class Result:
         raise BadInput(f"{a} and {b} did not both race on such a problem and workload")
 
     def crossovers(self, *, problem: str | None = None, workload: str | None = None) -> list[dict[str, Any]]:
-        """Where one entrant overtakes another, on the first problem and workload unless others are named.
+        """Return where one entrant overtakes another, on the first problem and workload unless others are named.
 
         Each is a dict of faster_below, faster_above, and the sizes low and high between which they swap.
         """
@@ -96,7 +96,10 @@ class Result:
         return Plot({**chart.spec, "title": title})
 
     def why(self, name: str, other: str | None = None, *, size: int | None = None, problem: str | None = None) -> Why:
-        """Where its time goes, beside another's if that is named. It is profiled now, unless this was loaded."""
+        """Return where an entrant's time goes, beside another's if that is named.
+
+        It is profiled now, unless this was loaded.
+        """
         records = [each for each in self._run.problems if problem in (None, each.name)]
         known = {entrant.name: (record, entrant) for record in reversed(records) for entrant in record.entrants}
         chosen = [known[match_name(each, known, "entrant")] for each in (name, other) if each is not None]
@@ -170,7 +173,7 @@ class Result:
 
 
 def _is_same_race(stored: results.Results | results.History, run: results.Results) -> bool:
-    """Whatever has been profiled since."""
+    """Return whether two results are of one race, whatever has been profiled since."""
     if not isinstance(stored, results.Results) or stored.started != run.started:
         return False
     return [each.workloads for each in stored.problems] == [each.workloads for each in for_publishing(run).problems]

@@ -11,7 +11,7 @@ class Why:
 
     @property
     def lines(self) -> list[Line]:
-        """The largest share first. Each has file, number, text, share (0 to 1) and runs."""
+        """Return the lines, the largest share first. Each has file, number, text, share (0 to 1) and runs."""
         return list(self._profiles[0].lines)
 
     @property

@@ -27,7 +27,7 @@ def _private_name(key: bytes) -> str:
 
 @cache
 def package_of(folder: Path) -> str:
-    """The name to import this folder by. It is the same in every process, since Numba's cache records it."""
+    """Return the name to import this folder by. It is the same in every process, since Numba's cache records it."""
     if folder.parent == BUILT_IN:
         _add_package("maskbench.impls", BUILT_IN)
         return f"maskbench.impls.{folder.name}"
@@ -37,7 +37,7 @@ def package_of(folder: Path) -> str:
 
 
 def import_from(folder: Path, module: str) -> ModuleType:
-    """`module` is relative to the folder: "problem", or "variants.dense"."""
+    """Import a module of this folder, such as "problem" or "variants.dense"."""
     return importlib.import_module(f"{package_of(folder)}.{module}")
 
 
@@ -55,5 +55,8 @@ def import_file(path: Path, source: str) -> ModuleType:
 
 
 def import_built_in(problem: str, module: str) -> ModuleType:
-    """The asv suite calls this at old commits too, so its name and parameters must stay."""
+    """Import a module of a built-in problem.
+
+    The asv suite calls this at old commits too, so its name and parameters must stay.
+    """
     return import_from(BUILT_IN / problem, module)

@@ -16,7 +16,7 @@ def problem_names() -> list[str]:
 
 
 def locate(asked: str) -> Path:
-    """The problem's folder or file. A built-in name comes before a folder of that name, which ./ reaches."""
+    """Return the problem's folder or file. A built-in name comes before a folder of that name, which ./ reaches."""
     path, is_built_in = Path(asked), asked.lower().replace("_", "-") in problem_names()
     if is_built_in or not (path.exists() or path.suffix or "/" in asked):
         return BUILT_IN / match_name(asked, problem_names(), "problem").replace("-", "_")
@@ -31,7 +31,7 @@ def locate(asked: str) -> Path:
 
 
 def is_a_problem(asked: str) -> bool:
-    """As against a solution, where a command could take either. Nothing is run."""
+    """Return whether this names a problem and not a solution, where a command could take either. Nothing is run."""
     path = Path(asked)
     if asked.lower().replace("_", "-") in problem_names() or not (path.exists() or path.suffix or "/" in asked):
         return True

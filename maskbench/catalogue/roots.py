@@ -13,7 +13,7 @@ _MOST_DEPTH = 4
 
 
 def source_folders(top: Path) -> Iterator[tuple[Path, list[str]]]:
-    """Each that is no package, with its files' names. The shallowest come first."""
+    """Yield each folder that is no package, with its files' names. The shallowest come first."""
     level = [top]
     for _ in range(_MOST_DEPTH):
         below = []
@@ -27,7 +27,10 @@ def source_folders(top: Path) -> Iterator[tuple[Path, list[str]]]:
 
 @cache
 def import_roots(top: Path, problem: Path) -> tuple[Path, ...]:
-    """The top, each project's folder and its src, and whatever holds a package. Those above the problem come first."""
+    """Return the top, each project's folder and its src, and whatever holds a package.
+
+    Those above the problem come first.
+    """
     roots = [top]
     for folder, files in source_folders(top):
         holds_a_package = any(folder.glob("*/__init__.py"))

@@ -9,7 +9,7 @@ _MARGIN = 1.05  # wider than the race's, since two builds of one source can diff
 
 
 def judge(ratio: Ratio, factor: float) -> Judgement:
-    """Of the time after over the time before."""
+    """Rule on the ratio of the time after a change to the time before it."""
     if ratio.low > factor:
         return "too slow"
     if ratio.high > factor:
@@ -18,5 +18,5 @@ def judge(ratio: Ratio, factor: float) -> Judgement:
 
 
 def is_a_step(ratio: Ratio, factor: float) -> bool:
-    """Whether it, or undoing it, would fail a gate."""
+    """Return whether the change, or undoing it, would fail a gate."""
     return "too slow" in (judge(ratio, factor), judge(ratio.inverse, factor))

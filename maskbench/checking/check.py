@@ -30,9 +30,9 @@ from maskbench.results.verdicts import CheckResult
 from maskbench.supervising.worker import Worker
 from maskbench.system.tools import several_at_once
 
-DEFAULT_LIMIT = 10.0
-_LEAST_REFERENCE_SECONDS = 2.0
-_LEAST_QUICK_SECONDS = 25
+DEFAULT_LIMIT = 10.0  # in seconds, for one call; five times a judge's usual limit, to allow for a slow machine
+_LEAST_REFERENCE_SECONDS = 2.0  # so that a short --timeout does not silence the reference
+_LEAST_QUICK_SECONDS = 25  # so that a short --timeout does not shorten the list of cases
 _QUICK_LIMITS = 2.5  # a slow solution moves on to the hardest cases after this many time limits
 _LIMITS_AFTER_FAILING = 2  # how long --all goes on
 
@@ -50,12 +50,13 @@ class Options:
 
 
 def check(problem: LoadedProblem, entrants: Sequence[Entrant], options: Options) -> list[CheckResult]:
+    """Check each entrant, and return their results in the same order."""
     with sources_for(problem, options) as sources:
         return [result_of(trial, sources.reference.why_silent) for trial in run_trials(sources, entrants, options)]
 
 
 def as_meant(problem: LoadedProblem, entrant: Entrant) -> Entrant:
-    """The form of a user's file that the check would choose."""
+    """Return the form of a user's file that the check would choose."""
     if entrant.file.other_forms is None:
         return entrant
     with sources_for(problem, Options()) as sources:
@@ -68,20 +69,20 @@ def sources_for(problem: LoadedProblem, options: Options) -> AbstractContextMana
 
 
 def run_trials(sources: Sources, entrants: Sequence[Entrant], options: Options) -> list[Trial]:
-    """A trial's entrant is the form of a user's file that was chosen."""
+    """Take the entrants through every step of the check. Each trial has the form of its file that was chosen."""
     sources.reference.confirm_examples()
     listed = Cases(sources.problem)
     cases = {entrant: options.known or listed.for_policy(entrant.policy) for entrant in entrants}
     sources.reference.choose_form(lambda: listed.for_policy(FUNCTION))
     further = further_cases(sources, listed)
     trials: dict[Entrant, Trial] = {}
-    # Those that others may be held to go first, so that one that is wrong verifies nobody.
-    for _, members in groupby(sorted(entrants, key=_turn), _turn):
+    # The earlier version and the variants are checked first. One that fails is not used to check others.
+    for _, members in groupby(sorted(entrants, key=_place_in_the_order), _place_in_the_order):
         group = list(members)
         tried = several_at_once(lambda entrant: _try(entrant, cases[entrant], further, sources, options), group)
         trials.update(zip(group, tried, strict=True))
         _distrust_the_wrong(sources, tried)
-        settle_trials(sources, [trial for trial in trials.values() if not _is_a_wrong_old_self(trial)])
+        settle_trials(sources, [trial for trial in trials.values() if not _is_a_wrong_earlier_version(trial)])
         _distrust_the_wrong(sources, tried)
         for trial in (trial for trial in tried if trial.entrant.policy.is_earlier):
             sources.earlier.trust(trial)
@@ -95,17 +96,24 @@ def further_cases(sources: Sources, listed: Cases) -> FurtherCases:
     return FurtherCases(problem, find_sizes, sources.with_answers_at_once, partial(listed.for_policy, SOLUTION))
 
 
-def _turn(entrant: Entrant) -> int:
+def _place_in_the_order(entrant: Entrant) -> int:
+    """Return the entrant's place in the order of checking: the earlier version, the variants, and then users' code."""
     return 0 if entrant.policy.is_earlier else 2 if entrant.policy.is_judged else 1
 
 
-def _is_a_wrong_old_self(trial: Trial) -> bool:
-    """It has no vote, even on the cases that came before its failure: the change may be there to mend it."""
+def _is_a_wrong_earlier_version(trial: Trial) -> bool:
+    """Return whether this is an earlier version that was found wrong.
+
+    It then has no vote on any case, since the change may be there to mend it.
+    """
     return trial.entrant.policy.is_earlier and trial.verdict == "wrong"
 
 
 def _try(entrant: Entrant, cases: list[Case], further: FurtherCases, sources: Sources, options: Options) -> Trial:
-    """Each answer is ruled on at once if the right one is known, and otherwise waits for `settle_trials`."""
+    """Run one entrant's cases, and explain its failure.
+
+    An answer whose right one is not known yet waits for `settle_trials`.
+    """
 
     def quick_cases() -> Iterator[Case]:
         yield from sources.with_answers(takewhile(lambda case: not case.fresh, cases), entrant)
@@ -133,6 +141,7 @@ def _try(entrant: Entrant, cases: list[Case], further: FurtherCases, sources: So
 
 
 def _finish(trial: Trial, sources: Sources, options: Options) -> None:
+    """Search for the entrant's slowest input if that is due, and add what its wrong answer shows."""
     policy = trial.entrant.policy
     is_usual = policy.is_probed and not options.known and time.monotonic() < options.end_by
     if (options.search_seconds or is_usual) and trial.verdict in ("ok", "unverified") and not policy.decides:

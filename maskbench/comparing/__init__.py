@@ -10,7 +10,7 @@ __all__ = ["Difference", "Tolerance", "difference_between"]
 
 
 def difference_between(got: Any, expected: Any, tolerance: Tolerance | None = None) -> Difference | None:
-    """None if they are the same."""
+    """Return how two answers differ, or None if they are the same."""
     tally = Tally(tolerance)
     walk(Counterparts(got, expected), tally)
     return tally.difference()

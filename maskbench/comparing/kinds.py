@@ -52,7 +52,7 @@ def kind_of(value: Any) -> Kind:
 
 
 def fields_of(record: Any) -> dict[str, Any]:
-    """Those that count when it is compared."""
+    """Return the fields of a record that count when it is compared."""
     if isinstance(record, SimpleNamespace):
         return vars(record)
     if dataclasses.is_dataclass(record):

@@ -14,7 +14,7 @@ _NUMBERS = "biufc"
 
 
 def compare_library_values(pair: Counterparts, kinds: tuple[Kind, Kind], tally: Tally) -> Iterable[Counterparts]:
-    """At least one is of a library. Returns the parts that are still to be compared."""
+    """Compare two values, at least one of a library. Return the parts that are still to be compared."""
     if kinds == ("table", "table"):
         return _tables(pair, tally)
     if kinds == ("sparse", "sparse"):
@@ -31,7 +31,7 @@ def compare_library_values(pair: Counterparts, kinds: tuple[Kind, Kind], tally: 
 
 
 def _plainer(value: Any) -> Any:
-    """Beside a value that has no labels, a table's own do not count."""
+    """Return a table without its labels, which do not count beside a value that has none."""
     if (kind := kind_of(value)) == "table":
         return value.to_numpy() if len(value.shape) == 2 else _column(value)
     if kind == "sparse":
@@ -69,7 +69,7 @@ def _arrays(pair: Counterparts, tally: Tally) -> Iterator[Counterparts]:
 
 
 def _note_items(pair: Counterparts, tally: Tally, differing: Any, index_of: Callable[[Any], tuple[Any, ...]]) -> None:
-    """`index_of` gives the index to show for a place in `differing`."""
+    """Note the items that differ. `index_of` gives the index to show for a place in `differing`."""
     count = int(np.count_nonzero(differing))
     tally.note_same(differing.size - count)
     if count:
@@ -80,7 +80,7 @@ def _note_items(pair: Counterparts, tally: Tally, differing: Any, index_of: Call
 
 
 def _differing_items(pair: Counterparts, tally: Tally) -> Any:
-    """A flat array of booleans, or None if the items must be compared one by one."""
+    """Return a flat array of booleans, or None if the items must be compared one by one."""
     got, expected = pair.got.reshape(-1), pair.expected.reshape(-1)
     kinds = {got.dtype.kind, expected.dtype.kind}
     if kinds <= set("biu") or kinds in ({"U"}, {"S"}):
@@ -107,7 +107,7 @@ def _largest(array: Any) -> float:
 
 @np.errstate(all="ignore")
 def _are_close(got: Any, expected: Any, bounds: Bounds) -> Any:
-    """As `are_same_numbers`, for arrays."""
+    """Do for arrays what `are_same_numbers` does for numbers."""
     wide = np.result_type(got, expected, np.float64)
     a, b = got.astype(wide), expected.astype(wide)
     gap, allowed = np.abs(a - b), np.maximum(bounds.relative * np.maximum(np.abs(a), np.abs(b)), bounds.absolute)
@@ -120,7 +120,7 @@ def _are_close(got: Any, expected: Any, bounds: Bounds) -> Any:
 
 
 def _sparse_matrices(pair: Counterparts, tally: Tally) -> Iterable[Counterparts]:
-    """Only the places where either has a value are looked at."""
+    """Compare sparse matrices, only at the places where either has a value."""
     if pair.got.shape != pair.expected.shape:
         tally.note_different(pair, f"shape {pair.got.shape} against {pair.expected.shape}")
         return ()
@@ -138,7 +138,7 @@ def _sparse_matrices(pair: Counterparts, tally: Tally) -> Iterable[Counterparts]
 
 
 def _tables(pair: Counterparts, tally: Tally) -> Iterator[Counterparts]:
-    """Rows and columns count by their labels and their order. A series' name and a column's dtype do not."""
+    """Compare tables by their labels and their order. A series' name and a column's dtype do not count."""
     got, expected = pair.got, pair.expected
     if got.shape != expected.shape:
         tally.note_different(pair, f"shape {got.shape} against {expected.shape}")
@@ -158,7 +158,10 @@ def _tables(pair: Counterparts, tally: Tally) -> Iterator[Counterparts]:
 
 
 def _may_hide_a_difference(got: Any, expected: Any) -> bool:
-    """polars finds a duration equal to an integer, or to the same count of another unit."""
+    """Return whether polars's own comparison cannot be trusted here.
+
+    polars finds a duration equal to an integer, or to the same count of another unit.
+    """
     return is_from(got, "polars", "DataFrame", "Series") and _dtypes(got) != _dtypes(expected)
 
 
@@ -167,7 +170,7 @@ def _dtypes(table: Any) -> list[Any]:
 
 
 def _column(series: Any) -> Any:
-    """As an array if NumPy can hold it exactly, and otherwise as a list."""
+    """Return a series as an array if NumPy can hold it exactly, and otherwise as a list."""
     if is_from(series, "polars", "Series"):
         has_numbers = series.dtype.is_float() or series.dtype.is_integer()
         return series.to_numpy() if has_numbers and not series.null_count() else series.to_list()

@@ -77,7 +77,7 @@ class Tally:
         self._doubt = self._doubt or Difference(_at(pair, cause), is_certain=False)
 
     def difference(self) -> Difference | None:
-        """A part that differs settles it, even if another cannot be compared."""
+        """Return what was found. A part that differs settles it, even if another cannot be compared."""
         if self._first is None:
             return self._doubt
         found = replace(self._first, rounding=next(each for each in get_args(Rounding) if each in self._roundings))

@@ -37,7 +37,7 @@ class Bounds(NamedTuple):
 
 
 def as_written(value: Any) -> Any:
-    """An answer that someone wrote down. Its short floats may have been rounded."""
+    """Mark an answer as one that someone wrote down, whose short floats may have been rounded."""
     if isinstance(value, list):
         return [as_written(item) for item in value]
     return Printed(value) if isinstance(value, float) and len(repr(value)) < _DIGITS_IF_NOT_ROUNDED else value
@@ -55,7 +55,10 @@ def checked_tolerance(name: str, given: Any, place: str = "") -> Tolerance | Non
 
 
 def bounds_for(tolerance: Tolerance | None, largest: float, is_narrow: bool, is_printed: bool = False) -> Bounds:
-    """`largest` is the size of the largest item in the same array or list, which sets the noise allowed near zero."""
+    """Return how far two floats may differ.
+
+    `largest` is the size of the largest item in the same array or list, which sets the noise allowed near zero.
+    """
     if isinstance(tolerance, tuple):
         return Bounds(*tolerance)
     usual = _RELATIVE_IN_32_BITS if is_narrow else _PRINTED if is_printed else _RELATIVE
@@ -64,7 +67,7 @@ def bounds_for(tolerance: Tolerance | None, largest: float, is_narrow: bool, is_
 
 
 def are_same_numbers(got: Any, expected: Any, tolerance: Tolerance | None, largest: float) -> bool:
-    """Of Python's or NumPy's integers, floats and complex numbers."""
+    """Return whether two of Python's or NumPy's integers, floats or complex numbers are the same."""
     is_narrow = _is_narrow(got) or _is_narrow(expected)
     is_printed = isinstance(got, Printed) or isinstance(expected, Printed)
     got, expected = (each.item() if hasattr(each, "item") else each for each in (got, expected))
@@ -81,7 +84,7 @@ def are_same_numbers(got: Any, expected: Any, tolerance: Tolerance | None, large
 
 
 def rounding_of(got: Any, expected: Any) -> Rounding:
-    """Of two numbers, or of two arrays of them."""
+    """Return whether rounding could explain the difference between two numbers, or two arrays of them."""
     sides = got, expected
     if not any(
         isinstance(each, float | complex) or (hasattr(each, "dtype") and each.dtype.kind in "fc") for each in sides

@@ -21,7 +21,7 @@ Parts = Iterable[Counterparts]  # what is still to be compared
 
 
 def walk(pair: Counterparts, tally: Tally) -> None:
-    """With a stack of its own, since a linked list may be deeper than Python's."""
+    """Compare two values part by part. It keeps a stack of its own, since a linked list may be deeper than Python's."""
     stack: list[Iterator[Counterparts]] = [iter([pair])]
     entered: dict[
         tuple[int, int], Counterparts
@@ -73,7 +73,7 @@ def _is_like_an_array(value: Any) -> bool:
 
 
 def _are_same_times(got: Any, expected: Any) -> bool:
-    """One is NumPy's. The other may be Python's or pandas' too."""
+    """Return whether one of NumPy's times equals another, which may be Python's or pandas' too."""
     np = sys.modules["numpy"]
 
     def in_numpy(value: Any) -> Any:
@@ -155,7 +155,7 @@ def _sets(pair: Counterparts, tally: Tally) -> Parts:
 
 
 def _match(got: Any, expected: Any, pair: Counterparts, tally: Tally, noun: str) -> list[tuple[Any, Any]]:
-    """The members of two sets, or keys of two dicts, that are the same. The others are noted."""
+    """Pair the members of two sets, or keys of two dicts, that are the same. The others are noted."""
     matched = [(member, member) for member in got if member in expected]
     extra = [member for member in got if member not in expected]
     missing = [member for member in expected if member not in got]

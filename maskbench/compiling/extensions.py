@@ -22,7 +22,10 @@ OLDEST_MACOS = "11.0"  # some Pythons ask for 10.9, which cannot allocate a vect
 
 
 def extensions(sources: dict[str, Path], package_parent: Path, build_folder: str) -> Any:
-    """`sources` are by module name, and `package_parent` is the folder that holds maskbench/."""
+    """Return the Cython extensions to build.
+
+    `sources` are by module name, and `package_parent` is the folder that holds maskbench/.
+    """
     sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if SANITIZE else []
     tuning = ["-O1", "-D_GLIBCXX_ASSERTIONS"] if SANITIZE else ["-O3", "-g0"]
     target = [f"-mmacosx-version-min={OLDEST_MACOS}"] if sys.platform == "darwin" else []

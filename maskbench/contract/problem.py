@@ -61,7 +61,7 @@ class Method:
 
 @dataclass(frozen=True)
 class Judge:
-    """How a judge meets a solution, and the inputs that it allows."""
+    """How a judge runs a solution, and the inputs that it allows."""
 
     allows: Callable[..., bool] = anything
     inputs: Inputs = tuple  # quick ones, run one after another in one process

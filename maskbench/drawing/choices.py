@@ -53,7 +53,10 @@ class RecordingRandom(random.Random):
         return self._choose(1 << count, (lambda _: self.source.getrandbits(count)) if is_uniform else self._new_choice)
 
     def _new_choice(self, bound: int) -> int:
-        """Uniform choices seldom give the zeros, ties and near ties that faults hide behind."""
+        """Return a choice in this style.
+
+        Uniform ones seldom give the zeros, ties and near ties that faults hide behind.
+        """
         style, source = self.recipe.style, self.source
         if style == "mixed":  # swarm testing: Groce and others, 2012
             styles = ALL_STYLES[len(STYLES) : -1] if bound == _FLOAT_STEPS else ALL_STYLES[:-1]
@@ -75,7 +78,7 @@ class RecordingRandom(random.Random):
         return earlier[-1]
 
     def _following(self, earlier: list[int], style: Style, bound: int) -> int:
-        """A choice that depends on the earlier ones with its bound."""
+        """Return a choice that depends on the earlier ones with its bound."""
         if style in ("rising", "falling"):
             step = self._below(1 + max(1, 2 * bound // self.recipe.size))
             last = earlier[-1] if earlier else 0 if style == "rising" else bound - 1

@@ -27,7 +27,10 @@ def draw(generate: Callable[[int, random.Random], Any], recipe: Recipe) -> Drawn
 
 
 def draw_allowed(draw_by: Callable[[Recipe], Drawn], allows: Callable[..., bool], recipes: list[Recipe]) -> Batch:
-    """A generator may fail on choices that chance would never make, such as a float of exactly 0."""
+    """Draw an input for each recipe, or None where the judge forbids it.
+
+    A generator may fail on choices that chance would never make, such as a float of exactly 0.
+    """
 
     def if_allowed(recipe: Recipe) -> Drawn | None:
         with suppress(ProblemError):
@@ -40,7 +43,7 @@ def draw_allowed(draw_by: Callable[[Recipe], Drawn], allows: Callable[..., bool]
 
 
 def changed_a_little(parent: Drawn, rng: random.Random) -> tuple[int, ...]:
-    """Its choices, with one or two of them changed, and now and then a good part."""
+    """Return the parent's choices with one or two of them changed, and now and then a good part."""
     choices = list(parent.choices)
     for _ in range(rng.choice((1, 1, 2, 3, 1 + rng.randrange(len(choices)) // 4)) if choices else 0):
         index, other = rng.randrange(len(choices)), rng.randrange(len(choices))
@@ -55,7 +58,10 @@ def changed_a_little(parent: Drawn, rng: random.Random) -> tuple[int, ...]:
 
 
 def least_size(draw_by: Callable[[Recipe], Drawn], listed: int) -> int:
-    """A generator that samples two distinct items cannot make size 1. It must make the sizes that are listed."""
+    """Return the least size that the generator can make.
+
+    One that samples two distinct items cannot make size 1. It must make the sizes that are listed.
+    """
 
     def can_make(size: int) -> bool:
         try:

@@ -42,7 +42,10 @@ class Entrant:
 
     @property
     def identity(self) -> Hashable:
-        """The same for one entered twice, and for copies of a user's file. These cannot verify each other."""
+        """Return a key that is the same for one entered twice, and for copies of a file.
+
+        These cannot verify each other.
+        """
         return self.source if self.file.form and self.source else (self.path, self.runnable)
 
     @property
@@ -51,7 +54,7 @@ class Entrant:
 
     @property
     def in_python(self) -> bool:
-        """Whether its calls can be watched by Python's profiler."""
+        """Return whether its calls can be watched by Python's profiler."""
         return self.header.backend == "python" and not self.header.requires
 
     def environment_for(self, problem: LoadedProblem) -> Environment | None:
@@ -59,7 +62,10 @@ class Entrant:
         return self.environment or (None if self.file.form else problem.environment)
 
     def owed_answer(self, problem: LoadedProblem, exact: Any, got: Any) -> Any:
-        """Where the judge has a modulus, a program owes the remainder, and a user's function may give either."""
+        """Return the answer that this entrant should give.
+
+        Where the judge has a modulus, a program owes the remainder, and a user's function may give either.
+        """
         modulus = problem.judge.modulus
         if not modulus or not self.policy.is_judged or type(exact) is not int:
             return exact

@@ -9,12 +9,12 @@ class Policy:
     decides: bool  # its answer is the right one, and its failure is a mistake in the problem
     verifies_others: bool  # two that agree outweigh any other entrant
     must_be_pure: bool  # exact answer types, the input unchanged, and no state kept
-    # It meets the judge's cases and not the problem's own. Past the judge's limits it may fail in any way.
+    # It gets the judge's cases and not the problem's own. Past the judge's limits it may fail in any way.
     is_judged: bool
     is_diagnosed: bool  # further runs look for the cause of a failure, and for faults that its answers hide
-    is_probed: bool  # it meets thousands of further cases, and slow inputs are looked for
-    races_when_slow: bool  # after a time-out, met or projected: its owner came to see how far it gets
-    is_earlier: bool  # another entrant's old self, whose answers that one is held to unless it is found wrong
+    is_probed: bool  # it gets thousands of further cases, and slow inputs are looked for
+    races_when_slow: bool  # after a time-out, real or projected: its owner came to see how far it gets
+    is_earlier: bool  # another entrant's earlier version, whose answers that one is held to unless it is found wrong
     has_a_judges_recursion: bool  # it may recurse deeply through functools.cache, on every version of Python
     memory: int | None  # None: half of what is available
     load_seconds: float | None  # None: as for a call

@@ -1,7 +1,7 @@
-"""The ways of running an entrant. Each turns a problem's arguments into what it takes, and its reply into an answer.
+"""The kinds of Runnable. Each turns a problem's arguments into what the entrant takes, and its reply into an answer.
 
-That happens on the harness's side, so that a worker runs none of the problem's code and is not charged for it.
-worker/entrant_server.py has the runner for each.
+That happens in maskbench's process, so that a worker runs none of the problem's code and is not charged for it.
+worker/calling.py has the runner for each.
 """
 
 import json
@@ -20,7 +20,7 @@ _STRING_OR_WORD = re.compile(r'"(?:\\.|[^"\\])*"|Infinity|NaN')
 
 
 class Runnable:
-    """What most ways have in common: a function that takes the problem's own arguments."""
+    """The defaults are those of a function that takes the problem's own arguments."""
 
     prints_answer = False
     keeps_state = True  # from one call to the next, unless it is asked to start afresh
@@ -30,11 +30,14 @@ class Runnable:
     is_external = False  # it runs in a process of its own, below the worker
 
     def input_for(self, problem: LoadedProblem, args: Args, stdin: str | None = None) -> Any:
-        """`stdin` is the same input as a case's own file gave it."""
+        """Return the input in the form that the entrant takes.
+
+        `stdin` is the same input as a case's own file gave it.
+        """
         return problem.for_python(args)
 
     def answer_from(self, problem: LoadedProblem, reply: Any) -> Any:
-        """Raises ValueError if the reply is garbled."""
+        """Return the answer in a worker's reply. Raise ValueError if the reply is garbled."""
         return reply
 
     def is_meant_for(self, problem: LoadedProblem, args: Args) -> bool:
@@ -167,6 +170,6 @@ class ExternalProgram(External, Program):
 
 
 def other_method(problem: LoadedProblem, entry: str) -> Method | None:
-    """The judge's method of this name, if that does not take the problem's own arguments."""
+    """Return the judge's method of this name, if that does not take the problem's own arguments."""
     name = entry.rpartition(".")[2]
     return next((method for method in problem.judge.other_methods if method.name == name), None)

@@ -14,7 +14,10 @@ from maskbench.text.names import match_name
 
 
 def read_variant(path: Path, checkout: Path | None = None) -> Entrant:
-    """A file with a bad header is still an entrant, so that it fails the check and does not vanish."""
+    """Read a variant's file.
+
+    One with a bad header is still an entrant, so that it fails the check and does not vanish.
+    """
     source = read_text(path)
     try:
         if path.with_suffix(".py").exists() and path.with_suffix(".pyx").exists():
@@ -41,7 +44,7 @@ def reference_entrant(problem: LoadedProblem) -> Entrant | None:
 
 
 def _own_functions(problem: LoadedProblem) -> list[Entrant]:
-    """Its FUNCTIONS, and its reference if that is meant for any input and is not among them."""
+    """Return the problem's FUNCTIONS, and its reference if that is meant for any input and is not among them."""
     listed = [function_entrant(code) for code in problem.functions]
     reference = reference_entrant(problem) if problem.has_general_reference else None
     if reference is None or any(code.is_the_reference for code in problem.functions):
@@ -50,7 +53,7 @@ def _own_functions(problem: LoadedProblem) -> list[Entrant]:
 
 
 def variants(problem: LoadedProblem) -> list[Entrant]:
-    """All of the problem's own entrants."""
+    """Return all of the problem's own entrants."""
     return [*map(read_variant, _files(problem)), *_own_functions(problem)]
 
 

@@ -9,7 +9,7 @@ _SCALARS = {int: Integer(), float: Float(), bool: Boolean(), str: Text()}
 
 
 def type_from(annotation: Any) -> ValueType | None:
-    """None if it is not one of the value types."""
+    """Return the value type that an annotation stands for, or None if there is none."""
     if (origin := get_origin(annotation)) not in (list, tuple, collections.abc.Sequence):
         return next((kind for scalar, kind in _SCALARS.items() if annotation is scalar), None)
     found = [type_from(each) for each in get_args(annotation) if each is not Ellipsis]

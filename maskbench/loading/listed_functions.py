@@ -25,7 +25,7 @@ Functions = Iterable[Function] | Mapping[str, Function]
 
 
 def by_name(functions: Any, called: str = "functions", place: str = "") -> dict[str, Function]:
-    """Functions that share a name, as lambdas do, are numbered."""
+    """Return the functions by name. Those that share one, as lambdas do, are numbered."""
     named, times = dict[str, Any](), Counter[str]()
     if isinstance(functions, Mapping):
         named = {str(name): function for name, function in functions.items()}
@@ -89,7 +89,10 @@ def run_what_it_can(path: Path) -> tuple[ModuleType, list[BaseException]]:
 
 
 def _statements_of(source: str, path: Path) -> Iterable[CodeType]:
-    """Each name of an import is a statement of its own, and each item of FUNCTIONS may fail alone."""
+    """Compile the file one statement at a time.
+
+    Each name of an import is a statement of its own, and each item of FUNCTIONS may fail alone.
+    """
 
     def guarded(item: ast.expr) -> ast.expr:
         call = ast.parse("_maskbench_or_missing(lambda: None)", mode="eval").body

@@ -27,12 +27,15 @@ from maskbench.text.files import MOST_SOURCE_BYTES, read_text
 
 
 def load_problem(asked: str) -> LoadedProblem:
-    """In this process. The commands load other people's problems in a supervised one instead."""
+    """Load a problem in this process. The commands load other people's problems in a supervised one instead."""
     return load_path(locate(asked), needs_types=True)
 
 
 def load_path(path: Path, needs_types: bool = False) -> LoadedProblem:
-    """A file that lists FUNCTIONS has values of any type, unless solutions in other files need to know them."""
+    """Load the problem at this path.
+
+    A file that lists FUNCTIONS has values of any type, unless solutions in other files need to know them.
+    """
     folder, file = (path, path / "problem.py") if path.is_dir() else (None, path)
     source = read_text(file, MOST_SOURCE_BYTES)
     if path.parent != BUILT_IN:
@@ -101,7 +104,7 @@ def _from_short_form(module: ModuleType, file: Path, source: str, needs_types: b
 
 
 def _reference_is_unwritten(source: str) -> bool:
-    """Its body is three dots, after any docstring."""
+    """Return whether the body of `reference` is three dots, after any docstring."""
     functions = (node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef))
     bodies = [each.body[ast.get_docstring(each) is not None :] for each in functions if each.name == "reference"]
     return [[ast.unparse(statement) for statement in body] for body in bodies[-1:]] == [["..."]]
@@ -121,7 +124,7 @@ def _reference_in(path: Path) -> Any:
 
 
 def optional_part(problem: LoadedProblem, module: str, name: str) -> Any:
-    """Something that only some problems have, such as TABLE in table.py. None if this one lacks it."""
+    """Return a part that only some problems have, such as TABLE in table.py, or None if this one lacks it."""
     if problem.folder is None or not (file := problem.folder / f"{module}.py").exists():
         return None
     refresh_kernels(problem.folder)

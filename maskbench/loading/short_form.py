@@ -26,7 +26,7 @@ _PARAMETERS = {"generate": ("size", "rng"), "accepts": ("args", "got", "expected
 def build_problem(
     title: str, parts: Mapping[str, Any], signature: Signature, place_of_part: Callable[[str], str] = lambda name: ""
 ) -> LoadedProblem:
-    """`parts` are named as in a problem's file. Only `generate` and SIZES must be there."""
+    """Build a problem from parts that are named as in a problem's file. Only `generate` and SIZES must be there."""
     if len(rules := [name for name in ("TOLERANCE", "equal", "accepts") if parts.get(name) is not None]) > 1:
         raise ProblemError(f"give only one of {' and '.join(rules)}", place_of_part(rules[0]))
     for name, wanted in {**_PARAMETERS, "as_stdin": [p.name for p in signature.parameters]}.items():

@@ -63,7 +63,7 @@ def untyped_signature(function: Any) -> Signature:
 
 
 def _arity(function: Any) -> range | None:
-    """How many arguments it can take, where that can be seen."""
+    """Return how many arguments the function can take, where that can be seen."""
     try:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):

@@ -14,7 +14,7 @@ from maskbench.system.checkout import BUILT_IN
 
 
 def import_variant(variant: Variant) -> ModuleType:
-    """A Cython file must be built already."""
+    """Import a variant's module. A Cython file must be built already."""
     if variant.checkout:
         return _import_from_checkout(variant.checkout, variant.path)
     if not variant.path.is_relative_to(BUILT_IN):
@@ -35,7 +35,10 @@ def import_variant(variant: Variant) -> ModuleType:
 
 
 def _import_from_checkout(checkout: Path, path: Path) -> ModuleType:
-    """Through `solver`, which every release has, so that it gets that commit's helpers, headers and compiler flags."""
+    """Import a variant through `solver`, which every release has.
+
+    It then gets that commit's helpers, headers and compiler flags.
+    """
     ours = {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] == "maskbench"}
     sys.path.insert(0, str(checkout))
     try:
@@ -47,7 +50,10 @@ def _import_from_checkout(checkout: Path, path: Path) -> ModuleType:
 
 
 def _drop_foreign_numba_cache(path: Path) -> None:
-    """Numba's cache holds the module's name, and breaks if that has changed, as when a problem's folder is moved."""
+    """Delete a Numba cache that was made under another module name.
+
+    It would break, as when a problem's folder is moved.
+    """
     mark = path.parent / "__pycache__" / f"{path.stem}.{package_of(path.parent.parent)}.mark"
     with suppress(OSError):  # a folder that cannot be written to holds no cache of ours
         if not mark.exists():

@@ -13,8 +13,8 @@ from maskbench.transport.answers import NotSent
 if TYPE_CHECKING:  # a worker starts sooner without the stored formats
     from maskbench.results.verdicts import Verdict
 
-_CLOCK_READING_SECONDS = 20e-6
-_OWN_SHARE = 0.9
+_CLOCK_READING_SECONDS = 20e-6  # the most that reading the CPU clocks adds to a call
+_OWN_SHARE = 0.9  # of a call's time that its own thread must have worked; the rest allows for a library's idle helpers
 _OUT_OF_MEMORY = re.compile("std::bad_alloc|OutOfMemoryError|out of memory")
 
 
@@ -73,7 +73,7 @@ class Outcome:
 
     @property
     def cost(self) -> float:
-        """Its time, as far as possible without what other processes took from it."""
+        """Return its time, as far as possible without what other processes took from it."""
         return self.cpu_seconds if self.is_one_thread else self.seconds
 
     def reword(self, change: Callable[[str], str]) -> None:
@@ -82,7 +82,10 @@ class Outcome:
 
 
 def clocked(wall: float, cpu: float, own_cpu: float, sleeps: float, queued: float) -> Outcome:
-    """The last three are of the calling thread: its CPU time, how often it slept, and its wait for a core."""
+    """Return an outcome with these times.
+
+    The last three are of the calling thread: its CPU time, how often it slept, and its wait for a core.
+    """
     if cpu - wall < _CLOCK_READING_SECONDS:
         cpu = min(cpu, wall)  # the CPU clock is read outside the wall clock, and is slower to read
     may_have_slept = sleeps or not COUNTS_SLEEPS
@@ -100,7 +103,7 @@ def garbled() -> Outcome:
 
 
 def ended_by(status: int, errors: str) -> Outcome:
-    """The outcome of a process that ended with this status and this standard error."""
+    """Return the outcome of a process that ended with this status and this standard error."""
     if _OUT_OF_MEMORY.search(errors) or status == -signal.SIGKILL:  # the system kills so when memory runs out
         return Outcome("memory", message="it ran out of memory")
     names = {-each.value: each.name for each in signal.Signals}
@@ -111,7 +114,7 @@ def ended_by(status: int, errors: str) -> Outcome:
 
 
 def with_standard_error(outcome: Outcome) -> Outcome:
-    """A crash, with what its own process wrote about it."""
+    """Return a crash with what its own process wrote about it added to the message."""
     start = max(outcome.errors.rfind(words) for words in ("panic: ", "fatal error: ", "FATAL ERROR: ", "panicked at"))
     words = outcome.errors[start:][:600] if start >= 0 else outcome.errors[-600:]
     if _OUT_OF_MEMORY.search(words):
@@ -126,6 +129,6 @@ class ForkEnded(NamedTuple):
 
 
 def last_line(outcome: Outcome) -> str:
-    """A traceback ends with its cause, and any other message starts with it."""
+    """Return the line that names the cause. A traceback ends with that, and any other message starts with it."""
     lines = outcome.message.splitlines() or [outcome.verdict]
     return lines[0] if outcome.message.startswith("it ") else lines[-1]

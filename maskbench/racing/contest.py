@@ -48,23 +48,29 @@ class Contest:
         return self.sources.problem
 
     def hold(self, worker: Worker) -> Outcome:
+        """Have the worker keep this size's inputs, and the small one to warm up on unless it has a JIT."""
         return worker.hold(self.inputs if worker.entrant.runnable.has_jit else [*self.inputs, self.small])
 
     def round_seconds(self, worker: Worker) -> float:
+        """Return about how long the entrant takes for one turn on each input."""
         return max(self.cells[worker].seconds, _TURN_SECONDS) * len(self.inputs)
 
     def rounds_within(self, seconds: float, round_seconds: float, most: int) -> int:
+        """Return how many rounds fit in the seconds, from one up to `most`."""
         return max(1, min(most, int(seconds / max(round_seconds, _TURN_SECONDS * len(self.inputs)))))
 
     def is_excused(self, worker: Worker) -> bool:
-        """Past the judge's limits, a user's file may fail in any way."""
+        """Return whether the entrant may fail here, as a user's file may past the judge's limits."""
         is_meant = self.is_inside_limits and all(
             worker.entrant.runnable.is_meant_for(self.problem, a) for a in self.inputs
         )
         return worker.entrant.policy.is_judged and not is_meant
 
     def stop(self, worker: Worker, outcome: Outcome, has_answered: bool = False) -> None:
-        """Whatever fails on an input that it has answered before is at fault."""
+        """Record a failure, and drop the entrant's times.
+
+        One that fails on an input that it answered before is at fault.
+        """
         cell, is_wrong = self.cells[worker], outcome.verdict in ("wrong", "crash")
         cell.status, cell.message, cell.samples, cell.memory = outcome.verdict, outcome.message, [], None
         if not self.is_excused(worker):
@@ -75,7 +81,7 @@ class Contest:
             cell.status, cell.message = "out_of_range", f"it fails past the judge's limits\n{outcome.message}"
 
     def accept(self, worker: Worker, index: int, outcome: Outcome) -> bool:
-        """Of an entrant that has answered this input. It is stopped unless this is the verified answer."""
+        """Return whether the outcome of a timed call is right. If it is not, the entrant is stopped."""
         case, cell = self.cases[index], self.cells[worker]
         if passes(self.problem, worker.entrant, case, outcome) is not False:
             return True
@@ -95,6 +101,8 @@ class Contest:
         return False
 
     def record(self, worker: Worker, set_number: int, rounds: list[list[Outcome]]) -> None:
+        """Store the rounds of one set as a sample, and choose the clock that the entrant is ranked by."""
+
         def stored(seconds: float) -> float:
             return max(1e-9, float(f"{seconds:.5g}"))
 
@@ -107,7 +115,10 @@ class Contest:
         self.cells[worker].clock = "cpu" if self._one_thread_lead[worker] > 0 else "wall"
 
     def time_rounds(self, rounds: Mapping[Worker, int], set_number: int) -> None:
-        """The entrants take turns on each input, in shuffled order. They must hold the inputs already."""
+        """Time one set, in which the entrants take turns on each input in shuffled order.
+
+        They must hold the inputs already.
+        """
         calls: dict[Worker, list[list[Outcome]]] = {worker: [[] for _ in range(rounds[worker])] for worker in rounds}
         for worker in [each for each in shuffled(list(calls)) if set_number and self._needs_warming_up(each)]:
             if not self.accept(worker, 0, self._time(worker, 0, wants_answer=False)):
@@ -151,5 +162,5 @@ class Contest:
 
 
 def shuffled(workers: list[Worker]) -> list[Worker]:
-    """Not by the global generator, which drawing an input seeds."""
+    """Return the workers in random order. The global generator is not used, since drawing an input seeds it."""
     return random.SystemRandom().sample(workers, len(workers))

@@ -6,12 +6,15 @@ from maskbench.checking.cases.case import Case, spread
 from maskbench.contract import Workload
 from maskbench.problems.loaded import LoadedProblem
 
-_MOST_GROUPS = 6
-_MOST_IN_A_GROUP = 12
+_MOST_GROUPS = 6  # as many sizes as a workload usually has
+_MOST_IN_A_GROUP = 12  # each is timed in every round, so more would leave time for fewer sets
 
 
 def racing_on(problem: LoadedProblem, known: list[Case]) -> LoadedProblem:
-    """The cases are grouped by size. Each group goes from its largest, which names it, down to half of that."""
+    """Return the problem with these cases as its one workload.
+
+    They are grouped by size, and each group goes from its largest, which names it, down to half of that.
+    """
     groups: dict[int, list[Case]] = {}
     for case in sorted(known, key=lambda case: -case.size(problem)):
         size = max(1, case.size(problem))

@@ -15,6 +15,8 @@ from maskbench.system.tools import several_at_once
 
 
 def add_profiles(problem: LoadedProblem, raced: dict[Entrant, EntrantResult], effort: Effort, end_by: float) -> None:
+    """Profile the entrants while there is time, and store each profile in its result."""
+
     def add(entrant: Entrant) -> None:
         if time.monotonic() < end_by:
             [measured] = profiles(problem, [entrant], effort.call_limit, effort=THOROUGH if entrant in yours else BRIEF)
@@ -26,5 +28,5 @@ def add_profiles(problem: LoadedProblem, raced: dict[Entrant, EntrantResult], ef
 
 
 def _stored(line: Line) -> Line:
-    """Results name no path of the machine's."""
+    """Return the line without its folder, since results name no path of the machine's."""
     return msgspec.structs.replace(line, file=Path(line.file).name) if Path(line.file).is_absolute() else line

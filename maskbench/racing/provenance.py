@@ -16,7 +16,7 @@ from maskbench.system.platforms import processor_name
 
 
 def git(*args: str) -> str | None:
-    """Its output, or None outside a repository or if it fails."""
+    """Return what git prints in maskbench's own checkout, or None if there is none or it fails."""
     if IN_CHECKOUT and (ROOT / ".git").exists():
         with suppress(OSError, subprocess.CalledProcessError):
             done = subprocess.run(["git", *args], cwd=ROOT, capture_output=True, check=True)
@@ -25,12 +25,13 @@ def git(*args: str) -> str | None:
 
 
 def is_dirty() -> bool | None:
-    """Whether anything but a report differs from the commit."""
+    """Return whether anything but a report differs from the commit."""
     changes = git("status", "--porcelain", "--", ".", ":!reports")
     return None if changes is None else bool(changes)
 
 
 def new_results(settings: Settings, optional_packages: set[str]) -> Results:
+    """Return results that hold no problem yet, and say where and when they are being made."""
     libraries = {"maskbench": __version__, "python": platform.python_version()}
     for name in ("numpy", "numba", "cython", *sorted(optional_packages)):
         with suppress(metadata.PackageNotFoundError):

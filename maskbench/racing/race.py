@@ -67,6 +67,7 @@ def _settings_of(effort: Effort) -> Settings:
 
 
 def count_steps(fields: Sequence[Field], effort: Effort) -> int:
+    """Return how many steps a race will announce, for its progress bar."""
     ladders = (workload for problem, _ in fields for workload in problem.workloads.values())
     return 3 * len(fields) + sum(len(each.full_sizes if effort.is_full else each.sizes) for each in ladders)
 
@@ -81,9 +82,10 @@ def race(
     known: list[Case] | None = None,
     last_stage: Stage = "race",
 ) -> Results:
-    """A budget counts from `started` on the monotonic clock, or else from now.
+    """Check and race each field in turn, and return the results.
 
-    `known` are the cases of a problem that races on those alone.
+    A budget counts from `started` on the monotonic clock, or else from now. `known` are the cases of a problem that
+    races on those alone.
     """
     end = (started or time.monotonic()) + (effort.budget or math.inf)
     optional = {each.header.requires for _, entrants in fields for each in entrants if each.header.requires}
@@ -115,7 +117,7 @@ def _race_problem(
     step: Step,
     end_by: float,
 ) -> Iterator[None]:
-    """Fills in the record, and yields whenever there is more to save."""
+    """Check and race one problem. This fills in the record, and yields whenever there is more to save."""
     problem = sources.problem
     step(f"{record.name}: checking")
     check_by = time.monotonic() + _CHECKS_SHARE * (end_by - time.monotonic())
@@ -176,6 +178,7 @@ def _time_workloads(
     step: Step,
     end_by: float,
 ) -> Iterator[None]:
+    """Climb each workload's sizes, and then time the compared sizes in sets. This yields when there is more to save."""
     longest_calls = {worker: _longest_call(worker.entrant, record, effort) for worker in observed}
     ladders: list[Ladder] = []
     for name, workload in sources.problem.workloads.items():
@@ -198,6 +201,7 @@ def _time_workloads(
 
 
 def _pairs_in_the_report(record: ProblemResult) -> Iterator[TwoNames]:
+    """Yield the pairs that the report will compare: the story's steps, the claims, and the headline."""
     yield from pairwise(record.story)
     yield from ((claim.subject, claim.other) for claim in record.claims if claim.rule == "faster")
     for field in (standings(record, workload) for workload in record.workloads):
@@ -206,7 +210,10 @@ def _pairs_in_the_report(record: ProblemResult) -> Iterator[TwoNames]:
 
 
 def _longest_call(entrant: Entrant, record: ProblemResult, effort: Effort) -> float:
-    """A claim about time-outs needs a real one, not a projection."""
+    """Return the longest projected call that the entrant is still tried on.
+
+    A claim about time-outs needs a real one, and so has no bound.
+    """
     is_claimed = any(each.rule == "times_out" and entrant.name in (each.subject, each.other) for each in record.claims)
     if effort.is_full or entrant.policy.races_when_slow or is_claimed:
         return math.inf
@@ -214,7 +221,7 @@ def _longest_call(entrant: Entrant, record: ProblemResult, effort: Effort) -> fl
 
 
 def _example(sources: Sources) -> str:
-    """The problem's own, or else a small generated input with the reference's answer."""
+    """Return the problem's own example as text, or else a small generated input with the reference's answer."""
     problem = sources.problem
     args, answer = problem.example or ((), UNKNOWN)
     if not args and problem.has_general_reference and problem.draw:
@@ -234,11 +241,12 @@ def _announce_size(step: Step, label: str, size: int) -> None:
 
 
 def _stored(value: object, kind: type[Stored]) -> Stored:
-    """The same data, in the results format's own type."""
+    """Return the same data, in the results format's own type."""
     return msgspec.convert(value, kind, from_attributes=True)
 
 
 def _may_race(trial: Trial, checked: CheckResult) -> bool:
+    """Return whether the entrant passed its check, or failed only by being slow and is the user's."""
     too_slow = ("timeout", "memory") if trial.entrant.policy.races_when_slow else ()
     return checked.verdict in ("ok", "unverified", *too_slow) and not trial.obstacle
 
@@ -264,6 +272,7 @@ def _describe(entrant: Entrant, checked: CheckResult) -> EntrantResult:
 def _count_work(
     problem: LoadedProblem, record: ProblemResult, racing: dict[Worker, EntrantResult], effort: Effort
 ) -> None:
+    """Count each Python entrant's calls and states on one input, for the report's table of work done."""
     if problem.counted_size is None:
         return
     args = problem.first_workload.inputs(problem.counted_size)[-1]
@@ -278,7 +287,7 @@ def _count_work(
 
 
 def _cold_start(problem: LoadedProblem, entrant: Entrant) -> float | None:
-    """The median time to import it and answer a small input, in a new process with an empty Numba cache."""
+    """Return the median time to import it and answer a small input, in a new process with an empty Numba cache."""
     workload = problem.first_workload
     times = []
     for _ in range(_COLD_STARTS):
@@ -294,7 +303,7 @@ def _cold_start(problem: LoadedProblem, entrant: Entrant) -> float | None:
 
 
 def found_fault(run: Results) -> bool:
-    """Whether an entrant failed its check, or went wrong further up a ladder."""
+    """Return whether an entrant failed its check, or went wrong further up a ladder."""
     for problem in run.problems:
         cells = (cell for workload in problem.workloads for cell in workload.cells)
         if any(e.check.is_fault for e in problem.entrants) or any(c.fault for c in cells):

@@ -19,9 +19,8 @@ from maskbench.text.wording import duration
 from maskbench.transport.answers import are_equal
 from maskbench.transport.sealed import SealedArgs
 
-TimingMethod = Literal[
-    "same input", "new input", "first calls"
-]  # repeated on one copy or on new ones, or each in a new fork
+# Calls are repeated on one copy of the input or on new ones, or else each is the first in a new fork.
+TimingMethod = Literal["same input", "new input", "first calls"]
 SMALL = -1  # the place of the small input, among those that a worker holds
 LONGEST_REPEATED_SECONDS = 0.25  # a longer call gains nothing by being repeated
 _LONGEST_COUNTED_SECONDS = 0.005  # counting lines slows a call up to fifty times
@@ -39,16 +38,15 @@ class Observations:
 
     checked: list[Call] = field(default_factory=list)
     warms_up: bool = True  # the small input is quick, and leaves nothing behind
-    keeps_a_memo: bool = False  # in its own code; inputs may share subproblems, so it meets none before a timed one
+    keeps_a_memo: bool = False  # in its own code; inputs may share subproblems, so none may come before a timed one
     files_read: set[str] = field(default_factory=set)
-    inspections: dict[int, tuple[float, float]] = field(
-        default_factory=dict
-    )  # by size: a look at its answer, and the call
+    # By size: the seconds to compare its answer, and those of the call.
+    inspections: dict[int, tuple[float, float]] = field(default_factory=dict)
     warnings: dict[str, str] = field(default_factory=dict)  # one of each kind
 
 
 def small_input(problem: LoadedProblem) -> Args:
-    """To warm up on. It is smaller than any that is timed, where the generator allows."""
+    """Return an input to warm up on. It is smaller than any that is timed, where the generator allows."""
     workload = problem.first_workload
     if problem.draw:
         with suppress(ProblemError):
@@ -57,12 +55,12 @@ def small_input(problem: LoadedProblem) -> Args:
 
 
 def is_proved_pure(worker: Worker) -> bool:
-    """The check cannot see into a library that a variant calls."""
+    """Return whether the check has shown that it keeps no state. It cannot see into a library that a variant calls."""
     return worker.entrant.policy.must_be_pure and not worker.entrant.header.requires
 
 
 def examine(worker: Worker, observed: Observations, small: Args) -> None:
-    """Once, before the race."""
+    """Find out on a small input, before the race, whether the entrant keeps a memo and can be warmed up."""
     if is_proved_pure(worker) or worker.entrant.runnable.is_external or worker.hold([small]).verdict != "ok":
         return
     worker.process.forget()  # whatever the check left, where it cannot fork
@@ -81,6 +79,7 @@ def examine(worker: Worker, observed: Observations, small: Args) -> None:
 
 
 def _look_for_filled_memos(worker: Worker, observed: Observations, small: Args) -> None:
+    """Note a warning if the function came with a memo that already holds answers."""
     problem = worker.problem
     if not (problem.draw and _find_memos(worker, [])):
         return
@@ -114,7 +113,10 @@ def first_call(worker: Worker, index: int, what: Measured, warmed: bool, in_a_ne
 
 
 def choose_timing(first: Outcome, worker: Worker, observed: Observations, args: Args) -> tuple[TimingMethod, bool]:
-    """How to time it, and whether it remembers. It has just made its first call on these arguments, the first held."""
+    """Return how to time the entrant, and whether it remembers.
+
+    It has just made its first call on these arguments, which are the first that it holds.
+    """
     if is_proved_pure(worker):
         return "same input", False
     _look_for_state_outside(
@@ -135,9 +137,8 @@ def choose_timing(first: Outcome, worker: Worker, observed: Observations, args: 
         return "first calls", True
     if again.cost < _LONGEST_COUNTED_SECONDS and worker.process.can_fork:
         steps = first_call(worker, 0, "steps", observed.warms_up).steps
-        worker.ask(
-            Time(0, _LONGEST_COUNTED_SECONDS / 5, sends_answer=False)
-        )  # a cache may take up only what is asked often
+        # A cache may take up only what is asked often.
+        worker.ask(Time(0, _LONGEST_COUNTED_SECONDS / 5, sends_answer=False))
         if steps and (repeats := _counted(worker, [False, False, not marks_its_input], index=0)):
             observed.files_read.update(steps.files_read)
             if _runs_fewer_lines(steps, repeats[:2]) or _calls_libraries_less(steps, repeats[1]):
@@ -157,7 +158,7 @@ def note_inspection(worker: Worker, observed: Observations, size: int, call: Out
 
 
 def _first_calls_are_always_slower(worker: Worker, observed: Observations, earliest: Outcome) -> bool:
-    """A machine's speed can double from one call to the next, but seldom several times running."""
+    """Return whether several more first calls are each much slower than the call after it."""
     for _ in range(_CONFIRMATIONS):
         first = first_call(worker, 0, "memory", observed.warms_up)
         _look_for_state_outside(observed, [earliest], first)
@@ -167,7 +168,10 @@ def _first_calls_are_always_slower(worker: Worker, observed: Observations, earli
 
 
 def _counted(worker: Worker, on_the_last_copy: list[bool], index: int = SMALL) -> list[Steps]:
-    """Empty if any call fails, which the timed calls are left to find."""
+    """Return the steps of a call for each choice of input.
+
+    If any call fails return none, and let the timed calls find that.
+    """
     counts = []
     for choice in on_the_last_copy:
         if (steps := worker.ask(Measure(index, "steps", choice)).steps) is None:
@@ -177,17 +181,18 @@ def _counted(worker: Worker, on_the_last_copy: list[bool], index: int = SMALL) -
 
 
 def _runs_fewer_lines(first: Steps, repeats: list[Steps]) -> bool:
-    """By a single line, if the count is steady."""
+    """Return whether repeated calls run fewer of the user's lines. One line is enough, if their count is steady."""
     later = [each.own for each in repeats]
     return first.own > (later[0] if len(set(later)) == 1 else 4 * statistics.fmean(later))
 
 
 def _calls_libraries_less(first: Steps, again: Steps) -> bool:
+    """Return whether the later call makes clearly fewer calls into libraries."""
     return first.library > 1.25 * again.library + 20
 
 
 def _first_call_is_much_slower(first: Outcome, again: Outcome) -> bool:
-    """Than a new process explains."""
+    """Return whether the gap between the two calls is more than a fork's overhead."""
     if first.verdict != "ok" or again.verdict != "ok":
         return False
     work = first.cost - _PAGE_FAULT_SECONDS * first.page_faults
@@ -199,7 +204,7 @@ def _are_same(first: Args, second: Args) -> bool:
 
 
 def _look_for_state_outside(observed: Observations, earlier: list[Outcome], later: Outcome) -> None:
-    """Each of these was a first call on one input, in a process of its own."""
+    """Note a warning if a first call in a new process was much quicker than an earlier one on the same input."""
     for first in (each for each in earlier if each.verdict == later.verdict == "ok" and not each.warmup):
         if first.cost > _LEAST_SECONDS_KEPT_OUTSIDE + 8 * later.cost:
             observed.warnings["outside"] = (
@@ -209,7 +214,7 @@ def _look_for_state_outside(observed: Observations, earlier: list[Outcome], late
 
 
 def warnings_for(worker: Worker, everyone: dict[Worker, Observations]) -> list[str]:
-    """Each is a sentence about it."""
+    """Return a sentence for each reason to doubt the entrant's times."""
     found = dict((observed := everyone[worker]).warnings)
     rivals = [{Path(file).name for file in each.files_read} for other, each in everyone.items() if other is not worker]
     if files := sorted(file for file in observed.files_read if not all(Path(file).name in each for each in rivals)):
@@ -218,12 +223,12 @@ def warnings_for(worker: Worker, everyone: dict[Worker, Observations]) -> list[s
             f"reads the file {place_text(files[0])}{more}, which its input does not name. If that is a cache, "
             "its times are too short"
         )
-    for size, (look, call) in observed.inspections.items():
+    for size, (comparing, call) in observed.inspections.items():
         least = min(each.inspections.get(size, (0, 0))[0] for each in everyone.values())
-        if look > _COLD_SECONDS + 3 * max(call, least):
+        if comparing > _COLD_SECONDS + 3 * max(call, least):
             found["lazy"] = (
-                f"returns an object that takes {duration(look)} to look at, after a call of {duration(call)}. If that "
-                "is work which it put off, its times are too short: return the finished values"
+                f"returns an object that takes {duration(comparing)} to look at, after a call of {duration(call)}. "
+                "If that is work which it put off, its times are too short: return the finished values"
             )
     if worker.process.compiles_in_every_call:
         found["compiling"] = "compiles again and again, and its times include that"

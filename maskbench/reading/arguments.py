@@ -30,7 +30,7 @@ class ColumnHeader(NamedTuple):
 
 
 def spelling(name: str) -> str:
-    """The same for maxChoosable, MAX_CHOOSABLE and "Max choosable"."""
+    """Return a key that is the same for maxChoosable, MAX_CHOOSABLE and "Max choosable"."""
     return re.sub(r"[\s_\"'-]", "", name).lower()
 
 
@@ -41,7 +41,7 @@ def parameter_named(name: str, parameters: Sequence[Parameter]) -> Parameter | N
 
 
 def find_header(text: str, parameters: Sequence[Parameter]) -> ColumnHeader | None:
-    """The first line that names every parameter. Whatever is above it is a title."""
+    """Return the first line that names every parameter. Whatever is above it is a title."""
     for number, line in enumerate(text[: MOST_TITLE_LINES * _LONGEST_HEADER].split("\n")[:MOST_TITLE_LINES], 1):
         for separator in (*SEPARATORS, " "):
             found = next(csv.reader([line[:_LONGEST_HEADER].replace("\r", "")], delimiter=separator), [])
@@ -56,7 +56,7 @@ def _blank(text: str) -> str:
 
 
 def without_fence(text: str) -> str:
-    """What is inside a Markdown fence, if there is one."""
+    """Return what is inside a Markdown fence, if there is one."""
     fenced = _FENCED.search(text)
     if fenced and _FENCED.search(text, fenced.end()):
         raise BadInput("there are several fenced blocks: keep only the input")
@@ -68,7 +68,7 @@ def _has_text(parameters: Sequence[Parameter]) -> bool:
 
 
 def _below_header(text: str, parameters: Sequence[Parameter]) -> tuple[list[Parameter], str]:
-    """The parameters in the header's order, and the text below it."""
+    """Return the parameters in the header's order, and the text below it."""
     header = find_header(text, parameters)
     if not header or (len(parameters) == 1 and (_has_text(parameters) or sum(map(bool, header.names)) > 1)):
         return list(parameters), text  # a lone value's name may be a word of its title, or the value itself
@@ -124,7 +124,7 @@ def _parse_at(name: str, kind: ValueType, line: int, text: str) -> Any:
 
 
 def _parts(text: str, most: int) -> list[tuple[int, str]]:
-    """The first few words, equals signs, quoted strings and bracketed lists, each with its line."""
+    """Return the first few words, equals signs, quoted strings and bracketed lists, each with its line."""
     parts: list[tuple[int, str]] = []
     end = 0
     while len(parts) < most and (part := _PART.search(text, end)):
@@ -137,7 +137,7 @@ def _parts(text: str, most: int) -> list[tuple[int, str]]:
 
 
 def _assign(order: list[Parameter], text: str) -> dict[Parameter, tuple[int, str]]:
-    """Each parameter's line and text: in order, or as `name = value`."""
+    """Return each parameter's line and text, given in order or as `name = value`."""
     count = f"{len(order)} {'value' if len(order) == 1 else 'values'}"
     expected = f"expected {count} ({', '.join(p.name for p in order)})"
     if not any(isinstance(p.type, ListOf | Text) for p in order):

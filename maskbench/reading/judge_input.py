@@ -35,14 +35,14 @@ def read_judge_input(parameters: Sequence[Parameter], text: str, as_stdin: Calla
 
 
 def _are_same_words(written: list[str], given: list[str], has_floats: bool) -> bool:
-    """A float may be spelt in several ways."""
+    """Return whether two lists of words are the same. A float may be spelt in several ways."""
     if not has_floats or len(written) != len(given):
         return written == given
     return all(a == b or float(a) == float(b) for a, b in zip(written, given, strict=True))
 
 
 def looks_like_judge_input(parameters: Sequence[Parameter], text: str) -> bool:
-    """Whether it is a line that could hold counts, and then longer lines of bare numbers for a list."""
+    """Return whether it is a line that could hold counts, and then longer lines of bare numbers for a list."""
     if len(text) > _MOST_TEXT or re.search(r"[^0-9\s]", text):
         return False
     widths = [len(line.split()) for line in text.strip().splitlines()]
@@ -50,7 +50,7 @@ def looks_like_judge_input(parameters: Sequence[Parameter], text: str) -> bool:
 
 
 def _dimensions(kind: ValueType) -> int:
-    """How many lengths an input may give for a value of this type."""
+    """Return how many lengths an input may give for a value of this type."""
     return 1 + _dimensions(kind.item) if isinstance(kind, ListOf) else int(isinstance(kind, Text))
 
 
@@ -77,7 +77,7 @@ def _readings(
 
 
 def _values(tokens: list[str], start: int, kind: ValueType, counts: tuple[int, ...]) -> Iterator[tuple[int, Make]]:
-    """Each way that a value could start here, with where it would end."""
+    """Yield each way that a value could start here, with where it would end."""
 
     def items(first: int, end: int) -> list[Any]:
         assert isinstance(kind, ListOf)
@@ -108,7 +108,7 @@ def _values(tokens: list[str], start: int, kind: ValueType, counts: tuple[int, .
 
 
 def _counted_rows(tokens: list[str], start: int, height: int) -> list[tuple[int, int]]:
-    """Where each row lies, if each has its own length before it."""
+    """Return where each row lies, if each has its own length before it."""
     spans: list[tuple[int, int]] = []
     while len(spans) < height and (count := _count_at(tokens, start)):
         spans.append((start + 1, start := start + 1 + count[0]))

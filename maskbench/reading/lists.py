@@ -47,7 +47,7 @@ def parse_value(name: str, kind: ValueType, text: str, note: Note = ignore) -> A
 
 
 def _parse_items(name: str, kind: ListOf, text: str, note: Note) -> list[Any]:
-    """Bare, or in one pair of brackets."""
+    """Read the items of a list, bare or in one pair of brackets."""
     is_bracketed = text.lstrip().startswith("[") and text.rstrip().endswith("]")
     if is_bracketed:
         text = text.rstrip()[:-1].replace("[", " ", 1)
@@ -86,7 +86,7 @@ def _parse_json(name: str, kind: ListOf, text: str) -> list[Any]:
 
 
 def _row_cells(kind: ListOf, line: str) -> list[str]:
-    """A row with no separator is one character a cell, where a cell cannot be longer."""
+    """Split a row into cells. One with no separator is a character a cell, where a cell cannot be longer."""
     row, leaf = kind.item, kind.leaf
     if not isinstance(row, ListOf):
         return list(line.strip())

@@ -36,7 +36,10 @@ def _as_printed(value: Any) -> Any:
 
 
 def _readers(kind: ValueType, output: str) -> Iterator[Callable[[], Any]]:
-    """Blank lines and spaces at either end may be padding, or may be part of the answer."""
+    """Yield each way to read the output.
+
+    Blank lines and spaces at either end may be padding, or may be part of the answer.
+    """
     text, exact = output.strip(), output.removesuffix("\n")
     if isinstance(kind, Integer | Boolean):
         yield partial(_scalar, kind, text)
@@ -73,7 +76,10 @@ def _python_literal(text: str) -> Any:
 
 
 def _line(kind: ValueType, line: str) -> Any:
-    """Unlike a typed grid, rows that a program printed have no title or labels to drop."""
+    """Read printed text as a value.
+
+    Unlike a typed grid, rows that a program printed have no title or labels to drop.
+    """
     if not isinstance(kind, ListOf):
         return line
     if not isinstance(kind.item, Text):

@@ -35,7 +35,7 @@ class Evidence(Struct):
     compared: int  # answers, with right ones
     sources: dict[Source, int]  # how many of those each gave
     largest_size: int | None  # of those inputs
-    unverified_sizes: list[int]  # that it met, where no answer was compared
+    unverified_sizes: list[int]  # that it was run at, where no answer was compared
     expected_from: Source | None  # for the failure that is shown
     incomparable: int = 0  # answers that no rule could compare with the right one
 

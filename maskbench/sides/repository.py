@@ -115,7 +115,7 @@ def _how_to_fetch(root: Path, name: str) -> str:
 
 
 def commits_in(root: Path, asked: str | None) -> list[str]:
-    """Oldest first. A single revision means that commit alone."""
+    """Return the commits of a range, oldest first. A single revision means that commit alone."""
     spec, listed = asked or "HEAD", ""
     alone = [] if re.search(r"\.\.|\^[!-]", spec) else ["--no-walk"]
     with suppress(BadInput):
@@ -132,7 +132,7 @@ def commits_in(root: Path, asked: str | None) -> list[str]:
 
 
 def subjects_and_dates(root: Path, commits: Iterable[str]) -> dict[str, tuple[str, str]]:
-    """Oldest first, of those that the repository has."""
+    """Return the subject and date of each commit that the repository has, oldest first."""
     wanted = set(commits)
     options = ("--ignore-missing", "--topo-order", "--reverse", "--format=%H %cs %s")
     lines = git(root, "log", *options, *wanted, "--").split("\n") if wanted else []

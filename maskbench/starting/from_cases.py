@@ -52,7 +52,7 @@ def _answer(kind: Any, output: str) -> Any:
 
 
 def _as_text(texts: list[str]) -> tuple[Draft, list[tuple[Any, ...]]]:
-    """No layout fits, so the whole input is one string."""
+    """Draft a problem whose whole input is one string, for when no layout fits."""
     lines = [
         "# No one layout fits the files. Build an input of this size, as text.",
         f"text = {min(texts, key=len)[:2000]!r}",
@@ -61,7 +61,7 @@ def _as_text(texts: list[str]) -> tuple[Draft, list[tuple[Any, ...]]]:
 
 
 def _layouts(files: list[Rows], parts: list[_Part]) -> Iterator[list[_Part]]:
-    """Every way to read the lines that are left, after these parts."""
+    """Yield every way to read the lines that are left, after these parts."""
     if not any(files):
         yield parts
     if not all(files) or sum(part.starts_a_line for part in parts) >= _MOST_LINES:
@@ -109,7 +109,7 @@ def _converted(value: Any, kind: type) -> Any:
 
 
 def _laid_out(parts: list[_Part]) -> tuple[Draft, list[tuple[Any, ...]]]:
-    """A word that gives a length is no parameter."""
+    """Draft a problem from a layout. A word that gives a length is no parameter."""
     names = [
         f"{'value' if part.shape == 'word' else 'rows' if part.shape == 'rows' else 'items'}_{place + 1}"
         for place, part in enumerate(parts)
@@ -141,7 +141,7 @@ def _laid_out(parts: list[_Part]) -> tuple[Draft, list[tuple[Any, ...]]]:
 
 
 def _lengths(parts: list[_Part], names: list[str]) -> dict[int, str]:
-    """For each word that gives a length, how to get it back from a parameter."""
+    """Return, for each word that gives a length, how to get it back from a parameter."""
     lengths: dict[int, str] = {}
     for part, name in zip(parts, names, strict=True):
         if part.counted_by is not None:
@@ -153,7 +153,7 @@ def _lengths(parts: list[_Part], names: list[str]) -> dict[int, str]:
 
 
 def _width(part: _Part, before: list[_Part]) -> int | None:
-    """The place of the word that gives the length of each of its rows or strings."""
+    """Return the place of the word that gives the length of each of its rows or strings."""
     if part.shape == "line" or (part.shape != "rows" and _kind(part) is not str):
         return None
     widths = [{len(value)} if part.shape == "word" else set(map(len, value)) for value in part.values]
@@ -161,7 +161,7 @@ def _width(part: _Part, before: list[_Part]) -> int | None:
 
 
 def _random_part(part: _Part, parts: list[_Part], names: list[str]) -> str:
-    """Within the range that the files have."""
+    """Return code that draws this part, within the range that the files have."""
     before = parts[: parts.index(part)]
     item, width = _random_item(part, before, names), _width(part, before)
     if part.shape == "word":

@@ -27,7 +27,7 @@ _UNFILLED = 'raise NotImplementedError("{name} is still a starter file: fill in 
 
 
 def new_problem(path: Path, lists_functions: bool = False, text: str | None = None) -> None:
-    """One file if the path ends in .py, or else a folder. With no text, that has a variant for each backend."""
+    """Write one file if the path ends in .py, or else a folder. With no text, that has a variant for each backend."""
     if path.is_file() or (path.is_dir() and (path.suffix == ".py" or any(path.iterdir()))):
         raise BadInput(f"{path} exists already, and is left as it is")
     if path.suffix not in ("", ".py"):

@@ -62,7 +62,10 @@ class Launcher:
         return Surroundings({**os.environ, **WORKERS_VARIABLES, **variables}, os.getcwd(), [*map(str, sys.path)])  # noqa: PTH109
 
     def launch(self, descriptors: list[int], variables: dict[str, str]) -> int:
-        """The new process serves on the first descriptor, and has the second as its standard error."""
+        """Fork a worker, and return its number.
+
+        It serves on the first descriptor, and has the second as its standard error.
+        """
         surroundings = self._surroundings(variables)
         with self._lock:
             if self.is_stopped:
@@ -78,7 +81,7 @@ class Launcher:
         return launched
 
     def reap(self, pid: int) -> int | None:
-        """The status of one that has ended or been killed. None if that cannot be learnt."""
+        """Return the status of a worker that has ended or been killed, or None if that cannot be learnt."""
         with self._lock, suppress(EOFError, OSError):
             self._connection.send(pid)
             status: int | None = self._connection.recv()
@@ -141,7 +144,7 @@ def current_launchers() -> Launchers | None:
 
 @contextmanager
 def shared_launcher(pickled: bytes = b"") -> Iterator[None]:
-    """The workers that are made inside share a launcher. When the outermost such context ends, so do they all.
+    """Have the workers that are made inside share a launcher. When the outermost such context ends, so do they all.
 
     If `pickled` names a large library that is known to survive a fork, the launcher imports that for them all.
     """
@@ -158,7 +161,7 @@ def shared_launcher(pickled: bytes = b"") -> Iterator[None]:
 
 @contextmanager
 def stopping_on_an_interrupt() -> Iterator[None]:
-    """Every worker ends at once, and no thread can start another that closing would then have to wait for."""
+    """On an interrupt end every worker at once, and let no thread start another."""
     try:
         yield
     except KeyboardInterrupt:

@@ -22,14 +22,14 @@ from maskbench.system.tools import raise_if_out_of_room, scratch_folder
 from maskbench.text.errors import BadInput, ProblemError
 from maskbench.transport.pickling import dumps
 
-LIMIT = 10.0
+LIMIT = 10.0  # in seconds, for one call of the problem's own code; the same as for an entrant's
 
 
 @contextmanager
 def supervised(
     pickled_loader: bytes, place: str, limit: float = LIMIT, environment: Environment | None = None
 ) -> Iterator[LoadedProblem]:
-    """The loader is called in the new process. Each of the problem's functions is then run there, within the limit."""
+    """Load a problem in a new process. Each of its functions is then run there, within the limit."""
     lock = threading.Lock()
 
     def answer_of(outcome: Outcome, doing: str) -> Any:
@@ -62,6 +62,7 @@ def supervised(
 def open_problem(
     asked: str, limit: float = LIMIT, needs_types: bool = False, environment: Environment | None = None
 ) -> Iterator[LoadedProblem]:
+    """Load the problem that the user named: a built-in one here, and any other in a supervised process."""
     path = locate(asked)
     if path.parent == BUILT_IN:
         with shared_launcher():

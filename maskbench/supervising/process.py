@@ -32,17 +32,17 @@ from maskbench.system.usage import (
 from maskbench.text.wording import format_bytes
 from maskbench.transport.pickling import dumps
 
-START_SECONDS = 120
-_LEAST_MEMORY = 1 << 30
+START_SECONDS = 120  # for work that is not the entrant's call, of which Numba's compiling is the longest
+_LEAST_MEMORY = 1 << 30  # what a solution file gets, so that a crowded machine gives no other entrant less
 _SLACK_SECONDS = 0.2  # for copying the input, which is not part of the call
-_POLL_SECONDS = 0.1
-_STALLED_REPLY_SECONDS = 10
+_POLL_SECONDS = 0.1  # reading a process's usage takes about a millisecond, so this costs about 1%
+_STALLED_REPLY_SECONDS = 10  # a reply that has begun comes at the speed of memory, unless its sender has broken
 _END_OF_A_DUMP = re.compile(rb" in serve\n|^  \.\.\.\n", re.MULTILINE)
 _DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d+) in .*', re.MULTILINE)
 
 
 class Process:
-    """Holds one object, whose methods are called by name and return an Outcome."""
+    """Starts one worker, sends it requests, and ends it if it passes a limit."""
 
     def __init__(
         self,
@@ -53,7 +53,7 @@ class Process:
     ) -> None:
         self._cap = memory or max(available_memory() // 2, _LEAST_MEMORY)
         # What is resident is watched from here. A limit on data lets our variants refuse in time, and stops a burst
-        # between two looks. It counts untouched pages too, so a fixed cap gets room for large stacks and arrays.
+        # between two polls. It counts untouched pages too, so a fixed cap gets room for large stacks and arrays.
         self._limits = Limits(4 * memory if memory else self._cap, has_a_judges_recursion)
         self._variables, self._environment = variables or {}, environment
         self._audit_variables = environment.audit_variables if environment else {}
@@ -73,7 +73,7 @@ class Process:
 
     @property
     def can_fork(self) -> bool:
-        """A fork has none of the other threads, and would wait for them for ever."""
+        """Return whether it has one thread. A fork has none of the others, and would wait for them for ever."""
         return self._pid is not None and not has_threads(self._pid)
 
     def pin(self, core: int | None) -> None:
@@ -106,12 +106,13 @@ class Process:
             self.close()
 
     def fork(self) -> Outcome:
-        """A fork of it answers from now on, and nothing that it does there outlasts `end_fork`."""
+        """Have a fork of the worker answer from now on. Nothing that it does there outlasts `end_fork`."""
         outcome = self.ask(START_SECONDS, Fork())
         self._fork_pid = outcome.answer if outcome.verdict == "ok" else None
         return outcome
 
     def end_fork(self) -> None:
+        """Kill the fork and whatever it started, so that the worker itself answers again."""
         with self._lock:
             if self._pid is None or self._fork_pid is None:
                 return
@@ -127,7 +128,7 @@ class Process:
                 kill_descendants(self._pid)
 
     def close(self) -> int | None:
-        """Its status, if it was running."""
+        """End the worker and all its descendants. Return its status, if it was running."""
         if (pid := self._pid) is not None and not self._launcher.is_stopped:
             kill_descendants(pid)  # some may have left the group
             kill_group(pid)
@@ -162,8 +163,9 @@ class Process:
         return outcome
 
     def _await_reply(self, limit: float, pid: int) -> tuple[Outcome, bool]:
+        """Watch the process's time and memory until it replies. Return the outcome, and whether it can go on."""
         meter, most_sleep = Meter(), max(2 * limit, limit + 2)
-        next_look = time.monotonic() + _POLL_SECONDS
+        next_poll = time.monotonic() + _POLL_SECONDS
         watched = select.poll()
         for each in (self._connection, self._error_pipe):
             watched.register(each, select.POLLIN)
@@ -178,9 +180,9 @@ class Process:
                     return garbled(), False
                 reply.errors = self._errors.decode(errors="replace")
                 return reply, True
-            if time.monotonic() < next_look:
+            if time.monotonic() < next_poll:
                 continue
-            next_look = time.monotonic() + _POLL_SECONDS
+            next_poll = time.monotonic() + _POLL_SECONDS
             if has_ended(pid):
                 raise EOFError  # a child of the dead worker is keeping the connection open
             meter.add(usage := usage_of(pid))
@@ -193,7 +195,7 @@ class Process:
                 return Outcome("timeout", message=message, place=self._current_place(self._fork_pid or pid)), False
 
     def _receive(self) -> Outcome | ForkEnded | None:
-        """The entrant shares its process with the code that replies, and may have done anything to it."""
+        """Return the next reply, or None if it is garbled. The entrant shares a process with the code that replies."""
         try:
             reply = pickle.loads(self._connection.recv_bytes())
         except (EOFError, ConnectionError):
@@ -208,7 +210,7 @@ class Process:
         return bool(chunk)
 
     def _current_place(self, pid: int) -> str:
-        """The user's line that it is at, from the stack that it prints on this signal."""
+        """Return the user's line that the process is at, from the stack that it prints on a signal."""
         self._errors = b""
         with suppress(ProcessLookupError):
             os.kill(pid, signal.SIGUSR1)
@@ -220,7 +222,10 @@ class Process:
         return innermost_place((file, int(line)) for file, line in frames)
 
     def _crash_outcome(self, status: int | None = None) -> Outcome:
-        """With no status, it is the worker itself that has ended, or is about to."""
+        """Return the outcome of a fork that ended with this status.
+
+        With none, it is the worker itself that has ended, or is about to.
+        """
         deadline = time.monotonic() + 2
         while status is None and self._pid and not has_ended(self._pid) and time.monotonic() < deadline:
             time.sleep(0.005)

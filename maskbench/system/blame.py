@@ -17,7 +17,7 @@ _NOT_USERS = (f"{sysconfig.get_path('stdlib')}/", f"{Path(__file__).parent.paren
 
 
 def is_users_file(name: str) -> bool:
-    """Problems count as users' code, even the built-in ones."""
+    """Return whether the file is a user's, and not ours or a library's. Problems count, even the built-in ones."""
     if name.startswith(f"{BUILT_IN}/"):
         return True
     return not name.startswith(_NOT_USERS) and "/site-packages/" not in name and "/dist-packages/" not in name
@@ -29,7 +29,7 @@ def place_text(file: str | Path, line: int | None = None) -> str:
 
 
 def innermost_place(frames: Iterable[tuple[str, int | None]]) -> str:
-    """Of frames that are listed innermost first."""
+    """Return the first place in a user's file, among frames that are listed innermost first."""
     return next((place_text(file, line) for file, line in frames if is_users_file(file)), "")
 
 
@@ -56,7 +56,7 @@ def error_text(error: BaseException) -> str:
 
 @contextmanager
 def blaming_the_problem(doing: str, usual_place: str) -> Iterator[None]:
-    """Whatever the problem's code raises becomes one line. Its refusals of bad input stay as they are."""
+    """Turn whatever the problem's code raises into one line. Its refusals of bad input stay as they are."""
     try:
         yield
     except (BadInput, MemoryError):

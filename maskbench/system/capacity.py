@@ -23,7 +23,7 @@ def _cores_paid_for() -> list[int]:
 
 
 def thread_count() -> int:
-    """MASKBENCH_THREADS, or else every core that this process may run on and that its CPU quota pays for."""
+    """Return MASKBENCH_THREADS, or else how many cores this process may run on and its CPU quota pays for."""
     asked = os.environ.get("MASKBENCH_THREADS")
     if not asked:
         return min([len(usable_cores()), *_cores_paid_for()])
@@ -33,14 +33,17 @@ def thread_count() -> int:
 
 
 def reserved_by_a_thread() -> int:
-    """Its stack and its heap are mostly never touched, so they count only against a limit on address space."""
+    """Return the bytes of a thread's stack and heap.
+
+    They are mostly never touched, so they count only against a limit on address space.
+    """
     if resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY:
         return 0
     return max(resource.getrlimit(resource.RLIMIT_STACK)[0], _USUAL_STACK) + _THREAD_HEAP
 
 
 def available_memory() -> int:
-    """Bytes this process can still take, under the machine's, its own and its container's limits."""
+    """Return the bytes this process can still take, under the machine's, its own and its container's limits."""
     import psutil
 
     used = psutil.Process().memory_info()

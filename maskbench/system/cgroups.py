@@ -12,7 +12,7 @@ _UNREADABLE = (OSError, ValueError, KeyError)  # not this version of cgroups, or
 
 
 def _groups(controller: str, process: Path) -> Iterator[Path]:
-    """The folders of this process's group and of those above it, in both versions."""
+    """Yield the folders of this process's group and of those above it, in both versions."""
     with suppress(OSError):
         places: dict[str, Path] = {}  # by controller; version 2 has one group for all, under no name
         for line in (process / "cgroup").read_text(errors="replace").splitlines():
@@ -28,7 +28,7 @@ def _groups(controller: str, process: Path) -> Iterator[Path]:
 
 
 def memory_room(process: Path = PROCESS) -> list[int]:
-    """For each group with a limit, the bytes left. Cached files count as room, since the system gives them up."""
+    """Return the bytes left in each group with a limit. Cached files count as room, since the system gives them up."""
     room = []
     for group in _groups("memory", process):
         for limit, used in (("memory.max", ("anon", "shmem")), ("memory.limit_in_bytes", ("total_rss", "total_shmem"))):
@@ -40,7 +40,7 @@ def memory_room(process: Path = PROCESS) -> list[int]:
 
 
 def cpu_quotas(process: Path = PROCESS) -> list[float]:
-    """For each group with a quota, how many cores it amounts to."""
+    """Return how many cores each group's quota amounts to."""
     quotas = []
     for group in _groups("cpu", process):
         for files in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):

@@ -13,7 +13,7 @@ _MAPPING = re.compile(r"^(\w+)-(\w+) (r..p) \w+ \S+ (\d+).*\n(?:.*\n)*?Rss: +(\d
 
 
 def touch_pages() -> None:
-    """Those of the heap that are in use, and the libraries' code."""
+    """Touch the pages of the heap that are in use, and those of the libraries' code."""
     with suppress(OSError):
         advise = ctypes.CDLL(None).madvise
         advise.argtypes = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
@@ -26,7 +26,7 @@ def touch_pages() -> None:
 
 
 def mapped_bytes() -> int:
-    """That are resident, and belong to files."""
+    """Return the bytes that are resident and belong to files."""
     with suppress(OSError):
         if found := re.search(r"RssFile:\s*(\d+)", Path("/proc/self/status").read_text()):
             return int(found[1]) * 1024

@@ -35,20 +35,23 @@ def _say_once(shortfall: str) -> None:
 
 
 def set_limit(kind: int, wanted: int) -> None:
-    """As near as the hard limit allows."""
+    """Set a limit of this process, as near to what is wanted as the hard limit allows."""
     hard = resource.getrlimit(kind)[1]
     with suppress(ValueError, OSError):  # not every system has every limit
         resource.setrlimit(kind, (wanted if hard == resource.RLIM_INFINITY else min(wanted, hard), hard))
 
 
 def allow_many_open_files() -> None:
-    """Each entrant's worker takes two."""
+    """Raise the limit on open files, since each entrant's worker takes two."""
     if 0 <= resource.getrlimit(resource.RLIMIT_NOFILE)[0] < _OPEN_FILES:
         set_limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
 
 
 def with_a_large_stack(command: Sequence[str]) -> Sequence[str]:
-    """On Linux a program inherits the worker's limit. macOS lets a shell raise that, but not Python."""
+    """Return a command that runs this one with a large stack.
+
+    On Linux a program inherits the worker's limit. macOS lets a shell raise that, but not Python.
+    """
     return command if IS_LINUX else ["/bin/sh", "-c", 'ulimit -s "$(ulimit -H -s)"; exec "$@"', "sh", *command]
 
 
@@ -65,12 +68,18 @@ def pin(pid: int, core: int | None) -> None:
 
 
 def wanted_a_core(is_running: bool, share_of_a_core: float) -> bool:
-    """On macOS, psutil calls every live process running. There, only its use of the processor tells."""
+    """Return whether a process was working or waiting for a core.
+
+    On macOS, psutil calls every live process running. There, only its use of the processor tells.
+    """
     return is_running if IS_LINUX else share_of_a_core >= _LEAST_SHARE_OF_A_CORE
 
 
 def memory_of(processes: list[psutil.Process]) -> int:
-    """Counts once a page that several share. Where only root may ask that, as on macOS, it is the largest one's."""
+    """Return the memory of these processes, with a shared page counted once.
+
+    Where only root may ask that, as on macOS, it is the largest one's.
+    """
     largest, shares, is_hidden = 0, 0, False
     for process in processes:
         with suppress(psutil.Error):

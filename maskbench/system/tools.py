@@ -27,7 +27,7 @@ Done = TypeVar("Done")
 
 
 def _when_this_process_ends(script: str, *arguments: object) -> "subprocess.Popen[bytes]":
-    """A shell that waits for its input to close, which happens even on SIGKILL. Kill it to call it off."""
+    """Start a shell that runs the script when this process ends, even by SIGKILL. Kill the shell to call it off."""
     return subprocess.Popen(
         ["/bin/sh", "-c", f"read _; {script}", *map(str, arguments)],
         stdin=subprocess.PIPE,
@@ -39,7 +39,7 @@ def _when_this_process_ends(script: str, *arguments: object) -> "subprocess.Pope
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """A temporary folder that is removed however this process ends."""
+    """Make a temporary folder that is removed however this process ends."""
     # The cleaner comes first, so that there is no moment at which the folder would be left. It waits for writers to go.
     prefix = f"maskbench-{secrets.token_hex(8)}-"
     with _when_this_process_ends('sleep 1; rm -rf -- "$0"*', Path(tempfile.gettempdir(), prefix)) as cleaner:
@@ -52,7 +52,10 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def raise_if_out_of_room(complaint: str) -> None:
-    """A failure that blames a full disk is not the fault of whoever complains, if the temporary folder is full."""
+    """Raise OSError if a failure blames a full disk and the temporary folder is full.
+
+    That is not the fault of whoever complains.
+    """
     if _NO_ROOM.search(complaint):
         try:
             with tempfile.TemporaryFile() as file:
@@ -64,7 +67,7 @@ def raise_if_out_of_room(complaint: str) -> None:
 
 @contextmanager
 def process_group(command: Sequence[str | Path], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
-    """Whatever is left of it ends with the context, or with this process."""
+    """Start the command in a group of its own. Whatever is left of it ends with the context, or with this process."""
     # The watchdog comes first and leads the group, so that there is no moment at which the command runs unwatched.
     # It ignores the hang-up that a group gets when it loses its parent while one of its members is stopped.
     script = 'trap "" HUP; "$0" -P "$1"; kill -s KILL 0'
@@ -88,7 +91,10 @@ def run_tool(
     variables: Mapping[str, str] = {},
     inherits_variables: bool = True,
 ) -> tuple[bool, str]:
-    """Whether it succeeded, and all that it printed. A full disk is no failure of its input, and raises OSError."""
+    """Run a command, and return whether it succeeded and all that it printed.
+
+    A full disk is no failure of its input, and raises OSError.
+    """
     # Its own temporary files go with its folder, and its complaints are in words that can be recognised.
     inherited = os.environ if inherits_variables else {}
     environment = {**inherited, "TMPDIR": str(folder or tempfile.gettempdir()), "LANGUAGE": "C", **variables}
@@ -105,7 +111,10 @@ def run_tool(
 
 
 def several_at_once(function: Callable[[Item], Done], items: Iterable[Item]) -> list[Done]:
-    """For work that is not timed. An interrupt does not wait for it."""
+    """Apply the function to the items on several threads, for work that is not timed.
+
+    An interrupt does not wait for it.
+    """
     pool = ThreadPoolExecutor(min(thread_count(), _MOST_AT_ONCE))
     try:
         context = contextvars.copy_context()

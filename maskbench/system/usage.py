@@ -47,7 +47,10 @@ def has_ended(pid: int) -> bool:
 
 
 def has_threads(pid: int) -> bool:
-    """Beside its own. An allocator's thread does not count: it is made to survive a fork, and Arrow starts one."""
+    """Return whether the process has a second thread.
+
+    An allocator's does not count: it is made to survive a fork, and Arrow starts one.
+    """
     with suppress(psutil.Error):
         if psutil.Process(pid).num_threads() > 1:
             with suppress(OSError):
@@ -69,7 +72,7 @@ def usage_of(pid: int) -> Usage:
 
 
 def unshared_memory(pid: int) -> int:
-    """It is slower to find than what is resident."""
+    """Return the memory of a process and its descendants, with shared pages counted once. This is slow to find."""
     return platforms.memory_of(_with_descendants(pid))
 
 

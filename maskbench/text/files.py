@@ -16,7 +16,7 @@ MOST_ENTRIES = 30_000
 
 
 def read_bytes(path: Path | None, most: int) -> bytes:
-    """A file, or standard input."""
+    """Return the bytes of a file, or of standard input if there is no path."""
     if path is None:
         data = sys.stdin.buffer.read(most + 1)
     else:
@@ -28,7 +28,10 @@ def read_bytes(path: Path | None, most: int) -> bytes:
 
 
 def read_text(path: Path | None, most: int = MOST_INPUT_BYTES) -> str:
-    """A byte-order mark decides the encoding. Without one it is UTF-8, and other bytes become U+FFFD."""
+    """Return a file's text.
+
+    A byte-order mark decides the encoding. Without one it is UTF-8, and other bytes become U+FFFD.
+    """
     text: str = webencodings.decode(read_bytes(path, most), "utf-8")[0]
     if "\0" in text:
         raise BadInput(f"{path or 'the input'} is not text that can be read: save it as UTF-8")
@@ -36,7 +39,7 @@ def read_text(path: Path | None, most: int = MOST_INPUT_BYTES) -> str:
 
 
 def files_below(folder: Path, skipped: Container[str] = ()) -> list[Path]:
-    """At any depth and in order, without hidden names or these ones."""
+    """Return the files at any depth and in order, without hidden names or these ones."""
     found, waiting, seen = [], [str(folder)], 0
     while waiting:
         with os.scandir(waiting.pop()) as entries:
@@ -54,7 +57,7 @@ def files_below(folder: Path, skipped: Container[str] = ()) -> list[Path]:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Readers see the old file or the new one, never a part."""
+    """Write a file so that readers see the old one or the new one, and never a part."""
     temporary = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         with temporary.open("wb") as file:

@@ -54,7 +54,7 @@ def readings_of(answer: Any) -> tuple[Any, ...]:
 
 
 def plain(answer: Any, keep_objects: bool = False, depth: int = 0) -> Any:
-    """Arrays and tuples become lists, and NumPy's numbers become Python's. Nothing is cut short."""
+    """Return the answer with arrays and tuples as lists, and NumPy's numbers as Python's. Nothing is cut short."""
     if type(answer) in _SCALARS or isinstance(answer, Unknown | Unreadable | NotSent | Sealed):
         return answer
     if hasattr(answer, "tolist") and not isinstance(answer, type):
@@ -77,7 +77,7 @@ def _as_singles(value: Any) -> Any:
 
 
 def plain_answer(answer: Any) -> Any:
-    """As `plain`, for what an entrant returned, which may be of any size."""
+    """Return what `plain` does, or NotSent if the answer is too large."""
     return too_large(excess) if (excess := excess_in(answer)) else plain(answer)
 
 
@@ -89,7 +89,7 @@ def are_equal(first: Any, second: Any) -> bool:
 
 
 def as_json_value(value: Any) -> Any:
-    """For showing and storing. What JSON cannot hold becomes its description."""
+    """Return the value as it is shown and stored. What JSON cannot hold becomes its description."""
     value = plain(readings_of(value)[0])
     if isinstance(value, list):
         return value if set(map(type, value)) <= _JSON_SCALARS else [as_json_value(item) for item in value]

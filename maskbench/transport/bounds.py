@@ -3,7 +3,7 @@
 from typing import Any
 
 MOST_VALUES = 5_000_000  # items and characters, at every depth together
-MOST_DEPTH = 32
+MOST_DEPTH = 32  # far past any value type, and it stops the walk through a list that holds itself
 _MOST_BITS = 330_000  # writing a number out takes time quadratic in its length
 
 
@@ -12,7 +12,10 @@ class _Excess(Exception):
 
 
 def excess_in(value: Any) -> str | None:
-    """What is too large about it, if anything. This is quick even for a list that holds itself, or one row often."""
+    """Return what is too large about the value, if anything.
+
+    This is quick even for a list that holds itself, or one row often.
+    """
     try:
         _count_values(value, 0, {})
     except _Excess as excess:

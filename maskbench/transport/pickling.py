@@ -15,8 +15,8 @@ from weakref import WeakSet
 import cloudpickle
 
 _CACHED = type(functools.cache(len))
-_DEEP_STACK_BYTES = 1 << 29
-_DEEP_RECURSION_LIMIT = 1_000_000
+_DEEP_STACK_BYTES = 1 << 29  # reserved, and touched only as far as a value nests
+_DEEP_RECURSION_LIMIT = 1_000_000  # what that stack holds, at about 500 bytes a frame
 
 _whole_classes: WeakSet[type] = WeakSet()  # that have been sent or received by value
 copied_caches: list[Any] = []  # the functions with a cache that have arrived here
@@ -41,14 +41,17 @@ def _attribute_of(module: str, name: str) -> Any:
 
 
 def _fill_class_once(kind: type, how: tuple[Callable[[type, Any], Any], Any]) -> None:
-    """cloudpickle would overwrite the class's attributes each time that one of its instances arrives."""
+    """Give a class its attributes the first time that it arrives.
+
+    cloudpickle would overwrite them with each instance.
+    """
     if kind not in _whole_classes:
         _whole_classes.add(kind)
         how[0](kind, how[1])
 
 
 def _by_its_name(value: Any) -> Any:
-    """For a compiled routine that does not know its own module, such as one of LAPACK's."""
+    """Pickle by name a compiled routine that does not know its own module, such as one of LAPACK's."""
     for name, module in sorted(sys.modules.copy().items(), key=lambda pair: pair[0].count(".")):
         if (getattr(module, "__file__", None) or "").endswith(".so"):
             for attribute in (attribute for attribute, each in vars(module).items() if each is value):
@@ -98,7 +101,7 @@ def dumps(
     classes_by_name: Container[str] = (),
     on_object: Callable[[Any], None] | None = None,
 ) -> bytes:
-    """`set_aside` is pickle's `buffer_callback`. A value that nests deeply is pickled again, without it.
+    """Pickle any value. `set_aside` is pickle's `buffer_callback`, and is not used for a value that nests deeply.
 
     `on_object` is shown each part that is not one of Python's own numbers, strings and containers.
     """

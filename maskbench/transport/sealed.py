@@ -51,6 +51,6 @@ class ReturnedNone:
 
 
 def bytes_in(value: Any) -> int:
-    """0 if it is not sealed."""
+    """Return the size of a sealed value, or 0 for any other."""
     sealed = value.sealed if isinstance(value, SealedArgs) else value
     return sum(sealed.lengths) if isinstance(sealed, Sealed) else 0

@@ -22,10 +22,10 @@ from maskbench.transport.pickling import dumps, on_a_deep_stack
 from maskbench.transport.portable import is_the_projects, portable_pickle
 from maskbench.transport.sealed import ReturnedNone, Sealed, SealedArgs
 
-_MOST_BYTES_IN_A_MESSAGE = 64 << 10
-_MOST_BYTES_SHOWN = 16 << 10
-_MOST_DEPTH_SHOWN = 8
-_ALIGNMENT = 64
+_MOST_BYTES_IN_A_MESSAGE = 64 << 10  # about what a socket's buffer holds; a larger value goes by a file
+_MOST_BYTES_SHOWN = 16 << 10  # a larger value is described in a few words, so that results stay small
+_MOST_DEPTH_SHOWN = 8  # a value that nests deeper is no help to a reader
+_ALIGNMENT = 64  # a cache line, as NumPy aligns its own arrays
 LEAST_BYTES_TO_SHARE = 64 << 20  # a smaller value is copied, and so lies in memory just as the user's own would
 
 
@@ -37,7 +37,7 @@ class Packing(NamedTuple):
 
 
 def _parts_of(value: Any, on_object: Callable[[Any], None] | None = None) -> list[memoryview]:
-    """Its pickle, and then the memory of each large array in it, which is not copied."""
+    """Return the value's pickle, and then the memory of each large array in it, which is not copied."""
     arrays: list[memoryview] = []
 
     def set_aside(buffer: pickle.PickleBuffer) -> bool:
@@ -111,7 +111,10 @@ def _is_plain(value: Any, depth: int) -> bool:
 
 
 def unseal(value: Any, may_share: bool = False) -> Any:
-    """A copy of its own. With `may_share`, the memory of huge arrays is shared among processes until it is changed."""
+    """Return a new copy of a sealed value.
+
+    With `may_share`, the memory of huge arrays is shared among processes until it is changed.
+    """
     sealed = value.sealed if isinstance(value, SealedArgs) else value
     if not isinstance(sealed, Sealed):
         return value
@@ -140,7 +143,7 @@ def _read_array(file: io.BufferedReader, start: int, length: int) -> Any:
 
 
 def is_changed(given: Any, afterwards: Any) -> bool:
-    """Whether a call has changed the arguments that were opened from `given`."""
+    """Return whether a call has changed the arguments that were opened from `given`."""
     digest = digest_of(afterwards)
     if isinstance(given, SealedArgs) and digest == given.sealed.digest:
         return False

@@ -19,7 +19,7 @@ from maskbench.transport.pickling import dumps
 
 
 def loader_of(make: Callable[[], Any], functions: Iterable[Any]) -> bytes:
-    """A pickle of a function that does what `make` does.
+    """Return a pickle of a function that does what `make` does.
 
     The functions that it uses travel whole, with their globals as they now are. Classes are imported, so that they are
     the ones that the user's other modules know. Those of the calling script or test are not: importing it would run it.
@@ -78,7 +78,7 @@ def _load(files: dict[str, str], pickled: bytes) -> Any:
 
 
 def _let_pools_send_copies() -> None:
-    """A process pool sends functions and classes by name, and one that was copied here has none to be found by."""
+    """Have process pools send a copied function or class whole, since it has no name to be found by."""
 
     def reducer_override(pickler: Any, value: Any) -> Any:
         if isinstance(value, type | FunctionType) and not _can_be_found(value):

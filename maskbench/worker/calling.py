@@ -46,6 +46,8 @@ class Caller:
 
 
 def _finishing(probe: Probe, finisher: Finisher) -> Probe:
+    """Return a probe that also does whatever work the answer has put off."""
+
     def finishing_probe(function: Callable[..., Any], args: Args) -> Outcome:
         outcome = probe(lambda *args: finisher.finished(function(*args)), args)
         warmups.note_lazy_depth(finisher.deepest or 0)

@@ -27,10 +27,13 @@ _BATCH_SECONDS = 0.2  # a fifth of the time that a batch is allowed, which leave
 
 
 class EntrantServer:
+    """Holds the loaded entrant and the inputs of one size. A fork of the worker inherits both."""
+
     def __init__(self) -> None:
         self._held = HeldInputs([])
 
     def load(self, request: requests.LoadEntrant) -> Outcome:
+        """Load the entrant. The outcome has the time that this took, and says whether it uses Numba."""
         start = perf_counter()
         self._caller = Caller(request)
         seconds = perf_counter() - start
@@ -38,6 +41,7 @@ class EntrantServer:
         return Outcome(answer=warmups.uses_numba(), seconds=seconds)
 
     def answer(self, request: requests.EntrantRequest) -> Outcome:
+        """Do what the request asks, and return the outcome to send back."""
         match request:
             case requests.Call():
                 return self._call(request)
@@ -79,6 +83,7 @@ class EntrantServer:
         return self._caller.packed(self._caller.call(args, probe, request.reruns_top_level), request.payload, args)
 
     def _batch(self, calls: list[requests.Call]) -> Outcome:
+        """Make the calls in turn. Stop after one that fails, imports or compiles, or when the batch's time is up."""
         outcomes, end = [], monotonic() + _BATCH_SECONDS
         for call in calls:
             try:
@@ -97,6 +102,7 @@ class EntrantServer:
         return outcome
 
     def _measure(self, request: requests.Measure) -> Outcome:
+        """Make one call on a held input, and measure the one thing that the request names."""
         caller, held, index = self._caller, self._held, request.index
         payload = held.payload(index)
         args = held.kept_copies[index] if request.reuses_last_copy else held.new_copy(index)
@@ -111,6 +117,7 @@ class EntrantServer:
         return outcome
 
     def _repeat_warmup(self, request: requests.RepeatWarmup) -> None:
+        """Import what a call in a fork imported. If that call compiled, make it again here."""
         runner = self._caller.runner
         warmups.repeat_warmup(request.warmup, self._caller.entrant.runnable.has_top_level)
         if not request.warmup.has_compiled:
@@ -124,6 +131,7 @@ class EntrantServer:
                 runner.run(unseal(request.payload), True, probes.timed)
 
     def _warm_up_jit(self) -> Outcome:
+        """Call the entrant on each held input in turn, until its JIT has had time to compile."""
         end = perf_counter() + _JIT_SECONDS
         for index in cycle(range(len(self._held))):
             outcome = self._call(requests.Call(self._held.payload(index), reruns_top_level=True, checks_purity=False))
@@ -132,6 +140,8 @@ class EntrantServer:
         return outcome
 
     def _find_memos(self, payloads: list[Any]) -> Outcome:
+        """Run a probe that is handed the entrant's function, and looks through it for filled containers."""
+
         def probe(function: Callable[..., Any], args: Args) -> Outcome:
             def call(payload: Any) -> object:
                 return Finisher().finished(function(*unseal(payload)))
@@ -143,6 +153,8 @@ class EntrantServer:
         return self._caller.runner.run((), True, probe)
 
     def _time_inspection(self, index: int) -> Outcome:
+        """Time a comparison of the answer with a copy of itself, which forces any work that it put off."""
+
         def inspect(answer: Any) -> None:
             with suppress(Exception):
                 difference_between(answer, pickle.loads(dumps(answer)), None)

@@ -14,26 +14,30 @@ from maskbench.comparing.kinds import is_from
 from maskbench.system.blame import is_users_file
 
 _PLAIN = {bool, int, float, complex, str, bytes, type(None)}
-_MOST_DEPTH = 16
-_ITEMS_LOOKED_INTO = 8
+_MOST_DEPTH = 16  # past any answer that is built by hand, and it bounds the walk through a linked list
+_ITEMS_LOOKED_INTO = 8  # of each container, whose items are nearly always of one kind
 
 
 class Finisher:
-    """Looking through an answer takes time, so a timed call looks only as deep as lazy parts have been found."""
+    """Finishes the lazy parts of an answer.
+
+    Looking through an answer takes time, so a timed call looks only as deep as lazy parts have been found.
+    """
 
     def __init__(self, most_depth: int = _MOST_DEPTH) -> None:
         self.most_depth = most_depth
-        self.deepest: int | None = None  # of the lazy parts that it has met
+        self.deepest: int | None = None  # of the lazy parts that it has found
         self._done: dict[int, tuple[Any, Any]] = {}  # by id, since a container may hold one part often, or itself
 
     def finished(self, answer: Any) -> Any:
-        """The very same object, if nothing in it was lazy."""
+        """Return the answer with every lazy part worked out, or the very same object if none was lazy."""
         try:
             return self._part(answer, 0)
         finally:
             self._done.clear()
 
     def _part(self, value: Any, depth: int) -> Any:
+        """Return one part of an answer, finished. `depth` counts the containers around it."""
         if type(value) in _PLAIN:
             return value
         if isinstance(value, list | tuple | dict) or (dataclasses.is_dataclass(value) and not isinstance(value, type)):
@@ -53,6 +57,7 @@ class Finisher:
         return done
 
     def _container(self, value: Any, depth: int) -> Any:
+        """Return a list, tuple, dict or dataclass with its items finished. It is copied only if one changed."""
         if isinstance(value, list | tuple):
             before = value
         elif isinstance(value, dict):
@@ -75,6 +80,7 @@ class Finisher:
 
 
 def _computed(value: Any) -> Any:
+    """Return the result of a future, a coroutine or a lazy frame. Any other value is returned as it is."""
     if isinstance(value, type):
         return value
     if hasattr(type(value), "__dask_graph__") and value.__dask_graph__() is not None:  # which is awaitable too
@@ -94,6 +100,7 @@ _LOOPS: list[Any] = []  # one, made when it is first needed, since that takes lo
 
 
 def _awaited(value: Any) -> Any:
+    """Run an awaitable to its result, or an asynchronous iterator to a list of its items."""
     import asyncio
 
     async def items() -> list[Any]:
@@ -105,7 +112,7 @@ def _awaited(value: Any) -> Any:
 
 
 def holds_a_users_object(value: Any, depth: int = _MOST_DEPTH // 4) -> bool:
-    """Such an object may put off its work in any way, until it is looked at. Only a few items are looked into."""
+    """Return whether the value holds an instance of a user's class, which may put off work until it is read."""
     methods = (getattr(each, "__code__", None) for kind in type(value).__mro__ for each in vars(kind).values())
     if any(isinstance(code, CodeType) and is_users_file(code.co_filename) for code in methods):
         return True

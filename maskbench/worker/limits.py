@@ -23,7 +23,10 @@ def apply(limits: Limits) -> None:
 
 
 def run_on_a_large_stack(work: Callable[[], object]) -> None:
-    """Forks that it makes inherit the stack. macOS fixes the main thread's at start-up, so there it takes a thread."""
+    """Do the work on a stack that is large enough for deep recursion.
+
+    Forks that it makes inherit the stack. macOS fixes the main thread's at start-up, so there it takes a thread.
+    """
     set_limit(resource.RLIMIT_STACK, STACK_BYTES)
     if IS_LINUX and resource.getrlimit(resource.RLIMIT_STACK)[0] == STACK_BYTES:
         notice_a_larger_stack()
@@ -40,6 +43,6 @@ def run_on_a_large_stack(work: Callable[[], object]) -> None:
 
 
 def _adopt_orphans() -> None:
-    """So that a process that an entrant abandons can still be found and ended."""
+    """Become the parent of any process that an entrant abandons, so that it can still be found and ended."""
     if IS_LINUX:
         ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)

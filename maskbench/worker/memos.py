@@ -10,12 +10,12 @@ from typing import Any
 
 from maskbench.system.blame import is_users_file
 
-_MOST_OBJECTS = 2000
-_MOST_BASE_CASES = 8
+_MOST_OBJECTS = 2000  # which bounds the walk; a memo lies within a few steps of its function
+_MOST_BASE_CASES = 8  # a memo is often written with its first few answers in it
 
 
 def filled_containers(function: Any) -> dict[str, Any]:
-    """By name: the dicts, sets and lists that the user's code can reach from it, and that hold more than base cases."""
+    """Return by name the dicts, sets and lists that the function reaches and that hold more than base cases."""
     found, seen, waiting = {}, dict[int, Any](), deque([("", function)])
     while waiting and len(seen) < _MOST_OBJECTS:
         name, value = waiting.popleft()
@@ -29,7 +29,10 @@ def filled_containers(function: Any) -> dict[str, Any]:
 
 
 def memos_among(containers: dict[str, Any], calls: list[Callable[[], object]]) -> list[str]:
-    """A memo changes when it meets a new input, and not when it meets that input again. A log changes each time."""
+    """Return the names of the containers that act as memos.
+
+    A memo changes on a new input, and not on that input again. A log changes each time.
+    """
     memos: set[str] = set()
     for call in calls:
         states = [_states(containers)]
@@ -44,7 +47,7 @@ def memos_among(containers: dict[str, Any], calls: list[Callable[[], object]]) -
 
 
 def _states(containers: dict[str, Any]) -> dict[str, tuple[int, int]]:
-    """A dense memo keeps its length, but not its count of empty entries."""
+    """Return each container's length and its count of empty entries, since a dense memo keeps its length."""
     return {
         name: (len(value), sum(item is value[-1] for item in value) if isinstance(value, list) else 0)
         for name, value in containers.items()
@@ -63,6 +66,7 @@ def _holds_only_base_cases(container: Any) -> bool:
 
 
 def _parts_of(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """Yield the named values that the user's code can reach in one step from this one."""
     if inspect.ismethod(value):
         yield from (("self", value.__self__), (name, value.__func__))
     elif isinstance(value, functools.partial):
@@ -90,6 +94,7 @@ def _is_users_class(kind: type) -> bool:
 
 
 def _seen_from(function: Any) -> Iterator[tuple[str, Any]]:
+    """Yield a function's globals, closure, defaults and attributes, each with its name."""
     code = function.__code__
     yield from ((name, function.__globals__[name]) for name in _names_in(code) if name in function.__globals__)
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):

@@ -16,8 +16,8 @@ from maskbench.contract.values import Args
 from maskbench.transport.pickling import dumps
 
 MOST_SAVED_INPUTS = 10  # enough for the failures of one run of a test suite
-_MOST_CHARACTERS = 1500
-_MOST_ITEMS = 500
+_MOST_CHARACTERS = 1500  # about twenty lines, past which a file is easier to use
+_MOST_ITEMS = 500  # more could not fit in those characters, so writing them is not tried
 _IMPORTS = {"np": "numpy", "pd": "pandas", "pl": "polars"}
 
 
@@ -48,23 +48,30 @@ def _saved(pickled: bytes, folder: Path) -> Path:
 
 
 class _Writer:
+    """Writes a value as an expression, and collects the imports and names that the expression needs."""
+
     def __init__(self) -> None:
         self.names: dict[str, Any] = {}
         self.imports: set[str] = set()
-        self._met: dict[int, Any] = {}
+        self._seen: dict[int, Any] = {}
 
     def code_of(self, value: Any) -> str:
-        self._met = {}
+        self._seen = {}
         return self._code(value)
 
     def _code(self, value: Any) -> str:
+        """Return an expression for the value. Raise ValueError if there is none that is exact and short."""
         if type(value) is float and not math.isfinite(value):
             return f'float("{value}")'
         if type(value) in (bool, int, float, complex, str, bytes, range, type(None)):
             return repr(value)
-        is_shared = id(value) in self._met and type(value).__hash__ is None  # and could be changed through either
-        self._met[id(value)] = value
-        if is_shared or len(self._met) > _MOST_ITEMS or (hasattr(value, "__len__") and self._size(value) > _MOST_ITEMS):
+        is_shared = id(value) in self._seen and type(value).__hash__ is None  # and could be changed through either
+        self._seen[id(value)] = value
+        if (
+            is_shared
+            or len(self._seen) > _MOST_ITEMS
+            or (hasattr(value, "__len__") and self._size(value) > _MOST_ITEMS)
+        ):
             raise ValueError("it shares a part, or is too large")
         return self._container(value) or self._library_value(value) or self._instance(value)
 
@@ -122,7 +129,7 @@ class _Writer:
         return f", index=pd.Index({self._series(table.index)}, name={self._code(table.index.name)})"
 
     def _instance(self, value: Any) -> str:
-        """By its class's name, which the user's own code is taken to know."""
+        """Write an object by its class's name, which the user's own code is taken to know."""
         kind = type(value)
         self.names[kind.__name__] = kind
         if kind.__module__ in sys.stdlib_module_names and kind.__module__ != "builtins":

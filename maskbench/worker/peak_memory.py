@@ -23,6 +23,7 @@ def reset_peak() -> int:
 
 
 def peak() -> int:
+    """Return the most bytes that this process has had resident since the mark was reset."""
     with suppress(OSError):
         if mark := re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text()):
             return int(mark[1]) * 1024

@@ -1,4 +1,4 @@
-"""Ways to watch one call."""
+"""The probes: each makes one call of a function, watches it in some way, and returns an Outcome."""
 
 import os
 import resource
@@ -18,13 +18,13 @@ from maskbench.system.blame import is_users_file, place_of_error
 from maskbench.system.pages import mapped_bytes
 from maskbench.worker.peak_memory import peak, reset_peak
 
-_EMPTY_TURNS = 2000
+_EMPTY_TURNS = 2000  # enough that reading the clock is under 1% of an empty loop's time
 _LEAST_SHARE = 0.25  # of a time, that is left when our own cost is taken off
 _SCHEDULER_COUNTS = "/proc/thread-self/schedstat"
 
 
 def _queued_nanoseconds() -> int:
-    """Without a file object, which would take longer than many a call."""
+    """Return how long this thread has waited for a core. A file object would take longer than many a call."""
     counts = os.open(_SCHEDULER_COUNTS, os.O_RDONLY)
     try:
         return int(os.read(counts, 96).split()[1])
@@ -33,6 +33,7 @@ def _queued_nanoseconds() -> int:
 
 
 def _sleeps_and_queued() -> tuple[int, float]:
+    """Return how often this process has slept, and the seconds that this thread has waited for a core."""
     queued = 0.0
     with suppress(OSError):  # Linux only
         queued = _queued_nanoseconds() / 1e9
@@ -40,6 +41,7 @@ def _sleeps_and_queued() -> tuple[int, float]:
 
 
 def timed(function: Callable[..., Any], args: Args) -> Outcome:
+    """Time one call by the wall clock and the CPU clocks, and note whether it waited or used other threads."""
     (sleeps, queued), own_cpu, cpu = _sleeps_and_queued(), thread_time(), process_time()
     start = perf_counter()
     answer = function(*args)
@@ -51,7 +53,7 @@ def timed(function: Callable[..., Any], args: Args) -> Outcome:
 
 
 def timed_lightly(function: Callable[..., Any], args: Args) -> Outcome:
-    """For a call so short that asking the system for CPU time would slow it, and that is seldom interrupted."""
+    """Time one call by the wall clock alone. It is for a call so short that reading CPU time would slow it."""
     start = perf_counter()
     answer = function(*args)
     seconds = perf_counter() - start
@@ -67,11 +69,12 @@ def warm_up_the_stopwatch() -> None:
 
 @cache
 def _clock_seconds() -> float:
+    """Return the least time between two readings of the clock, which is the cost of reading it."""
     return min(-perf_counter() + perf_counter() for _ in range(200))
 
 
 def repeated(count: int) -> Probe:
-    """The time is for one of the calls, without the loop's own cost."""
+    """Return a probe that calls the function `count` times. Its time is for one call, less the loop's own cost."""
 
     def probe(function: Callable[..., Any], args: Args) -> Outcome:
         outcome = timed(call_often, (function, args, count))
@@ -85,6 +88,7 @@ def repeated(count: int) -> Probe:
 
 
 def call_often(function: Callable[..., Any], args: Args, count: int) -> Any:
+    """Call the function `count` times on the same arguments, and return its last answer."""
     # A call with * costs more than one that is written out, and would hide the difference between short ones.
     if len(args) == 1:
         [only] = args
@@ -102,6 +106,8 @@ def call_often(function: Callable[..., Any], args: Args, count: int) -> Any:
 
 @cache
 def _loop_seconds() -> float:
+    """Return the cost of one turn of an empty loop."""
+
     def seconds() -> float:
         start = perf_counter()
         for _ in repeat(None, _EMPTY_TURNS):
@@ -112,12 +118,15 @@ def _loop_seconds() -> float:
 
 
 def checked(function: Callable[..., Any], args: Args) -> Outcome:
-    """A runner knows by this probe that it should look for broken rules as well."""
+    """Time one call. A runner that is given this probe also looks for broken rules of purity."""
     return timed(function, args)
 
 
 def with_memory(function: Callable[..., Any], args: Args) -> Outcome:
-    """A fork maps the libraries' code again as it runs it, which is not memory that the call takes."""
+    """Time one call, and measure how far it raises the peak of memory.
+
+    Libraries' code that a new fork maps again is not counted.
+    """
     before, mapped, faults = reset_peak(), mapped_bytes(), _page_faults()
     outcome = timed(function, args)
     outcome.page_faults = _page_faults() - faults
@@ -130,6 +139,7 @@ def _page_faults() -> int:
 
 
 def outcome_of_error(error: BaseException) -> Outcome:
+    """Turn an exception into a refusal, a lack of memory, or a crash that shows the user's own lines."""
     if isinstance(error, OutOfRange) or type(error).__name__ == "OutOfRange":  # or that of another commit
         return Outcome("out_of_range", message=str(error))
     if isinstance(error, MemoryError):

@@ -25,6 +25,7 @@ class ProblemServer:
         self._functions: list[Any] = []
 
     def load(self, request: LoadProblem) -> Outcome:
+        """Load the problem, and reply with a copy in which a handle stands for each of its functions."""
         self._place = request.place
         sys.dont_write_bytecode = True  # leave nothing in the user's folder
         try:
@@ -39,6 +40,7 @@ class ProblemServer:
         return Handle(len(self._functions) - 1, field)
 
     def call(self, request: CallHandle) -> Outcome:
+        """Call the function that a handle names. Whatever it raises is blamed on the problem, with its line."""
         handle, args = request.handle, request.args
         doing = handle.shown_name
         if handle.field == "accepts":  # which may not have foreseen some solution's answer

@@ -6,7 +6,7 @@ import threading
 
 DEEPEST_RECURSION = 50_000  # as docs/your-solution.md promises
 _FRAMES_IN_USE = 200  # more than the worker's own code takes
-_TESTED_VERSIONS = ((3, 12), (3, 13))  # the only ones that count calls through C; .ci/recursion tries each
+_TESTED_VERSIONS = ((3, 12), (3, 13))  # the only ones that count calls through C; the workflow tests each
 _C_CALLS_A_FRAME = 5  # functools.cache takes three
 _INTEGERS_SEARCHED = 24  # the counts lie in the first 60 bytes of the thread's state
 
@@ -21,7 +21,10 @@ def allow_deep_recursion(through_c_too: bool) -> None:
 
 
 def notice_a_larger_stack() -> None:
-    """From 3.14, Python measures the stack as it starts, and raises RecursionError at that size."""
+    """Have Python measure the stack again.
+
+    From 3.14 it does that as it starts, and raises RecursionError at that size.
+    """
     if measure_again := getattr(ctypes.pythonapi, "_Py_InitializeRecursionLimits", None):
         measure_again(_thread_state())
 
@@ -33,7 +36,7 @@ def _thread_state() -> "ctypes._Pointer[ctypes.c_int]":
 
 
 def _lift_the_limit_on_c_calls() -> None:
-    """These versions count calls through C apart, up to a fixed limit: with functools.cache, as few as 500 levels.
+    """Raise this thread's limit on calls through C, which with functools.cache allows as few as 500 levels.
 
     No function sets it. In the thread's state the count follows Python's own limit, which shows where it lies.
     """

@@ -1,4 +1,4 @@
-"""A problem with no types, as the harness meets it: it makes sealed inputs, and opens answers to compare them."""
+"""Wrap a problem that has no types, so that it makes sealed inputs and opens answers only to compare them."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -17,12 +17,12 @@ from maskbench.transport.sealed import Layouts, Sealed, bytes_in
 from maskbench.transport.sealing import seal, seal_arguments, unseal
 from maskbench.worker.pasting import as_code
 
-_LEAST_BYTES_TO_KEEP = 64 << 10
-_MOST_BYTES_FOR_SEVERAL = 8 << 20
+_LEAST_BYTES_TO_KEEP = 64 << 10  # a larger input lies in a file, so keeping it is free and making it again is slow
+_MOST_BYTES_FOR_SEVERAL = 8 << 20  # past this one input is timed at a size, since each worker holds them all
 
 
 def with_sealed_values(problem: LoadedProblem, values_folder: Path) -> LoadedProblem:
-    """This runs in the problem's own process."""
+    """Return the problem with its functions changed to take and give sealed values."""
     large: dict[Recipe, Drawn] = {}  # which the check and the race share
 
     def sealed(args: Args, origin: Recipe | int) -> Args:

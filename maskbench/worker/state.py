@@ -10,7 +10,7 @@ from typing import Any
 
 from maskbench.system.blame import is_users_file
 
-_DEPTH = 4
+_DEPTH = 4  # enough to reach a table of tables that a function or a class holds
 _ITEMS = 300  # of each container; its length stands for the rest
 
 Snapshot = dict[str, dict[str, Hashable]]  # by module, then by name
@@ -33,6 +33,7 @@ class UsersModules:
 
 
 def snapshot(modules: Iterable[ModuleType]) -> Snapshot:
+    """Return a fingerprint of each global of these modules."""
     return {
         module.__name__: {
             name: _fingerprint(value, module.__name__, _DEPTH)
@@ -44,7 +45,7 @@ def snapshot(modules: Iterable[ModuleType]) -> Snapshot:
 
 
 def changes(before: Snapshot, after: Snapshot) -> list[str]:
-    """The names whose values differ. A module that was first imported in between is left for the next call."""
+    """Return the names whose values differ. A module that was first imported in between is left for the next call."""
     return sorted(
         {
             f"{module.rpartition('.')[2]}.{name}"
@@ -55,6 +56,8 @@ def changes(before: Snapshot, after: Snapshot) -> list[str]:
 
 
 def _fingerprint(value: Any, home: str, depth: int) -> Hashable:
+    """Return a value that changes when this one does. Only what the module `home` defines is looked into."""
+
     def each(items: Any) -> Hashable:
         return tuple(_fingerprint(item, home, depth - 1) for item in islice(items, _ITEMS)) if depth else ()
 
@@ -79,5 +82,5 @@ def _fingerprint(value: Any, home: str, depth: int) -> Hashable:
 
 
 def _is_flat(items: list[Any]) -> bool:
-    """A dense memo keeps its length, but not its count of empty entries."""
+    """Return whether the list could be a dense memo, which keeps its length but not its count of empty entries."""
     return bool(items) and (items[0] is None or isinstance(items[0], int))

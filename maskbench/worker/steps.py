@@ -16,13 +16,16 @@ from maskbench.system.blame import is_users_file
 from maskbench.transport.pickling import copied_caches, dumps
 from maskbench.worker.probes import timed
 
-_MOST_STEPS = 100_000
+_MOST_STEPS = 100_000  # tracing is slow, and this many take about a tenth of a second
 _NOT_DATA = ("/proc/", "/sys/", "/dev/", "/usr/", "/etc/", "/System/", f"{sys.prefix}/", f"{sys.base_prefix}/")
 _openings: list[list[tuple[str, bool]]] = []  # while a call is watched: each file, and whether it was there to be read
 
 
 def counting_steps(own_file: str) -> Probe:
-    """The entrant's own file counts as the user's even if it is installed."""
+    """Return a probe that counts the user's lines and other calls.
+
+    The entrant's own file counts as the user's even if it is installed.
+    """
     is_own = cache(lambda file: file == own_file or is_users_file(file))
 
     def probe(function: Callable[..., Any], args: Args) -> Outcome:
@@ -70,12 +73,14 @@ def _seed() -> None:
 
 
 def _cache_misses() -> int:
-    """A cache round a built-in function runs no line of Python either way."""
+    """Return the misses of the entrant's caches, since one round a built-in function runs no line of Python."""
     return sum(each.cache_info().misses for each in copied_caches)
 
 
 @cache
 def _watch_openings() -> None:
+    """Start to record the files that a watched call opens. An audit hook is added once, and stays."""
+
     def on_event(event: str, details: tuple[Any, ...]) -> None:
         if _openings and event in ("open", "sqlite3.connect") and isinstance(details[0], str | bytes | os.PathLike):
             path = os.path.abspath(os.fsdecode(details[0]))  # noqa: PTH100 (pathlib would add steps)
@@ -86,6 +91,7 @@ def _watch_openings() -> None:
 
 
 def _files_read(opened: list[tuple[str, bool]], args: Args) -> tuple[str, ...]:
+    """Return the data files that were there before the call read them, and that its input does not name."""
     was_there = dict(reversed(opened))  # by its first opening
     files = [Path(file) for file, is_read in was_there.items() if is_read and not file.startswith(_NOT_DATA)]
     files = [file for file in files if is_users_file(str(file)) and file.suffix not in (".py", ".pyc", ".so")]

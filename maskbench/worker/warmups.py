@@ -12,7 +12,7 @@ from maskbench.system.blame import is_users_file
 
 
 class _Seen:
-    """So far, in this process and those that it was forked from."""
+    """What has been imported and compiled so far, in this process and those that it was forked from."""
 
     modules: set[str] = set()  # noqa: RUF012
     module_count = 0
@@ -23,6 +23,7 @@ class _Seen:
 
 
 def lazy_depth() -> int | None:
+    """Return how deep in an answer a lazy part has been found, or None if none has."""
     return _Seen.lazy_depth
 
 
@@ -32,7 +33,7 @@ def note_lazy_depth(depth: int) -> None:
 
 
 def take_new() -> Warmup | None:
-    """What is new since this was last called."""
+    """Return what has been imported, compiled or found lazy since this was last called, or None if nothing has."""
     imports = _new_imports()
     has_compiled = _Seen.has_compiled or (uses_numba() and not _Seen.is_listening)
     if uses_numba() and not _Seen.is_listening:
@@ -71,7 +72,10 @@ def _listen_to_numba() -> None:
 
 
 def repeat_warmup(warmup: Warmup, charges_users_modules: bool) -> None:
-    """What a solution's own modules do at their top level is work done, so those are only compiled."""
+    """Import here the modules that a call imported.
+
+    A solution is charged for its own modules' top level, so those are only compiled.
+    """
     for name, file in warmup.imports:
         _Seen.modules.add(name)
         with suppress(Exception):  # it fails again in the call, at the user's own line
@@ -84,5 +88,5 @@ def repeat_warmup(warmup: Warmup, charges_users_modules: bool) -> None:
 
 
 def keep_compiled_modules() -> None:
-    """In memory, since nothing is written to the user's folder."""
+    """Keep each module's bytecode in memory, since nothing is written to the user's folder."""
     SourceFileLoader.get_code = cache(SourceFileLoader.get_code)  # type: ignore[method-assign]

@@ -1,4 +1,4 @@
-"""Judge the working tree against a commit: check every function on both sides, and race it against its old self."""
+"""Judge the working tree against a commit: check every function on both sides, and race the two versions of each."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -120,7 +120,10 @@ def _listed_at_the_base(gate: _Gate, job: FoundJob) -> list[str] | None:
 
 
 def _rule_on_job(gate: _Gate, job: FoundJob, base_lists: list[str] | None) -> list[GateRow]:
-    """`base_lists` is None if the base has the job and cannot load it. It is then taken to list everything."""
+    """Return the rows for one job.
+
+    `base_lists` is None if the base has the job and cannot load it. It is then taken to list everything.
+    """
     rows: list[GateRow] = []
     try:
         if gate.new is None or _is_ours(gate.root, job):

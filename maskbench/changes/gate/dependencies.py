@@ -13,7 +13,10 @@ _BUILD_SETTINGS = "maskbench/compiling/extensions.py"
 
 
 def dependencies(file: Path, root: Path) -> set[Path]:
-    """With the file itself. Places that hold no file are listed too, since one may have been deleted."""
+    """Return the file and all that it imports.
+
+    Places that hold no file are listed too, since one may have been deleted.
+    """
     found, waiting = {file}, [file]
     while waiting:
         if (current := waiting.pop()).is_file():

@@ -39,7 +39,10 @@ def asv(*args: str) -> bool:
 
 
 def track(asked: str | None, problems: list[str], factor: float, say: Callable[[str], None]) -> tuple[History, bool]:
-    """The history of everything measured so far, and whether every benchmark asked for gave a number."""
+    """Measure the commits.
+
+    Return the history of all that is measured so far, and whether every benchmark asked for gave a number.
+    """
     require_checkout("history")
     commits = repository.commits_in(ROOT, asked)
     if is_dirty():
@@ -87,7 +90,7 @@ def read_history(folder: Path) -> History:
 
 
 def _size_of(problem_name: str, variant_name: str, workload_name: str) -> int | None:
-    """As benchmarks/suite.py chooses it."""
+    """Return the size that benchmarks/suite.py times this variant at."""
     with suppress(BadInput, KeyError):
         problem = load_problem(problem_name)
         sizes, comfortable = (
@@ -159,7 +162,7 @@ def _race_variant(series: Series, sides: list[Side], factor: float) -> Ratio | N
 
 
 def config_for_trial(folder: Path) -> str:
-    """asv's settings, with the results kept in this folder, so that the stored history stays as it was measured."""
+    """Write asv's settings with the results kept in this folder, so that the stored history is left as it is."""
     config = json.loads(_CONFIG.read_text())
     paths: dict[str, object] = {key: str(ROOT / config[key]) for key in ("repo", "benchmark_dir", "env_dir")}
     paths["install_command"] = [each.replace("{conf_dir}", str(ROOT)) for each in config["install_command"]]

@@ -21,7 +21,7 @@ def run_asv(folder: Path, *args: str) -> bool:
 
 
 def record_machine(folder: Path) -> None:
-    """Only if asv has none to use, since `asv machine --yes` would replace a name that the user chose.
+    """Give asv a machine record if it has none. `asv machine --yes` would replace a name that the user chose.
 
     `folder` holds asv's settings.
     """
@@ -33,7 +33,7 @@ def record_machine(folder: Path) -> None:
 
 
 def stored_times(folder: Path) -> Iterator[tuple[Key, str, float]]:
-    """Each that was taken on the benchmark's present inputs, with its commit."""
+    """Yield each time that was taken on the benchmark's present inputs, with its commit."""
     if not (folder / "benchmarks.json").exists():
         return
     current = json.loads((folder / "benchmarks.json").read_text())

@@ -37,5 +37,5 @@ def in_order(problem: LoadedProblem, cases: Iterable[Case]) -> list[Case]:
 
 
 def spread(cases: list[Case], most: int) -> list[Case]:
-    """Evenly from first to last."""
+    """Return at most this many of the cases, spaced evenly from the first to the last."""
     return cases if len(cases) <= most else [cases[index * (len(cases) - 1) // (most - 1)] for index in range(most)]

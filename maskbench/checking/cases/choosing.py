@@ -1,4 +1,4 @@
-"""Which cases an entrant meets. Its policy decides, and entrants that meet the same input share its case."""
+"""Choose an entrant's cases by its policy. Entrants that get the same input share its case."""
 
 from functools import cached_property
 
@@ -26,7 +26,10 @@ class Cases:
 
     @cached_property
     def _of_the_judge(self) -> list[Case]:
-        """Its own inputs, or else the problem's. The examples come after the generated ones, which shrink better."""
+        """Return the judge's own inputs, or else the problem's.
+
+        The examples come after the generated ones, which shrink better.
+        """
         problem, judge = self.problem, self.problem.judge
         hardest = in_order(problem, (Case(args, fresh=True) for args in judge.hardest()))
         if quick := in_order(problem, map(Case, judge.inputs())):
@@ -48,7 +51,7 @@ class Cases:
 
 
 def stated_cases(problem: LoadedProblem) -> list[Case]:
-    """Those whose answers the problem states."""
+    """Return the cases whose answers the problem states."""
     pairs = list(problem.edge_cases())
     pairs += [problem.example] if problem.example and problem.example not in pairs else []
     return [Case(args, as_written(plain(expected))) for args, expected in pairs]

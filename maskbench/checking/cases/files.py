@@ -23,7 +23,7 @@ from maskbench.text.files import MOST_INPUT_BYTES, files_below, read_text, write
 from maskbench.text.wording import format_bytes
 from maskbench.transport.answers import UNKNOWN, Unreadable
 
-MOST_LINES = 1_000_000
+MOST_LINES = 1_000_000  # these three refuse a wrong file or folder at once, and are far above any contest's tests
 MOST_FILES = 10_000
 MOST_FOLDER_BYTES = 200 << 20
 _SUFFIXES = (".in", ".out", ".ans", ".csv")
@@ -31,7 +31,7 @@ _UNKNOWN_CELL = "?"  # the problem decides
 
 
 def programs_problem(folder: Path) -> LoadedProblem:
-    """Stands in where there is no problem file: a program must print the same words as the .out file."""
+    """Return the problem to use when there is no problem file: a program must print the words of the .out file."""
     return LoadedProblem(
         name=folder.resolve().name,
         title=folder.resolve().name,
@@ -45,7 +45,7 @@ def programs_problem(folder: Path) -> LoadedProblem:
 
 
 def read_cases(problem: LoadedProblem, path: Path) -> list[Case]:
-    """From one file, or from every .in and .csv file in and below a folder."""
+    """Return the cases in one file, or in every .in and .csv file in and below a folder."""
     files = [file for file in files_below(path) if file.suffix in _SUFFIXES and file.is_file()] if path.is_dir() else []
     if sum(file.stat().st_size for file in files) > MOST_FOLDER_BYTES:
         raise BadInput(f"{path} holds more than {format_bytes(MOST_FOLDER_BYTES)} of cases")
@@ -81,7 +81,7 @@ def _read_pair(problem: LoadedProblem, file: Path) -> Case:
 
 
 def save_case(problem: LoadedProblem, folder: Path, name: str, args: list[Any], expected: Any) -> Path:
-    """As a CSV file whose cells are JSON. A file of that name that holds another case is left as it is."""
+    """Write a case as a CSV file whose cells are JSON. A file of that name that holds another case is left as it is."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow([*(p.name for p in problem.parameters), "expected"])

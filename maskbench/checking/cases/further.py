@@ -19,20 +19,21 @@ from maskbench.problems.loaded import LoadedProblem
 from maskbench.text.errors import ProblemError
 from maskbench.transport.answers import UNKNOWN
 
+# Together they fill one batch, and about a quarter are changed from earlier inputs.
 _NEW_IN_A_BATCH, _CHANGED_IN_A_BATCH = 190, 60
 # A size and style that give no new input so many times running are used up.
 _MOST_MISSES, _MOST_UNIFORM_MISSES = 7, 40
 _STYLE_WEIGHTS = {"uniform": 6, "mixed": 2}
-_AT_A_TIME = 250
-_MOST_PARENTS = 1000
-_PARENTS_COMPARED = 3
-_SMALL_SIZES, _FEWEST_SIZES = 10, 4
+_AT_A_TIME = 250  # as many as a worker takes in one batch
+_MOST_PARENTS = 1000  # the latest inputs, which changed ones are made from; it bounds the memory
+_PARENTS_COMPARED = 3  # of which the one with the rarest answer is changed
+_SMALL_SIZES, _FEWEST_SIZES = 10, 4  # past ten, a brute force is too slow for thousands of cases
 _MOST_LINES, _MOST_CHOICES = 4000, 200  # for one input, on average
-_INPUTS_MEASURED = 4
+_INPUTS_MEASURED = 4  # at each size, to estimate the two means above
 
 
 def quick_sizes(problem: LoadedProblem, lines_run: Callable[[Args], int | None] | None) -> list[int]:
-    """The judge's, or else the smallest, as far up as the generator and the reference have little to do."""
+    """Return the judge's quick sizes, or else the smallest ones, at which making and answering an input is cheap."""
     if problem.judge.quick_sizes or problem.draw_allowed is None:
         return list(problem.judge.quick_sizes)
     sizes: list[int] = []
@@ -51,7 +52,7 @@ def quick_sizes(problem: LoadedProblem, lines_run: Callable[[Args], int | None] 
 class FurtherCases:
     """`with_answers` fills in the right answers that are known, and gives the CPU time for that.
 
-    `met` gives the cases that come before these.
+    `listed` gives the cases that come before these.
     """
 
     def __init__(
@@ -59,9 +60,10 @@ class FurtherCases:
         problem: LoadedProblem,
         find_sizes: Callable[[], list[int]],
         with_answers: Callable[[list[Case]], tuple[list[Case], float]],
-        met: Callable[[], list[Case]],
+        listed: Callable[[], list[Case]],
     ) -> None:
-        self.problem, self._find_sizes, self._with_answers, self._met = problem, find_sizes, with_answers, met
+        self.problem, self._find_sizes, self._with_answers = problem, find_sizes, with_answers
+        self._listed = listed
         self.why_short = ""  # the problem's mistake that ended the list
         self.seconds_each = 0.0  # that the problem's own code took, for a case of the first batch
         self.cases: list[Case] = []
@@ -74,10 +76,10 @@ class FurtherCases:
         self._lock = threading.Lock()  # several entrants are checked at once
 
     def between(self, start: int, stop: int) -> list[Case]:
-        """Fewer, if the generator has no more to give."""
+        """Return this slice of the list, making more if need be. It is shorter if the generator has no more to give."""
         with self._lock:
             if self._weights is None:
-                self._seen = {repr(case.args) for case in self._met() if not case.fresh}
+                self._seen = {repr(case.args) for case in self._listed() if not case.fresh}
                 self._weights = _weights(self._find_sizes())
             while len(self.cases) < stop and self._weights:
                 try:
@@ -87,7 +89,7 @@ class FurtherCases:
             return self.cases[start:stop]
 
     def in_batches(self, start: int, stop: int) -> Iterator[list[Case]]:
-        """Each is made while the one before is being answered."""
+        """Yield this slice in batches. Each is made while the one before is being answered."""
         bounds = [(first, min(first + _AT_A_TIME, stop)) for first in range(start, stop, _AT_A_TIME)]
         with ThreadPoolExecutor(1) as maker:
             for now, following in zip_longest(bounds, bounds[1:]):
@@ -125,6 +127,9 @@ class FurtherCases:
 
 
 def _weights(sizes: list[int]) -> dict[tuple[int, Style], float]:
-    """Larger sizes are commoner, since the least have few inputs. The greatest is slow, and is less so."""
+    """Return how often to draw each size and style.
+
+    Larger sizes are commoner, since the least have few inputs. The greatest is slow, and is less so.
+    """
     by_size = {size: place + 1 if size != sizes[-1] else (place + 1) / 2 for place, size in enumerate(sizes)}
     return {(size, style): by_size[size] * _STYLE_WEIGHTS.get(style, 1) for size in sizes for style in ALL_STYLES}

@@ -12,15 +12,19 @@ from maskbench.transport.answers import are_equal, plain
 from maskbench.transport.sealed import SealedArgs, bytes_in
 from maskbench.transport.sealing import identity_of
 
+# From the least size up; that has few inputs, and a brute force slows at each step.
 _CASES_AT_SMALL_SIZES = (20, 48, 48, 48, 32, 16, 8, 4)
-_LARGEST_WITH_MANY_CASES = 1000
-_CASES_AT_LARGER_SIZES = 3
-_STEP_BETWEEN_SIZES = 1.3
+_LARGEST_WITH_MANY_CASES = 1000  # a generator that starts above this has no cheap sizes
+_CASES_AT_LARGER_SIZES = 3  # each may take a brute force its whole limit
+_STEP_BETWEEN_SIZES = 1.3  # small enough that an exponential reference stops near its limit
 _MOST_BYTES_FOR_SEVERAL = 100_000  # past this, a size has one case
 
 
 def _recipes(least: int, sizes: list[int]) -> Iterator[Recipe]:
-    """Sizes between the problem's own are filled in, so that the reference gets as far as it can."""
+    """Yield a recipe for each case.
+
+    Sizes between the problem's own are filled in, so that the reference gets as far as it can.
+    """
     counts = dict(zip(range(least, _LARGEST_WITH_MANY_CASES), _CASES_AT_SMALL_SIZES, strict=False))
     between = [max(counts, default=least)]
     while between[-1] < sizes[-1]:
@@ -67,7 +71,10 @@ def _require_repeatable(problem: LoadedProblem, cases: list[Case]) -> None:
 
 
 def _are_alike(problem: LoadedProblem, first: Args, second: Args) -> bool:
-    """What cannot be compared, or only by the user's rule for answers, is not held against the generator."""
+    """Return whether two draws gave one input.
+
+    What cannot be compared, or only by the user's rule for answers, is not held against the generator.
+    """
     if not (isinstance(first, SealedArgs) and isinstance(second, SealedArgs)):
         return are_equal(plain(first), plain(second))
     if first.sealed == second.sealed:

@@ -12,7 +12,7 @@ from maskbench.text.errors import ProblemError
 # The count ends it first wherever calls are quick, so that a run can be repeated.
 _MOST_TRIES = 2000
 _MOST_SECONDS = 8
-_MOST_CHOICES_TAKEN_SINGLY = 300
+_MOST_CHOICES_TAKEN_SINGLY = 300  # at several tries each, these already use up the tries above
 
 Failure = TypeVar("Failure")
 Choices = tuple[int, ...]
@@ -58,7 +58,10 @@ class _Shrinker(Generic[Failure]):
             pass
 
     def _smaller_recipes(self) -> Iterator[Recipe]:
-        """Drop a run of items. Their choices lie together, or else one in each of several lists."""
+        """Yield recipes with a run of items dropped.
+
+        Their choices lie together, or else one in each of several lists.
+        """
         size, choices = self.size, self.choices
         each, spare = divmod(len(choices), size)
         count = size // 2
@@ -83,7 +86,7 @@ class _Shrinker(Generic[Failure]):
             pass
 
     def drop_choices(self) -> None:
-        """For a generator that draws a length and then that many items."""
+        """Drop each choice in turn, for a generator that draws a length and then that many items."""
         for index in reversed(range(min(len(self.choices), _MOST_CHOICES_TAKEN_SINGLY))):
             rest = self.choices[:index] + self.choices[index + 1 :]
             if not self.try_choices(rest) and rest and rest[0]:
@@ -106,7 +109,7 @@ class _Shrinker(Generic[Failure]):
 
 
 def shrink(problem: LoadedProblem, case: Case, fails: Callable[[Case], Failure | None]) -> Failure | None:
-    """What `fails` said of the simplest failing case found. None if the case does not fail on its own."""
+    """Return what `fails` said of the simplest failing case found, or None if the case does not fail on its own."""
     shrinker = _Shrinker(problem, fails)
     if case.recipe is None or not shrinker.improves(case.recipe):
         return None

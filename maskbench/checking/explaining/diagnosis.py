@@ -26,8 +26,8 @@ from maskbench.transport.answers import UNKNOWN, Unreadable, are_equal, as_json_
 _SPELLINGS = {True: ("yes", "1"), False: ("no", "0")}
 _PROBE_SECONDS = 2.0  # for one call
 _PHASE_SECONDS = 6.0  # for all the calls of one diagnosis
-_SLOW_SECONDS = 0.02
-_MOST_PROGRAM_RUNS = 100
+_SLOW_SECONDS = 0.02  # a quicker call gives the sampler too little to go on
+_MOST_PROGRAM_RUNS = 100  # each starts a process, so these take about as long as a probe may
 _CASES_THAT_SHOW_THE_FORM = 25  # a program that passes more than these reads its input rightly
 
 
@@ -35,7 +35,7 @@ QuickCases = Callable[[], Iterable[Case]]  # with their answers, which are worke
 
 
 def diagnose(worker: Worker, trial: Trial, cases: QuickCases) -> None:
-    """Adds what further runs show to the trial."""
+    """Make further runs of the entrant, and add what they show to its trial."""
     problem, entrant = trial.problem, trial.entrant
     stop = trial.obstacle or (trial.failure.outcome if trial.failure else Outcome())
     if entrant.in_python and entrant.file.form and trial.failure and trial.verdict in ("wrong", "crash"):
@@ -62,7 +62,10 @@ def diagnose(worker: Worker, trial: Trial, cases: QuickCases) -> None:
 
 
 def _where_the_time_goes(trial: Trial) -> list[Finding]:
-    """Where no input that it finishes is slow, the place at which it was stopped says more than a profile."""
+    """Profile an entrant that timed out.
+
+    Where no input that it finishes is slow, the place at which it was stopped says more.
+    """
     assert trial.failure
     [measured] = profiles(trial.problem, [trial.entrant], trial.worker.limit, effort=AFTER_A_TIME_OUT)
     profile, findings = measured.profile, []
@@ -84,7 +87,7 @@ def add_what_the_answer_shows(trial: Trial) -> None:
 
 
 def of_answer(expected: Any, got: Any, modulus: int | None = None) -> list[Finding]:
-    """What the wrong answer itself gives away."""
+    """Return what the wrong answer itself gives away."""
     if expected is UNKNOWN or are_equal(got, expected):
         return []
     printed = re.split(r"[\s:=?>]+", got.text.lower()) if isinstance(got, Unreadable) else []
@@ -112,7 +115,7 @@ def of_answer(expected: Any, got: Any, modulus: int | None = None) -> list[Findi
 
 
 def _is_rounded(exact: float, printed: float) -> bool:
-    """To some decimal places, or to six figures as C++ does unless it is told otherwise."""
+    """Return whether it is rounded to some decimal places, or to six figures as C++ does by default."""
     return float(f"{exact:.6g}") == printed or any(round(exact, places) == printed for places in range(2, 16))
 
 

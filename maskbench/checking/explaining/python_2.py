@@ -14,18 +14,21 @@ _ERRORS = re.compile(
     r"Missing parentheses in call to|name '(xrange|raw_input|unichr|basestring)' is not defined"
     r"|has no attribute '(has_key|iteritems|itervalues|iterkeys|maxint)'|No module named '(Queue|cStringIO|StringIO)'"
 )
-_MOST_CASES = 150
-_SECONDS = 3
+_MOST_CASES = 150  # enough that a file with another fault would fail one
+_SECONDS = 3  # for all of them, since this only adds a hint
 
 
 def is_python_2(source: str, error: str) -> bool:
-    """LeetCode's template for Python 2 derives from object, and there / rounds down."""
+    """Return whether the error is one of Python 2's code.
+
+    LeetCode's template for that derives from object, and there / rounds down.
+    """
     divides = "class Solution(object)" in source and re.search(r"\w\s*/=?\s*\w", source) is not None
     return _ERRORS.search(error) is not None or (divides and re.search("TypeError.*float", error) is not None)
 
 
 def true_division(trial: Trial, cases: Iterable[Case]) -> list[Finding]:
-    """With // for every /, it must pass the case that it failed, and a sample of the others."""
+    """Return a finding if, with // for every /, the file passes the case that it failed and a sample of the others."""
     assert trial.failure
     tree = ast.parse(trial.entrant.source)
     operations = (node for node in ast.walk(tree) if isinstance(node, ast.BinOp | ast.AugAssign))

@@ -13,16 +13,19 @@ from maskbench.supervising.worker import Worker
 from maskbench.text.wording import input_text, number
 
 _REPEATS_THAT_COUNT = 1.2  # a sound memo expands each state exactly once
-_CALL_SECONDS = 6.0
-_MOST_CALLS = 150_000
+_CALL_SECONDS = 6.0  # for one counted call, with room for a slow machine to reach the count below
+_MOST_CALLS = 150_000  # which the profiler follows in about a second
 _MOST_PYTHON_CALLS_IF_IN_TIME = 15_000  # the profiler is slow, and most files that finish have nothing to show
-_SECONDS = 3.0
-_SECONDS_IF_IN_TIME = 1.0
+_SECONDS = 3.0  # for the whole climb, after a time-out
+_SECONDS_IF_IN_TIME = 1.0  # less, since every file that passes pays it
 _INPUTS_COMPARED = 4  # on any one, a lucky order of moves can make up for the repeats
 
 
 def repeated_states(problem: LoadedProblem, counted: Entrant, timed_out: bool) -> list[Finding]:
-    """`counted` is Python, or the build of C or C++ that counts."""
+    """Return a finding if the entrant searches states again.
+
+    `counted` is Python, or the build of C or C++ that counts.
+    """
     if not problem.judge.sound_memo:
         return []
     largest = _count_up_the_sizes(problem, counted, timed_out)[:_INPUTS_COMPARED]
@@ -54,7 +57,7 @@ def _evidence(problem: LoadedProblem, args: Args, work: Work, sound: Work) -> st
 
 
 def _count_up_the_sizes(problem: LoadedProblem, counted: Entrant, timed_out: bool) -> list[tuple[Args, Work]]:
-    """The inputs that could be counted, most calls first."""
+    """Return the inputs that could be counted, most calls first."""
     most = _MOST_PYTHON_CALLS_IF_IN_TIME if counted.in_python and not timed_out else _MOST_CALLS
     environment = {} if counted.in_python else {**sanitizers.environment(), "MASKBENCH_MOST_CALLS": str(most)}
     workload, climb = problem.first_workload, Climb(most_seconds=_SECONDS if timed_out else _SECONDS_IF_IN_TIME)

@@ -18,9 +18,9 @@ FATAL = ("out_of_bounds", "bad_pointer", "missing_return")
 # This build is many times slower, so it gets only the cases that were quick.
 _QUICK_CASE_SECONDS = 0.02
 _SECONDS = 1.5  # for the cases that share a process, and as much again for the rest
-_CALL_SECONDS = 5.0
-_MOST_PROGRAM_RUNS = 80
-_MOST_FURTHER_CASES = 500
+_CALL_SECONDS = 5.0  # far above a quick case's time even in this build, so that only a hang reaches it
+_MOST_PROGRAM_RUNS = 80  # a sanitized process takes about 20 ms to start, so these fill the seconds above
+_MOST_FURTHER_CASES = 500  # a fault in memory shows on most inputs that reach its line, so a sample will do
 _OPTIONS = (
     "detect_leaks=0:alloc_dealloc_mismatch=0:quarantine_size_mb=32:max_malloc_fill_size=16777216:allow_addr2line=1"
 )
@@ -40,7 +40,10 @@ def environment(fill: Fill = "pattern") -> dict[str, str]:
 
 
 def look_for_hidden_faults(problem: LoadedProblem, trial: Trial, checking: Entrant) -> None:
-    """Adds to the trial's findings. A fatal one fails a function, as it does on LeetCode."""
+    """Run the sanitized build, and add its findings to the trial.
+
+    A fatal one fails a function, as it does on LeetCode.
+    """
     cases = _cases_for(trial)
     run = _run(problem, checking, cases, "pattern")
     findings = run.findings

@@ -22,12 +22,13 @@ from maskbench.transport.answers import as_json_value
 _SECONDS_A_TRY = 0.002  # charged beside the call, for sending it
 _TYPICAL: tuple[Style, ...] = ("uniform",)
 _FIRST_STYLES = 5 * _TYPICAL + ALL_STYLES[:0:-1]  # these may take several times as long
-_OVERRUN = 2
+_OVERRUN = 2  # times the usual seconds, so that each of the first styles gets its try
 _SURVEYED = 80  # new inputs, before any is changed; every other one is typical
-_LEAST_VARIATION = 4
+_LEAST_VARIATION = 4  # times the median; a survey that finds nothing slower than this ends the search
+# An input is named if it takes both this long and this many times the median, which noise cannot do.
 _SLOW_SECONDS, _SLOW_FACTOR = 0.25, 100
-_KEPT = 8
-_RETIMINGS, _MOST_SECONDS_RETIMED = 2, 0.005
+_KEPT = 8  # of the slowest inputs, so that the search climbs several hills at once
+_RETIMINGS, _MOST_SECONDS_RETIMED = 2, 0.005  # a call this short can be slow by chance, and is cheap to repeat
 _NEW_SHARE = 0.3  # of the tries are new inputs, so that the search is not stuck on one hill
 
 
@@ -94,9 +95,10 @@ class _Search:
 
 
 def search_for_slowest(trial: Trial, sources: Sources, usual_seconds: float, asked_seconds: float = 0) -> None:
-    """At the ranked size. The entrant fails if it times out, crashes or is wrong on what is found.
+    """Search the ranked size for the entrant's slowest input.
 
-    With no seconds asked for, it is short, and only the slowest answer is put to a reference, which may be slow.
+    It fails if it times out, crashes or is wrong on what is found. With no seconds asked for, it is short, and only the
+    slowest answer is put to a reference, which may be slow.
     """
     if trial.problem.draw_allowed is None:
         return

@@ -8,7 +8,7 @@ from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import Call, passes, try_cases
 from maskbench.supervising.worker import Worker
 
-_NARROWING_SECONDS = 10
+_NARROWING_SECONDS = 10  # a smaller input is a convenience, and worth no more than one call's limit
 
 
 def smaller_failure(worker: Worker, failure: Call, sources: Sources) -> Call:
@@ -28,7 +28,7 @@ def _shrunk(worker: Worker, failure: Call, sources: Sources) -> Call | None:
 
 
 def _among_the_rest(worker: Worker, failure: Call, sources: Sources) -> Call | None:
-    """The cases are a sample of what the judge allows, and some judges can list it all."""
+    """Return a failure on an earlier input, if the judge can list them all. The cases are only a sample of those."""
     problem = worker.problem
     failed, tried = problem.order(*failure.case.args), list(problem.judge.inputs())
     deadline = time.monotonic() + _NARROWING_SECONDS

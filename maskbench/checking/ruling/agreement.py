@@ -11,7 +11,7 @@ Answered = list[tuple[Trial, Call]]  # on one input
 
 
 def settle_trials(sources: Sources, trials: list[Trial]) -> None:
-    """Case by case, from the smallest. Whoever has failed has no say in the cases that follow."""
+    """Rule on the open answers, from the smallest case up. Whoever has failed has no say in the cases that follow."""
     waiting: dict[CaseKey, Answered] = defaultdict(list)
     for trial in trials:
         for call in [] if trial.obstacle else trial.calls:
@@ -54,7 +54,10 @@ def _rule(sources: Sources, answered: Answered, patient: bool) -> None:
 
 
 def _smaller_disagreement(sources: Sources, answered: Answered) -> Answered | None:
-    """It may be small enough for the reference to decide, and is easier to read in any case."""
+    """Return the entrants' calls on a smaller input that they differ on.
+
+    It may be small enough for the reference to decide, and is easier to read in any case.
+    """
     problem = sources.problem
 
     def differ(calls: Answered) -> bool:

@@ -1,4 +1,4 @@
-"""An entrant's old self as a source of right answers, until it is found wrong or unsteady."""
+"""The earlier version of an entrant as a source of right answers, until it is found wrong or unsteady."""
 
 import threading
 from typing import Any
@@ -11,11 +11,11 @@ from maskbench.protocol.outcome import Outcome
 from maskbench.supervising.worker import Worker
 from maskbench.transport.answers import UNKNOWN
 
-_CASES_ASKED_AGAIN = 8
+_CASES_ASKED_AGAIN = 8  # answers that depend on a clock or on chance differ on nearly every case, so a few will show it
 
 
 class EarlierVersion:
-    """It knows nothing, until it is given the old self's trial."""
+    """Knows no answer until it is given the earlier version's trial."""
 
     def __init__(self) -> None:
         self._worker: Worker | None = None
@@ -23,7 +23,10 @@ class EarlierVersion:
         self._lock = threading.Lock()
 
     def trust(self, trial: Trial) -> None:
-        """A crash or a time-out on one input casts no doubt on its other answers."""
+        """Take this trial's answers as right, unless it was wrong.
+
+        A crash or a time-out on one input casts no doubt on its other answers.
+        """
         if trial.obstacle or trial.verdict == "wrong":
             return
         answered = [call for call in trial.calls if call.outcome.can_be_compared and not call.case.fresh]

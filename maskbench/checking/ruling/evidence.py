@@ -11,11 +11,11 @@ from maskbench.results.verdicts import CheckResult, Evidence, Finding, Source
 from maskbench.text.wording import sizes_text
 from maskbench.transport.answers import NotSent, as_json_value
 
-_MOST_CAUSES = 3
+_MOST_CAUSES = 3  # so that the message stays a few lines long
 
 
 def result_of(trial: Trial, why_silent: str = "") -> CheckResult:
-    """`why_silent` says why the reference did not always answer."""
+    """Return the trial as a result. `why_silent` says why the reference did not always answer."""
     problem, entrant, failure = trial.problem, trial.entrant, trial.failure
     decided = [call for call in trial.calls if call.passed is not None]
     failed = max(sum(not call.passed for call in decided), failure is not None)
@@ -94,7 +94,7 @@ def _what_was_not_compared(trial: Trial, evidence: Evidence, why_silent: str) ->
 
 
 def _why_not_compared(trial: Trial, call: Call) -> str:
-    """Empty if there was just no right answer to compare it with."""
+    """Return why an answer was not compared, or nothing if there was just no right answer for it."""
     if isinstance(call.outcome.answer, NotSent):
         return f"being {call.outcome.answer.cause}"
     found = difference_of(trial.problem, trial.entrant, call.case, call.outcome)

@@ -6,12 +6,12 @@ from maskbench.checking.ruling.trials import passes, try_cases
 from maskbench.entrants.entrant import Entrant
 from maskbench.supervising.worker import Worker
 
-_SAMPLE = 10
-_SECONDS = 2.0
+_SAMPLE = 10  # cases for each form; a wrong form fails nearly all, and each case may start a process
+_SECONDS = 2.0  # for one form, which is a judge's usual limit
 
 
 def best_form(sources: Sources, first: Entrant, cases: list[Case]) -> Entrant:
-    """The first stands unless it fails, and another does better."""
+    """Return the form of a user's file that does best. The first stands unless it fails, and another does better."""
     if first.file.other_forms is None or (first.obstacle and first.obstacle.verdict == "unsupported"):
         return first
     quick = [case for case in cases if not case.fresh] or cases
@@ -32,7 +32,7 @@ def best_form(sources: Sources, first: Entrant, cases: list[Case]) -> Entrant:
 
 
 def _score(sources: Sources, entrant: Entrant, sample: list[Case]) -> tuple[int, int]:
-    """How many it gets right, and how many it answers at all."""
+    """Return how many of the sample the entrant gets right, and how many it answers at all."""
     right = answered = 0
     with Worker(sources.problem, entrant, _SECONDS) as worker:
         for case in (case for case in sample if entrant.runnable.is_meant_for(sources.problem, case.args)):

@@ -8,7 +8,7 @@ from maskbench.entrants.runnables import PickledFunction
 from maskbench.supervising.worker import Worker
 from maskbench.transport.answers import as_json_value
 
-_SECONDS = 1.0
+_SECONDS = 1.0  # these calls are made again in the check, so they are kept short
 
 
 def may_work_in_place(worker: Worker) -> bool:
@@ -17,7 +17,7 @@ def may_work_in_place(worker: Worker) -> bool:
 
 
 def in_place_form(worker: Worker, cases: list[Case]) -> Entrant:
-    """It does if it returns None on every case that it answers in a short time. Most show otherwise on the first."""
+    """Return the entrant, marked as working in place if it returns None on each case that it has time for."""
     entrant = worker.entrant
     if not (may_work_in_place(worker) and isinstance(entrant.runnable, PickledFunction)):
         return entrant

@@ -1,4 +1,4 @@
-"""Which of a few fixed lists of cases an entrant meets. Its CPU time decides, and not how busy the machine is."""
+"""Choose which of a few fixed lists of cases an entrant gets. Its CPU time decides, and not the machine's load."""
 
 import time
 from collections.abc import Generator, Iterator
@@ -11,7 +11,7 @@ from maskbench.effort import Effort
 
 _FURTHER_SECONDS = 24  # that they may be expected to take
 _OVERRUN = 3  # times that, after which it turns out to have been too slow
-_FEWEST_CASES = 12
+_FEWEST_CASES = 12  # spread over the sizes; at a judge's limit for each, they take about as long as the further cases
 
 
 def cases_to_run(
@@ -23,7 +23,10 @@ def cases_to_run(
     effort: Effort,
     end_by: float,
 ) -> Iterator[Case]:
-    """The quick ones, the further ones and the hardest. Each is chosen when the trial has met those before it."""
+    """Yield the quick cases, the further ones and the hardest.
+
+    Each is chosen when the trial has run those before it.
+    """
     quick, hardest = ([case for case in listed if case.fresh == wanted] for wanted in (False, True))
     has_run_all = yield from _quick_cases(trial, quick, sources, quick_seconds)
     if has_run_all and trial.entrant.policy.is_probed:
@@ -32,6 +35,7 @@ def cases_to_run(
 
 
 def _quick_cases(trial: Trial, cases: list[Case], sources: Sources, seconds: float) -> Generator[Case, None, bool]:
+    """Yield the quick cases, or a fixed few once the seconds are spent. Return whether all were run."""
     few, has_run_all = {case.key for case in spread(cases, _FEWEST_CASES)}, True
     if trial.entrant.policy.is_probed:
         sources.expect(cases)
@@ -49,6 +53,7 @@ def _quick_cases(trial: Trial, cases: list[Case], sources: Sources, seconds: flo
 
 
 def _further_cases(trial: Trial, further: FurtherCases, effort: Effort, end_by: float) -> Iterator[Case]:
+    """Yield the shortest list of further cases, and then as long a one as its time on those allows."""
     fewest, middling, most = effort.further_cases
     calls_before, spent_before = len(trial.calls), trial.spent
 
@@ -82,7 +87,7 @@ def _is_meant(trial: Trial, case: Case) -> bool:
 
 
 def _discount(trial: Trial, cases: list[Case]) -> None:
-    """How many of these it happened to reach must not show in its count. A failure on one still stands."""
+    """Take these cases out of the trial's count, which must not depend on its speed. A failure on one still stands."""
     keys = {case.key for case in cases}
     trial.skipped += [call.case for call in trial.calls if call.case.key in keys and call.passed is not False]
     trial.calls = [call for call in trial.calls if call.case.key not in keys or call.passed is False]

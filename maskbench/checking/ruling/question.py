@@ -15,5 +15,5 @@ class Question:
 
     @property
     def votes(self) -> dict[Entrant, Any]:
-        """One entered twice has one vote."""
+        """Return the answers, with one for an entrant that was entered twice."""
         return dict({entrant.identity: (entrant, answer) for entrant, answer in self.answers.items()}.values())

@@ -30,12 +30,12 @@ from maskbench.worker.steps import counting_steps
 
 _HASTY_SHARE = 0.05  # of the time limit, for an input that is one of many
 _HANG_FACTOR = 1000  # a time-out on a small input, this many times longer than expected, is a hang
-_MOST_TIMES_KEPT = 50
-_MOST_REPEATS, _REPEATING_SECONDS = 30, 1.0
+_MOST_TIMES_KEPT = 50  # at each size, which is plenty for a median
+_MOST_REPEATS, _REPEATING_SECONDS = 30, 1.0  # thirty catch a reference that changes one answer in ten, 95% of the time
 
 
 class Reference:
-    """It knows nothing, if the problem has none."""
+    """Runs the problem's reference in a worker of its own. If the problem has none, this knows no answer."""
 
     def __init__(self, problem: LoadedProblem, limit: float) -> None:
         self.problem, self.limit = problem, limit
@@ -60,7 +60,7 @@ class Reference:
 
     @property
     def is_asked_first(self) -> bool:
-        """Or else, past its small inputs, the default variant is there to be asked."""
+        """Return whether it is asked about any input. If not, the default variant answers past its small inputs."""
         return self._worker is not None and (self.problem.has_general_reference or not self.problem.defaults)
 
     def expect(self, cases: list[Case]) -> None:
@@ -70,7 +70,7 @@ class Reference:
                 self._worker.batches.expect([case.args for case in asked if case.key not in self._answers])
 
     def lines_run(self, args: Args) -> int | None:
-        """Unlike its time, this is the same on any machine. None if it gives no answer."""
+        """Return how much Python it runs on an input, or None if it fails. Unlike a time, that is the same anywhere."""
         assert self._worker
         with self._lock:
             probe = partial(counting_steps, str(self._worker.entrant.path))
@@ -112,7 +112,10 @@ class Reference:
         return bool(self._small_inputs) and repr(case.args) in self._small_inputs
 
     def _is_within_reach(self, size: int, is_patient: bool) -> bool:
-        """It gets its whole time limit for the first input at a listed size too."""
+        """Return whether it is expected to answer at this size in time.
+
+        It gets its whole time limit for the first input at a listed size.
+        """
         if not self.is_asked_first:
             return False
         is_listed = any(size in workload.sizes for workload in self.problem.workloads.values())
@@ -120,6 +123,7 @@ class Reference:
         return size < self._gave_up_at and self._expected_seconds(size) <= share * self.limit
 
     def confirm_examples(self) -> None:
+        """Raise ProblemError if the reference fails one of the problem's own examples."""
         for args, stated in self.problem.edge_cases() if self.problem.has_general_reference else ():
             outcome = self._call(Case(args))
             if outcome.verdict in ("crash", "broken"):
@@ -131,7 +135,7 @@ class Reference:
                 raise self._mistake(Case(args), f"disagrees with EXAMPLES: {evidence}")
 
     def confirm_deterministic(self, case: Case, entrant: Entrant, outcome: Outcome) -> None:
-        """Before an entrant is called wrong on its word, it must give the same answer again, in a new process too."""
+        """Run the reference again, in a new process too, before blaming an entrant on its word."""
         if case.source != "the reference" or not outcome.can_be_compared:
             return
         if entrant.policy.decides:
@@ -155,7 +159,7 @@ class Reference:
         return found is not None and found.is_certain
 
     def note_failure(self, case: Case, outcome: Outcome) -> None:
-        """Raises ProblemError, unless the input was too large for it, or was not one that it is meant for."""
+        """Raise ProblemError, unless the input was too large for the reference or is not one that it is meant for."""
         size, is_small_input = case.size(self.problem), self._is_small_input(case)
         ran_out = outcome.verdict in ("timeout", "memory") or "RecursionError" in outcome.message
         if is_small_input or (self.problem.has_general_reference and not ran_out):

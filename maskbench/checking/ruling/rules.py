@@ -7,11 +7,12 @@ from maskbench.checking.ruling.trials import Call, Trial, is_nothing
 from maskbench.protocol.outcome import Outcome
 from maskbench.supervising.worker import Worker
 
-_LEAST_SECONDS_TO_TELL = 0.002
-_MEMO_SPEED_UP = 50
+_LEAST_SECONDS_TO_TELL = 0.002  # a shorter first call may be slow through cold caches alone
+_MEMO_SPEED_UP = 50  # far more than warm caches give
 
 
 def apply_rules(worker: Worker, trial: Trial) -> None:
+    """Fail an entrant that never answers, or a Cython variant that keeps state where it cannot be seen."""
     if trial.failure or not trial.calls:
         return
     if all(is_nothing(call.outcome) for call in trial.calls):
@@ -28,7 +29,7 @@ def apply_rules(worker: Worker, trial: Trial) -> None:
 
 
 def _keeps_a_memo(worker: Worker, first: Call) -> bool:
-    """A C variable is hidden from the snapshot, but a memo kept in one makes a repeated call all but free."""
+    """Return whether a repeated call is all but free, as with a memo in a C variable that the snapshot cannot see."""
     args = first.case.args
     if not _looks_remembered(first.outcome.cpu_seconds, worker.check(args).cpu_seconds):
         return False

@@ -60,12 +60,12 @@ class Sources:
             worker.close()
 
     def closing(self, worker: Worker) -> Worker:
-        """An entrant's worker lasts as long as this does, since a ruling may need to ask it again."""
+        """Close this worker when the sources are closed, and no sooner, since a ruling may need to ask it again."""
         self._workers.append(worker)
         return worker
 
     def with_answers(self, cases: Iterable[Case], entrant: Entrant) -> Iterator[Case]:
-        """What is known before this entrant answers, worked out as each case is reached.
+        """Yield each case with the answer that is known before this entrant gives its own.
 
         The variants are checked against each other, so their votes are counted only when all have answered.
         """
@@ -73,23 +73,23 @@ class Sources:
         return (_first_answer(usable, Question(case)) for case in cases)
 
     def expect(self, cases: list[Case]) -> None:
-        """These quick ones will be asked about next, so they may be sent in batches."""
+        """Say that these quick cases will be asked about next, so that they may be sent in batches."""
         self.reference.expect(cases)
         self.variants.expect(cases)
 
     def with_answers_at_once(self, cases: list[Case]) -> tuple[list[Case], float]:
-        """As for a user's file, but sent in batches. It gives the reference's CPU time too."""
+        """Return the cases with their answers, asked for in batches, and the CPU time that the reference took."""
         before = self.reference.cpu_seconds
         self.expect(cases)
         answered = [_first_answer(self._in_order, Question(case)) for case in cases]
         return answered, self.reference.cpu_seconds - before
 
     def case_for(self, args: Args, size: int) -> Case:
-        """Of an input that a workload gave."""
+        """Return the case of an input that a workload gave."""
         return next((case for case in self.known or () if case.args is args), Case(args, recipe=Recipe(size)))
 
     def settle(self, case: Case, outcomes: dict[Entrant, Outcome], patient: bool = False) -> Settled:
-        """What is known now that these entrants have answered."""
+        """Return what is known now that these entrants have answered."""
         question = Question(case, answers_of(outcomes), patient)
         case = _first_answer(self._in_order, question)
         if case.source or len(question.votes) < 2:
@@ -104,7 +104,7 @@ class Sources:
         )
 
     def _known_answer(self, question: Question) -> Any:
-        """From a file of cases, or the problem's examples and edge cases."""
+        """Return the answer from a file of cases, or from the problem's examples and edge cases."""
         case = question.case
         return (
             self._stated.get(repr(case.args), UNKNOWN) if self._stated and case.expected is UNKNOWN else case.expected
@@ -143,7 +143,10 @@ def answers_of(outcomes: dict[Entrant, Outcome]) -> dict[Entrant, Any]:
 
 
 def difference_among(problem: LoadedProblem, case: Case, answers: list[Any]) -> Difference | None:
-    """Both ways round, since `accepts` may take it for granted that `expected` is right."""
+    """Return the surest difference among the answers.
+
+    They are compared both ways round, since `accepts` may take it for granted that `expected` is right.
+    """
     first, *others = answers
     if not all(problem.answer.holds(problem.answer.with_floats(readings_of(answer)[0])) for answer in answers):
         return None if all(answer == first for answer in others) else Difference("one is of the wrong type")

@@ -17,7 +17,7 @@ from maskbench.supervising.worker import Worker
 from maskbench.transport.answers import UNKNOWN, as_json_value, readings_of
 
 ONLY_ROUNDING = "on small inputs they differ only in values next to zero, as rounding error does"
-_CRASH_SECONDS = 0.01
+_CRASH_SECONDS = 0.01  # about what starting the next process costs
 _GROWTH = 9  # a case may be three times as large as the last, and take quadratic time
 
 
@@ -31,12 +31,12 @@ class Call:
 
 @dataclass
 class Trial:
-    """All that was seen of one entrant. evidence.py makes its result of this."""
+    """All that was seen of one entrant. evidence.py turns it into a result."""
 
     worker: Worker
     calls: list[Call] = field(default_factory=list)
     skipped: list[Case] = field(default_factory=list)
-    failure: Call | None = None  # the one to show, which may be smaller than the first that was met
+    failure: Call | None = None  # the one to show, which may be smaller than the first that was found
     obstacle: Outcome | None = None  # why it cannot be judged by its answers at all
     findings: list[Finding] = field(default_factory=list)  # these stand whichever failure is shown
     notes: list[str] = field(default_factory=list)
@@ -66,16 +66,17 @@ class Trial:
 
 
 def try_cases(worker: Worker, cases: Iterable[Case], seconds: float = math.inf) -> Trial:
-    """From fresh state, until its calls have taken these seconds."""
+    """Return a new trial on these cases, from fresh state. It ends once its calls have taken these seconds."""
     trial = Trial(worker)
     run_cases(trial, takewhile(lambda _: trial.spent <= seconds, cases))
     return trial
 
 
 def run_cases(trial: Trial, cases: Iterable[Case], seconds_after_failing: float = 0, end_by: float = math.inf) -> None:
-    """From fresh state. If it may go on after failing, the cases that it then has no time for count as failed.
+    """Run the cases from fresh state, and add them to the trial.
 
-    Once it has given an answer, it skips those that might take it past `end_by` on the monotonic clock.
+    If it may go on after failing, the cases that it then has no time for count as failed. Once it has given an answer,
+    it skips those that might take it past `end_by` on the monotonic clock.
     """
     worker, problem, entrant = trial.worker, trial.problem, trial.entrant
     if (loaded := worker.load()).verdict != "ok":
@@ -112,12 +113,15 @@ def is_nothing(outcome: Outcome) -> bool:
 
 
 def cost_of(outcome: Outcome, worker: Worker) -> float:
-    """A call that failed has no time of its own, and may have cost a new process."""
+    """Return the seconds to charge for a call.
+
+    One that failed has no time of its own, and may have cost a new process.
+    """
     return {"ok": outcome.cost, "timeout": worker.limit, "memory": 1}.get(outcome.verdict, _CRASH_SECONDS)
 
 
 def passes(problem: LoadedProblem, entrant: Entrant, case: Case, outcome: Outcome) -> bool | None:
-    """None if it answered, but that cannot be compared with a right answer."""
+    """Return whether the outcome is right, or None if its answer cannot be compared with a right one."""
     if outcome.verdict != "ok" or outcome.faults:
         return False
     if case.expected is UNKNOWN or not outcome.can_be_compared:
@@ -128,7 +132,7 @@ def passes(problem: LoadedProblem, entrant: Entrant, case: Case, outcome: Outcom
 
 
 def difference_of(problem: LoadedProblem, entrant: Entrant, case: Case, outcome: Outcome) -> Difference | None:
-    """Between its answer and the case's. None too if there are not both."""
+    """Return how the entrant's answer differs from the case's, or None if it does not or one is missing."""
     if case.expected is UNKNOWN or not outcome.can_be_compared:
         return None
     got = outcome.answer
@@ -138,7 +142,11 @@ def difference_of(problem: LoadedProblem, entrant: Entrant, case: Case, outcome:
 
 
 def difference_on(problem: LoadedProblem, case: Case, got: Any, expected: Any) -> Difference | None:
-    """An input that is smaller or odder than any asked for may fit exactly, so that an answer is all rounding error."""
+    """Return how two answers to a case differ.
+
+    On an input that is smaller or odder than any asked for, a difference that could be all rounding error is not
+    certain.
+    """
     found = problem.difference(case.args, got, expected)
     if not (found and found.rounding == "zero" and problem.tolerance is None and case.recipe):
         return found
@@ -147,6 +155,7 @@ def difference_on(problem: LoadedProblem, case: Case, got: Any, expected: Any) -
 
 
 def _takes(problem: LoadedProblem, entrant: Entrant, case: Case, has_given_up: bool) -> bool:
+    """Return whether the entrant is to be run on this case at all."""
     if entrant.policy.decides:
         return case.expected is not UNKNOWN
     if not entrant.policy.is_judged:
@@ -155,6 +164,9 @@ def _takes(problem: LoadedProblem, entrant: Entrant, case: Case, has_given_up: b
 
 
 def _is_excused(problem: LoadedProblem, entrant: Entrant, case: Case, outcome: Outcome) -> bool:
-    """Past the judge's limits a variant may refuse, and a solution may fail to answer. Neither may be wrong."""
+    """Return whether a failure is past the judge's limits.
+
+    There a variant may refuse, and a solution may fail to answer. Neither may be wrong.
+    """
     gave_up = outcome.verdict != "ok" if entrant.policy.is_judged else outcome.verdict == "out_of_range"
     return gave_up and not problem.judge.allows(*case.args)

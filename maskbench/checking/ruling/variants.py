@@ -13,7 +13,7 @@ from maskbench.protocol.outcome import Outcome
 from maskbench.supervising.worker import Worker
 from maskbench.transport.answers import UNKNOWN
 
-_MOST_ASKED = 3
+_MOST_ASKED = 3  # enough for a majority when two differ
 _REACH_PAST_COMFORT = 1.25  # a variant is asked about sizes up to this many times its comfortable one
 
 
@@ -42,7 +42,7 @@ class TrustedVariants:
                 self._workers[name].batches.expect([case.args for case in cases if case.key not in self._outcomes])
 
     def answer(self, question: Question) -> Any:
-        """Users' code is held to what `maskbench solve` would say. Where a variant is in doubt, most must agree."""
+        """Return what `maskbench solve` would say, for users' code. Where a variant is in doubt, most must agree."""
         if all(entrant.policy.is_judged for entrant in question.answers):
             for name in filter(self._workers.__contains__, self.problem.defaults):
                 if (outcome := self._ask(name, question.case)).can_be_compared:
@@ -74,7 +74,7 @@ class TrustedVariants:
             return outcomes[name]
 
     def _majority(self, question: Question) -> Any:
-        """Two at least, and more than half."""
+        """Return the answer that at least two variants, and more than half, agree on."""
         answers = [answer for entrant, answer in question.votes.items() if entrant.policy.verifies_others]
         for candidate in filter(self.problem.answer.holds, answers):
             agreeing = sum(self.problem.is_right(question.case.args, answer, candidate) for answer in answers)

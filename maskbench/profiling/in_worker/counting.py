@@ -23,7 +23,7 @@ class _Enough(BaseException):
 
 
 def _position(value: Any) -> Hashable:
-    """The value, if it can describe a position; None for memos, tables and functions."""
+    """Return the value if it can describe a position, and None for memos, tables and functions."""
     if isinstance(value, int | float | str | frozenset):
         return value
     short = isinstance(value, list | tuple | set | bytearray) and len(value) <= _LONGEST_STATE
@@ -33,7 +33,10 @@ def _position(value: Any) -> Hashable:
 
 
 def _state(frame: FrameType) -> State:
-    """Arguments, and whatever else the function can see: a position may live in a closure, on self or globally."""
+    """Return the arguments and all else that the function can see.
+
+    A position may live in a closure, on self or globally.
+    """
     seen = dict(frame.f_locals)
     seen.update({f"self.{name}": value for name, value in getattr(seen.get("self"), "__dict__", {}).items()})
     seen.update({f"global {name}": frame.f_globals.get(name) for name in frame.f_code.co_names})
@@ -76,7 +79,7 @@ class _Watcher:
             self.counted.append(False)
 
     def work(self, others: Container[str]) -> Work:
-        """Of the function that was called most, among the recursive ones and those named in `others`."""
+        """Return the work of the function that was called most, among the recursive ones and those in `others`."""
         calls: Counter[CodeType] = Counter()
         for (code, _), count in self.calls.items():
             calls[code] += count * (code in self.recursive or code.co_name in others)

@@ -33,7 +33,7 @@ class Samples(NamedTuple):
 
 
 def sampling(own_file: str, expected_seconds: float, count: int, by_cpu_time: bool, most: int) -> Probe:
-    """It makes `count` calls, and takes about `most` samples at most.
+    """Return a probe that makes `count` calls, and takes about `most` samples at most.
 
     The wall clock sees sleep, but only CPU time finds whichever thread is running.
     """
@@ -60,7 +60,7 @@ def sampling(own_file: str, expected_seconds: float, count: int, by_cpu_time: bo
 
 @cache
 def _interval() -> float:
-    """Long enough that writing even a deep stack leaves most of the time to the call."""
+    """Return a time between samples so long that writing even a deep stack leaves most of it to the call."""
 
     def seconds_to_write(file: IO[bytes], depth: int) -> float:
         if depth:

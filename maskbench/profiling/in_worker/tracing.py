@@ -30,7 +30,10 @@ class Runs(NamedTuple):
 
 
 def _traced(own_file: str, tracer_for: Callable[[str], Tracer], seen: Callable[[], Any]) -> Probe:
-    """`tracer_for` makes the function that follows one file's lines. Nothing is seen if that gives up."""
+    """Return a probe that traces a call.
+
+    `tracer_for` makes the function that follows one file's lines. Nothing is seen if that gives up.
+    """
     tracers = cache(lambda file: tracer_for(file) if file == own_file or is_users_file(file) else None)
 
     def on_call(frame: FrameType, event: str, arg: Any) -> Tracer | None:
@@ -81,7 +84,7 @@ def counting_runs(own_file: str, most: int) -> Probe:
 
 
 def measuring_containers(own_file: str, names: Mapping[Place, Sequence[str]]) -> Probe:
-    """For each line and each dotted name on it: the type, and the most items that it held as the line began."""
+    """Return a probe that sees, for each dotted name on each line, its type and the most items that it held."""
     largest: dict[tuple[Place, str], tuple[int, str]] = {}
     runs: Counter[Place] = Counter()
 
@@ -114,7 +117,7 @@ def _length(value: Any) -> int:
 
 
 def measuring_allocation(own_file: str, most: int) -> Probe:
-    """By how many bytes each line raised the peak of what Python and NumPy had allocated."""
+    """Return a probe that sees how far each line raised the peak of what Python and NumPy had allocated."""
     raised: Counter[Place] = Counter()
     last: Place | None = None
     peak, left = 0, most

@@ -19,5 +19,5 @@ SIZES = (100, 10_000)  # the last is ranked
 
 
 def generate(size: int, rng: Random) -> tuple[str]:
-    """The arguments for one call, at any size from 1 to the last of SIZES."""
+    """Return the arguments for one call, at any size from 1 to the last of SIZES."""
     return (" ".join(f"word{rng.randrange(50)}" for _ in range(size)),)

@@ -13,7 +13,7 @@ def reference(items: list[int]) -> int:
 
 
 def generate(size: int, rng: Random) -> tuple[list[int]]:
-    """The arguments for one call, at any size from 1 to the last of SIZES."""
+    """Return the arguments for one call, at any size from 1 to the last of SIZES."""
     return ([rng.randint(-100, 100) for _ in range(size)],)
 
 

@@ -21,6 +21,8 @@ from maskbench.worker.runners.streams import Output, write_input
 
 
 class _Running:
+    """A compiled program or a driver that has been started, with the pipes that it is asked and answers on."""
+
     def __init__(self, runnable: External, stdin: IO[bytes] | int) -> None:
         (their_requests, requests), (self.reports, their_reports) = os.pipe(), os.pipe()
         self.start, self.usage = perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -42,7 +44,7 @@ class _Running:
             self.requests.flush()
 
     def await_reply(self, output: Output, to_the_end: bool) -> str:
-        """Its first line. Standard output is read meanwhile, or a full pipe would stop it."""
+        """Return the first line of its reply. Standard output is read meanwhile, or a full pipe would stop it."""
         assert self.process.stdout
         reply, watched = bytearray(), [self.reports, self.process.stdout.fileno()]
         while ready := watched and select.select(watched, [], [], 0 if b"\n" in reply and not to_the_end else None)[0]:
@@ -54,6 +56,7 @@ class _Running:
         return reply.partition(b"\n")[0].decode(errors="replace")
 
     def end(self, at_once: bool) -> int:
+        """Wait for it to end, or kill it, and return its status."""
         if at_once:
             self.process.kill()
         with self.process, suppress(BrokenPipeError):
@@ -62,7 +65,7 @@ class _Running:
         return self.process.returncode
 
     def timed_from_outside(self) -> Outcome:
-        """Once it has ended. Starting it is charged."""
+        """Return the time of a process that has ended and reported none of its own. Starting it is charged."""
         now = resource.getrusage(resource.RUSAGE_CHILDREN)
         wall = perf_counter() - self.start
         cpu = now.ru_utime + now.ru_stime - self.usage.ru_utime - self.usage.ru_stime
@@ -70,6 +73,7 @@ class _Running:
 
 
 def _outcome_of(reply: str) -> Outcome | None:
+    """Read a driver's reply. Return None if it is not one."""
     kind, _, rest = reply.partition(" ")
     if kind == "thrown":
         thrown = rest.replace("\t", "\n")
@@ -92,7 +96,7 @@ def _marked_float(found: dict[str, Any]) -> Any:
 
 
 def _answers_in(text: str) -> Any:
-    """None if it is not a list of them."""
+    """Return the answers in this JSON, or None if it is not a list of them."""
     with suppress(ValueError, RecursionError):
         if isinstance(answers := json.loads(text, object_hook=_marked_float), list):
             return plain_answer(answers)
@@ -100,12 +104,13 @@ def _answers_in(text: str) -> Any:
 
 
 def _failure(running: _Running, reported: Outcome | None) -> Outcome:
-    """Ends it. What it said of its own failure comes before how it ended."""
+    """End the process, and return its failure. What it said of that comes before how it ended."""
     status = running.end(at_once=reported is not None)
     return reported or ended_by(status, "")
 
 
 def load_function(runnable: ExternalFunction, request: LoadEntrant) -> Runner:
+    """Return the runner for a function behind a driver. One process serves its calls until a fresh one is asked for."""
     lasting: _Running | None = None
 
     def run(calls: str, fresh: bool, probe: Probe) -> Outcome:
@@ -129,6 +134,7 @@ def load_function(runnable: ExternalFunction, request: LoadEntrant) -> Runner:
 
 
 def load_program(runnable: ExternalProgram, request: LoadEntrant) -> Runner:
+    """Return the runner for a whole program. Each run is a new process, unless it has a JIT to keep warm."""
     stdin = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the worker)
     lasting: _Running | None = None
 

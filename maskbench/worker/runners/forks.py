@@ -11,6 +11,7 @@ from maskbench.worker.probes import outcome_of_error
 
 
 def in_fork(call: Callable[[], Outcome], meanwhile: Callable[[], None] = lambda: None) -> Outcome:
+    """Return the outcome of the call, made in a fork. This process runs `meanwhile`, and then waits for the fork."""
     with tempfile.TemporaryFile() as report:
         start = perf_counter()
         if (pid := os.fork()) == 0:

@@ -37,6 +37,7 @@ def compile_source(entrant: Entrant, scratch: Path) -> CodeType:
 
 
 def _import_libraries(tree: ast.Module) -> None:
+    """Import the libraries that the file names, but none of the user's own modules."""
     for node in ast.walk(tree):
         names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
         for name in [node.module or ""] if isinstance(node, ast.ImportFrom) and not node.level else names:
@@ -47,7 +48,10 @@ def _import_libraries(tree: ast.Module) -> None:
 
 
 def _compiles_in_a_variable(tree: ast.Module, is_program: bool) -> bool:
-    """Numba takes a global for a constant. If one may depend on the input, each run needs its own compiling."""
+    """Return whether a function that Numba may compile reads a global that may depend on the input.
+
+    Numba takes a global for a constant, so each run then needs its own compiling.
+    """
     variables = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
     if is_program:
         statements = [node for node in tree.body if not isinstance(node, ast.FunctionDef | ast.ClassDef)]
@@ -77,7 +81,10 @@ def _is_scalar(value: ast.expr) -> bool:
 
 
 def _compile_each_function_once() -> None:
-    """The file's top level is run again for each call, which would give Numba a new function to compile each time."""
+    """Make Numba's decorators return what they made before for the same code.
+
+    The file's top level is run again for each call, which would otherwise compile each time.
+    """
     numba, compiled = sys.modules["numba"], dict[int, tuple[CodeType, Any]]()
 
     def once(decorate: Callable[[Any], Any], function: Any) -> Any:

@@ -27,6 +27,7 @@ _SUPPLIED = (
 
 
 def load_variant(runnable: Variant, request: LoadEntrant) -> Runner:
+    """Return the runner for a variant. In a check it also looks for wrong types, a changed input and kept state."""
     entrant = request.entrant
     modules = UsersModules()
     solve = import_variant(runnable).solve
@@ -57,6 +58,7 @@ def _type_name(value: Any) -> str:
 
 
 def load_solution(runnable: PythonFunction, request: LoadEntrant) -> Runner:
+    """Return the runner for a function in a user's file, with the names that LeetCode supplies."""
     entrant = request.entrant
     code = compile_source(entrant, runnable.scratch)
     supplied: dict[str, Any] = {}
@@ -85,7 +87,7 @@ def load_solution(runnable: PythonFunction, request: LoadEntrant) -> Runner:
         exec(code, vars(lasting := blank_module()))
 
     def discard(module: ModuleType) -> None:
-        """Or its memory would count against the file again: typing's caches can keep a module's functions alive."""
+        """Empty the module, or its memory would count again: typing's caches can keep its functions alive."""
         if not warmups.uses_numba():  # whose functions are kept, and need their globals
             vars(module).clear()
 
@@ -109,6 +111,7 @@ def load_solution(runnable: PythonFunction, request: LoadEntrant) -> Runner:
 
 
 def load_pickled(runnable: PickledFunction, request: LoadEntrant) -> Runner:
+    """Return the runner for a function that was passed to `compare` or listed in a bench file."""
     sys.dont_write_bytecode = True  # leave nothing in the user's folder
     function = pickle.loads(runnable.loader)()
 

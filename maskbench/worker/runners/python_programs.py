@@ -27,6 +27,7 @@ def _main_module(file: str) -> ModuleType:
 
 
 def _run_as_main(code: CodeType, file: str) -> None:
+    """Run the code as Python runs a script, up to the end of its threads and exit handlers."""
     try:
         exec(code, vars(_main_module(file)))
     except SystemExit as stop:
@@ -43,14 +44,14 @@ def _flush(stream: Any) -> None:
 
 
 def _finish_as_python_does() -> None:
-    """Files that were left open are closed, and so flushed, when nothing refers to them any more."""
+    """Drop the program's globals, so that the files which it left open are closed and flushed."""
     vars(sys.modules["__main__"]).clear()
     gc.collect()
     _flush(sys.__stdout__)
 
 
 def load_python(runnable: PythonProgram, request: LoadEntrant) -> Runner:
-    """Each run is a fork of this process, with the imports done already, so start-up is not charged."""
+    """Return the runner for a program. Each run is a fork with the imports done, so start-up is not charged."""
     entrant = request.entrant
     code = compile_source(entrant, runnable.scratch)
     file = str(entrant.path.resolve())
@@ -94,6 +95,7 @@ def load_python(runnable: PythonProgram, request: LoadEntrant) -> Runner:
         return outcome
 
     def run_here(text: str) -> None:
+        """Run the program in the worker itself, so that later forks inherit what it compiles."""
         with tempfile.TemporaryFile() as given, suppress(SystemExit):
             write_input(given, text)
             os.dup2(given.fileno(), 0)
