@@ -40,8 +40,12 @@ SLOW = (
     "tests/checking/test_solutions.py",
     "tests/checking/test_unruly_files.py::test_a_missing_return_is_named",
     "tests/cli/test_commands.py::test_new_variants",
-    "tests/gate",
-    "tests/history/test_history.py::test_benchmark_gives_a_number",
+    "tests/changes/test_any_repository.py",
+    "tests/changes/test_gate.py",
+    "tests/changes/test_history_of",
+    "tests/changes/test_sides.py",
+    "tests/changes/test_statuses.py",
+    "tests/changes/test_built_in_history.py::test_benchmark_gives_a_number",
     "tests/languages",
     "tests/profiling",
     "tests/racing/test_race.py",
@@ -54,7 +58,7 @@ SLOW = (
     "tests/report/test_page.py",
     "tests/starting/test_drafts.py::test_a_race_on_known_cases",
     "tests/test_docs.py",
-    "tests/worker/test_macos.py",
+    "tests/system/test_macos.py",
 )
 HOSTILE = "</script><img src=x onerror=alert(1)>|$a$ *b* [c](d) ``` _e_ \x1b[31m'\"&amp;"
 COMMAND = [sys.executable, "-m", "maskbench"]
