@@ -10,7 +10,7 @@ from pathlib import Path
 
 from maskbench.system.blame import place_text
 from maskbench.text.errors import BadInput
-from maskbench.text.files import read_text
+from maskbench.text.files import read_source
 
 _SETTINGS = ("FUNCTIONS", "SIZES", "EXAMPLES", "TOLERANCE", "generate", "reference", "equal", "accepts")
 _LEAST_LIKENESS = 0.8  # at which SIZE is like SIZES, and SIDE is not
@@ -21,7 +21,7 @@ _TOP_LEVEL_NAME = re.compile(r"^(?:def +)?(\w+)", re.MULTILINE)
 def looks_like_a_bench_file(file: Path) -> bool:
     """Return whether the file is meant as one, even if it cannot be used. A library may have a FUNCTIONS of its own."""
     try:
-        source = read_text(file)
+        source = read_source(file)
     except (BadInput, OSError):
         return False
     if "FUNCTIONS" not in source and not ("SIZES" in source and "generate" in source):
@@ -42,7 +42,7 @@ def looks_like_a_bench_file(file: Path) -> bool:
 
 def require_known_settings(file: Path) -> None:
     """Refuse a name that is close to one of our settings and is never used, since it would be silently ignored."""
-    source = read_text(file)
+    source = read_source(file)
     names = _names_defined(source)
     for name in sorted(_unused(source) - set(_SETTINGS)):
         if name[0].isupper() and (meant := _like(name)):
@@ -57,7 +57,7 @@ def _names_in_module(stem: str, importer: Path) -> set[str]:
     for folder in importer.parents:
         for name in (f"{stem}.py", f"{stem}/__init__.py", f"src/{stem}.py", f"src/{stem}/__init__.py"):
             with suppress(BadInput, OSError):
-                return _names_defined(read_text(folder / name))
+                return _names_defined(read_source(folder / name))
     return set()
 
 

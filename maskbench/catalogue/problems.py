@@ -5,7 +5,7 @@ from pathlib import Path
 
 from maskbench.system.checkout import BUILT_IN
 from maskbench.text.errors import BadInput
-from maskbench.text.files import MOST_SOURCE_BYTES, read_text
+from maskbench.text.files import read_source
 from maskbench.text.names import match_name
 
 _DEFINES_A_PROBLEM = re.compile(r"^(SIZES|PROBLEM|FUNCTIONS)\b|^def (reference|generate)\(", re.MULTILINE)
@@ -37,6 +37,6 @@ def is_a_problem(asked: str) -> bool:
         return True
     if path.is_dir():
         return (path / "problem.py").is_file()
-    source = read_text(path, MOST_SOURCE_BYTES) if path.suffix == ".py" else ""
+    source = read_source(path) if path.suffix == ".py" else ""
     found = [each[0] for each in _DEFINES_A_PROBLEM.finditer(source)]
     return len(set(found)) > 1 or "PROBLEM" in found

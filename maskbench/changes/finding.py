@@ -11,7 +11,7 @@ from maskbench.sides import repository
 from maskbench.sides.side import Side
 from maskbench.system.checkout import is_checkout
 from maskbench.text.errors import BadInput
-from maskbench.text.files import MOST_SOURCE_BYTES, read_text
+from maskbench.text.files import read_source
 
 HOW_TO_START = "write one with `maskbench init benchmarks/NAME.py --functions`"
 _OUR_EXAMPLES = ("maskbench/starting/starter/", "docs/examples/")
@@ -72,7 +72,7 @@ def _named(top: Path, working: Path, files: Iterable[Path]) -> list[FoundJob]:
 
 
 def _inside(root: Path, asked: Path) -> Path:
-    read_text(asked, MOST_SOURCE_BYTES)  # so that a file that cannot be read is named as it was typed
+    read_source(asked)  # so that a file that cannot be read is named as it was typed
     if not (file := asked.parent.resolve() / asked.name).is_relative_to(root):
         raise BadInput(f"{asked} is outside this repository: move it inside, where it need not be committed")
     return file

@@ -9,7 +9,7 @@ from maskbench.entrants.entrant import Entrant, function_entrant
 from maskbench.entrants.policy import REFERENCE, VARIANT
 from maskbench.entrants.runnables import PickledFunction, Runnable, Unrunnable, Variant
 from maskbench.problems.loaded import LoadedProblem
-from maskbench.text.files import read_text
+from maskbench.text.files import MOST_INPUT_BYTES, read_source
 from maskbench.text.names import match_name
 
 
@@ -18,7 +18,7 @@ def read_variant(path: Path, checkout: Path | None = None) -> Entrant:
 
     One with a bad header is still an entrant, so that it fails the check and does not vanish.
     """
-    source = read_text(path)
+    source = read_source(path, MOST_INPUT_BYTES)
     try:
         if path.with_suffix(".py").exists() and path.with_suffix(".pyx").exists():
             raise ValueError("a .py and a .pyx file share this name")

@@ -25,7 +25,10 @@ from maskbench.system.blame import error_text
 from maskbench.system.capacity import thread_count
 from maskbench.system.tools import scratch_folder, several_at_once
 from maskbench.text.errors import BadInput
-from maskbench.text.files import MOST_SOURCE_BYTES, read_text
+from maskbench.text.files import MOST_INPUT_BYTES as MOST_INPUT_BYTES
+from maskbench.text.files import MOST_SOURCE_BYTES as MOST_SOURCE_BYTES
+from maskbench.text.files import read_source
+from maskbench.text.files import read_text as read_text
 from maskbench.text.wording import one_line
 
 LANGUAGES: dict[str, Language] = {
@@ -159,7 +162,7 @@ def _forms_in(
     try:
         if not (is_alone or file.path.is_file()):
             raise BadInput("it is not a regular file")
-        source = read_text(file.path, MOST_SOURCE_BYTES)
+        source = read_source(file.path)
     except (BadInput, OSError) as error:
         if is_alone:
             raise

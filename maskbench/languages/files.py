@@ -8,7 +8,7 @@ from pathlib import Path
 
 from maskbench.catalogue.problems import is_a_problem
 from maskbench.text.errors import BadInput
-from maskbench.text.files import MOST_SOURCE_BYTES, files_below, read_text
+from maskbench.text.files import files_below, read_source
 
 MOST_FILES = 1000
 _NOT_WORK = ("__pycache__", "__MACOSX", "node_modules", "venv", "__init__.py")
@@ -47,7 +47,7 @@ def _in_folder(folder: Path, suffixes: Container[str] | None, note: Callable[[st
 def _not_solutions(file: Path) -> list[Path]:
     """The modules that this Python file imports, and itself if it is a problem."""
     with suppress(BadInput, OSError):
-        imports = _IMPORT.findall(read_text(file, MOST_SOURCE_BYTES))
+        imports = _IMPORT.findall(read_source(file))
         modules = (name for first, second in imports for name in (first or second, f"{first}.{second}"))
         imported = (file.parent / f"{name.strip('.').replace('.', '/')}.py" for name in modules)
         return [each for each in imported if each != file] + [file] * is_a_problem(str(file))

@@ -18,7 +18,7 @@ from maskbench.catalogue.roots import add_to_import_path
 from maskbench.problems.loaded import FunctionCode
 from maskbench.system.blame import definition_of
 from maskbench.text.errors import ProblemError
-from maskbench.text.files import MOST_SOURCE_BYTES, read_text
+from maskbench.text.files import read_source
 
 Function = Callable[..., Any]
 Functions = Iterable[Function] | Mapping[str, Function]
@@ -69,7 +69,7 @@ def run_what_it_can(path: Path) -> tuple[ModuleType, list[BaseException]]:
     An old commit may lack some of what the file imports, which must not keep its other functions from being compared.
     """
     add_to_import_path(path)
-    module, errors = blank_module_for(path, source := read_text(path, MOST_SOURCE_BYTES)), list[BaseException]()
+    module, errors = blank_module_for(path, source := read_source(path)), list[BaseException]()
 
     def or_missing(make: Callable[[], Any]) -> Any:
         try:

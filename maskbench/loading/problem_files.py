@@ -23,7 +23,7 @@ from maskbench.problems.loaded import LoadedProblem, ReferenceCode, loaded
 from maskbench.system.blame import blaming_the_problem, definition_of, error_text, place_text
 from maskbench.system.checkout import BUILT_IN
 from maskbench.text.errors import ProblemError
-from maskbench.text.files import MOST_SOURCE_BYTES, read_text
+from maskbench.text.files import read_source
 
 
 def load_problem(asked: str) -> LoadedProblem:
@@ -37,7 +37,7 @@ def load_path(path: Path, needs_types: bool = False) -> LoadedProblem:
     A file that lists FUNCTIONS has values of any type, unless solutions in other files need to know them.
     """
     folder, file = (path, path / "problem.py") if path.is_dir() else (None, path)
-    source = read_text(file, MOST_SOURCE_BYTES)
+    source = read_source(file)
     if path.parent != BUILT_IN:
         add_to_import_path(path)
     with blaming_the_problem("loading it", place_text(file)):
@@ -68,7 +68,7 @@ def load_what_it_can(file: Path) -> LoadedProblem:
     module, errors = run_what_it_can(file)
     if errors and not ({"generate", "SIZES"} <= set(vars(module)) and vars(module)["FUNCTIONS"]):
         raise ProblemError(f"loading it raised {error_text(errors[0])}", place_text(file))
-    problem = _from_short_form(module, file, read_text(file, MOST_SOURCE_BYTES), needs_types=False)
+    problem = _from_short_form(module, file, read_source(file), needs_types=False)
     return replace(problem, draw=partial(_draw, problem.generate, place_text(file)))
 
 

@@ -9,7 +9,7 @@ from maskbench.languages.forms import submitted_part
 from maskbench.languages.language import Function
 from maskbench.starting.draft import Draft
 from maskbench.text.errors import BadInput
-from maskbench.text.files import MOST_SOURCE_BYTES, read_text
+from maskbench.text.files import read_source
 
 _SIZES = (4, 8, 12, 16)
 _LIST = re.compile(r"\[\]|\*|\b(vector|(Array|Linked)?List|list|Sequence|Array)\b")
@@ -31,7 +31,7 @@ _A_LENGTH_IN_C = re.compile(r"\w+Size$|returnColumnSizes")
 
 
 def draft_from_solution(path: Path) -> Draft:
-    source = submitted_part(read_text(path, MOST_SOURCE_BYTES))
+    source = submitted_part(read_source(path))
     language = language_of(path, source)
     function = _entry(path, language.outline(source).functions)
     *declared, (_, result) = function.declared

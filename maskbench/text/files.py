@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Container
+from importlib.util import decode_source
 from pathlib import Path
 
 import webencodings
@@ -32,7 +33,22 @@ def read_text(path: Path | None, most: int = MOST_INPUT_BYTES) -> str:
 
     A byte-order mark decides the encoding. Without one it is UTF-8, and other bytes become U+FFFD.
     """
-    text: str = webencodings.decode(read_bytes(path, most), "utf-8")[0]
+    return _as_lines(webencodings.decode(read_bytes(path, most), "utf-8")[0], path)
+
+
+def read_source(path: Path, most: int = MOST_SOURCE_BYTES) -> str:
+    """Return a source file's text as Python reads it, which obeys a coding line.
+
+    A file that Python would refuse, such as one that an editor saved as UTF-16, is read as any other text is.
+    """
+    try:
+        return _as_lines(decode_source(read_bytes(path, most)), path)
+    except (SyntaxError, UnicodeError, LookupError):
+        return read_text(path, most)
+
+
+def _as_lines(text: str, path: Path | None) -> str:
+    """Return the text with one kind of line ending. Raise BadInput if it was not text."""
     if "\0" in text:
         raise BadInput(f"{path or 'the input'} is not text that can be read: save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")

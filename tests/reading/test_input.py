@@ -172,6 +172,16 @@ def test_older_encodings_get_the_same_answer_and_verdict(tmp_path, encoding, wor
     assert cli("check", "kings", "mine.py", "--cases", "cases.csv", cwd=tmp_path).returncode == 0
 
 
+@pytest.mark.parametrize(("encoding", "word"), [("latin-1", "é"), ("gbk", "互"), ("shift_jis", "表"), ("cp1251", "ж")])
+def test_a_coding_line_is_obeyed_in_a_solution_and_in_a_problem(tmp_path, encoding, word):
+    start = f"#!/usr/bin/env python\n# -*- coding: {encoding} -*-\n"
+    problem = f"SIZES = (3,)\ndef generate(size, rng): return size\ndef reference(n: int) -> str: return n * '{word}'"
+    (tmp_path / "repeat.py").write_text(start + problem, encoding)
+    (tmp_path / "coded.py").write_text(f"{start}def solve(n): return n * '{word}'", encoding)
+    (tmp_path / "escaped.py").write_text(f"def solve(n): return n * {word!a}")
+    assert cli("check", "repeat.py", "coded.py", "escaped.py", cwd=tmp_path).returncode == 0
+
+
 @pytest.mark.parametrize("delimiter", ",;\t")
 def test_cases_as_spreadsheets_save_them(tmp_path, delimiter):
     text = "My cases, 2026\n\nSource,Desired_Total,MAX_CHOOSABLE,Expected\nx,11,10,FALSE\n,,,\n\ny,1,10,True"

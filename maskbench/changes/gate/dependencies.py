@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from maskbench.text.files import read_text
+from maskbench.text.files import MOST_INPUT_BYTES, read_source
 
 _FROM_IMPORT = re.compile(r"^[ \t]*from[ \t]+(\.*)([\w.]*)[ \t]+c?import[ \t]+(\([^)]*\)|.*)", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*c?import[ \t]+(.*)", re.MULTILINE)
@@ -27,7 +27,7 @@ def dependencies(file: Path, root: Path) -> set[Path]:
 
 
 def _named_in(file: Path, root: Path) -> Iterator[Path]:
-    text = read_text(file)
+    text = read_source(file, MOST_INPUT_BYTES)
     for name in _INCLUDE.findall(text):
         yield from ((folder / name).resolve() for folder in (file.parent, root))
     for names in _IMPORT.findall(text):
