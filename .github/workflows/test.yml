@@ -13,6 +13,7 @@ jobs:
       matrix:
         include:
           - { os: ubuntu-latest, python: "3.11" }
+          - { os: ubuntu-latest, python: "3.12" }
           - { os: ubuntu-latest, python: "3.15" }
           - { os: macos-latest, python: "3.11" }
           - { os: macos-latest, python: "3.15" }
