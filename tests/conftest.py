@@ -15,6 +15,7 @@ import briefly
 import psutil
 import pytest
 import warm
+from fakes import Machine
 from hypothesis import settings
 
 from maskbench import effort
@@ -104,9 +105,9 @@ def precompile_headers(folder):
 
 
 def cli(*args, stdin="", thorough=False, **options):
-    """Run a command. One that has its own environment, limits or checkout gets a real process."""
+    """Run a command. One that has its own environment, streams or checkout gets a real process."""
     args, is_brief = [*map(str, args)], bool(args) and args[0] in BRIEF_COMMANDS and not thorough
-    if options.keys() <= {"cwd"} and not Path(options.get("cwd", "/"), "maskbench/cli").exists():
+    if options.keys() <= {"cwd", "limits"} and not Path(options.get("cwd", "/"), "maskbench/cli").exists():
         return warm.run(args, stdin, is_brief=is_brief, **options)
     command = BRIEF_COMMAND if is_brief else COMMAND
     return subprocess.run([*command, *args], input=stdin, capture_output=True, text=True, timeout=300, **options)
@@ -133,6 +134,12 @@ def spending(brief_checks):
         effort.PRESETS = {name: replace(each, **fields) for name, each in effort.PRESETS.items()}
 
     return change
+
+
+@pytest.fixture
+def machine(monkeypatch):
+    monkeypatch.setenv("MASKBENCH_THREADS", "1")  # there is one clock, so entrants are checked in turn
+    return Machine().install(monkeypatch)
 
 
 def refusal(*args, **options):

@@ -7,6 +7,7 @@ how a process starts, ends or meets its surroundings starts a real one.
 import atexit
 import importlib
 import os
+import resource
 import select
 import signal
 import socket
@@ -57,14 +58,14 @@ def connect(kind):
     return connection, connection.recv()
 
 
-def run(args, stdin="", cwd=None, env=None, is_brief=False):
+def run(args, stdin="", cwd=None, limits=None, is_brief=False):
     """Return what subprocess.run would for `maskbench` with these arguments."""
     with tempfile.TemporaryDirectory() as folder:
         streams = [Path(folder, str(number)) for number in range(3)]
         streams[0].write_text(stdin)
         connection, pid = connect("command")
         with connection:
-            connection.send((args, str(cwd or Path.cwd()), dict(env or os.environ), streams, is_brief))
+            connection.send((args, str(cwd or Path.cwd()), dict(os.environ), streams, limits or {}, is_brief))
             if not connection.poll(300):
                 os.kill(pid, signal.SIGKILL)
             status = connection.recv()
@@ -113,7 +114,9 @@ def be_a_command(connection):
 
     from maskbench.cli import main
 
-    sys.argv[1:], cwd, variables, streams, is_brief = connection.recv()
+    sys.argv[1:], cwd, variables, streams, limits, is_brief = connection.recv()
+    for kind, most in limits.items():
+        resource.setrlimit(kind, (most, most))
     for number, path in enumerate(streams):
         os.dup2(os.open(path, os.O_RDWR | os.O_CREAT), number)
     os.chdir(cwd)

@@ -88,7 +88,7 @@ def test_failures_to_answer(tmp_path, fault, verdict):
                 {fault}
             return right(n, total)
     """
-    result = planted(tmp_path, body, limit=3)
+    result = planted(tmp_path, body, limit=0.3 if verdict == "timeout" else 3)
     assert (result.verdict, result.input) == (verdict, [3, 2])
 
 

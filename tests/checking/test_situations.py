@@ -31,7 +31,11 @@ SITUATIONS = {
     "no reference": (None, [RIGHT, "return n + n"], [("ok", "agreement", None)] * 2),
     "no reference, and they differ": (None, [RIGHT, WRONG], [("wrong", "agreement", [4])] * 2),
     "a lone entrant": (None, [RIGHT], [("unverified", None, None)]),
-    "a time-out": (RIGHT, [f"while n > 3: pass\n  {RIGHT}"], [("timeout", "the reference", [4])]),
+    "a time-out": (
+        RIGHT,
+        [f"__import__('scripted_clock').spend(9 * (n > 3))\n  {RIGHT}"],
+        [("timeout", "the reference", [4])],
+    ),
     "a crash": (RIGHT, [f"assert n < 4\n  {RIGHT}"], [("crash", "the reference", [4])]),
     "a crash, with no reference": (None, [f"assert n < 4\n  {RIGHT}"], [("crash", None, [4])]),
     "a flaky reference": (FLAKY, [RIGHT], "reference gives two answers"),

@@ -5,7 +5,7 @@ import textwrap
 import uuid
 
 import pytest
-from conftest import cli, environment, running_with, wait_until
+from conftest import FIXTURES, cli, environment, running_with, wait_until
 
 from maskbench.checking.explaining import repeats
 from maskbench.checking.explaining.diagnosis import of_answer
@@ -68,7 +68,8 @@ def judge(tmp_path):
     def verdict_on(problem, name, text, timeout=30, encoding="utf-8"):
         (path := tmp_path / name).write_text(textwrap.dedent(text).lstrip("\n"), encoding, newline="\r\n")
         marker = str(uuid.uuid4())
-        done = cli("check", problem, path, "--json", "--timeout", timeout, env=environment(MARKER=marker))
+        variables = environment(MARKER=marker, PYTHONPATH=str(FIXTURES.parent / "site-packages"))
+        done = cli("check", problem, path, "--json", "--timeout", timeout, env=variables)
         assert done.stdout, done.stderr
         [result] = json.loads(done.stdout)
         assert (result["name"], done.returncode) == (name, int(result["verdict"] != "ok"))
@@ -162,8 +163,14 @@ def test_ways_to_fail_in_cpp(judge, body, verdict, message):
     assert result["verdict"] == verdict and message in result["message"], result
 
 
+def on_a_slow_machine(search):
+    """Each call of the search takes 10 microseconds by the worker's clock, however fast the real machine is."""
+    return "from scripted_clock import spend" + search.replace("left):\n", "left):\n            spend(1e-5)\n", 1)
+
+
 def test_half_used_memo(judge):
-    result = judge("can-i-win", "half.py", SEARCH.format(lookup="memo.get(used)", guard=GUARD), timeout=0.5)
+    half = on_a_slow_machine(SEARCH.format(lookup="memo.get(used)", guard=GUARD))
+    result = judge("can-i-win", "half.py", half, timeout=0.5)
     assert (
         result["verdict"] == "timeout" and "repeated_states" in result["codes"] and "edge_case" not in result["codes"]
     )
@@ -181,7 +188,8 @@ def test_half_used_memo_is_found_where_its_order_of_moves_is_lucky(tmp_path, mon
 
 
 def test_sound_but_slow_memo_is_not_blamed(judge):
-    result = judge("can-i-win", "slow.py", SEARCH.format(lookup="used in memo", guard=GUARD), timeout=0.2)
+    sound = on_a_slow_machine(SEARCH.format(lookup="used in memo", guard=GUARD))
+    result = judge("can-i-win", "slow.py", sound, timeout=0.2)
     assert result["verdict"] == "timeout" and "repeated_states" not in result["codes"]
 
 

@@ -45,10 +45,6 @@ def test_explain():
     assert cli("solve", "can-i-win", 10, 12, "--explain").stdout.startswith("true\nWinning first moves: 1\n")
 
 
-def two_gibibytes():
-    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
-
-
 @pytest.mark.parametrize(
     ("args", "cause"),
     [
@@ -86,7 +82,7 @@ def two_gibibytes():
     ],
 )
 def test_refusals(args, cause):
-    assert cause in refusal(*args.split(), preexec_fn=two_gibibytes)
+    assert cause in refusal(*args.split(), limits={resource.RLIMIT_AS: 2 << 30})
 
 
 def test_list():

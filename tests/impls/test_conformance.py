@@ -2,6 +2,7 @@
 
 import ast
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -15,8 +16,11 @@ EVERY_VARIANT = [(problem, each) for problem in map(load_problem, problem_names(
 each_variant = pytest.mark.parametrize(("problem", "entrant"), EVERY_VARIANT, ids=lambda each: each.name)
 
 
+@pytest.mark.parametrize("sizes", ["small", pytest.param("all", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("problem", [*map(load_problem, problem_names())], ids=lambda each: each.name)
-def test_variants_conform(problem):
+def test_variants_conform(problem, sizes):
+    if sizes == "small":
+        problem = replace(problem, larger_inputs=tuple)
     results = [each for each in check(problem, variants(problem), Options(120)) if each.verdict != "not_installed"]
     faults = [each for each in results if each.verdict != "ok" or not each.cases]
     assert results and not faults, [

@@ -1,6 +1,7 @@
 """Each judge's cases catch the known-wrong solutions that are kept beside its problem."""
 
 import re
+import sys
 
 import pytest
 from conftest import checked_by_name
@@ -13,9 +14,33 @@ from maskbench.languages import open_solutions
 from maskbench.loading.problem_files import load_problem
 from maskbench.supervising.worker import Worker
 
-SECONDS = 2
-# A sound memo in plain Python answers these sizes in a small part of the limit, so a time-out here is the mistake's.
+SECONDS = 30
+# A sound memo in plain Python answers these sizes at once, so a search that goes on here does so by its mistake.
 QUICK_SIZE = {"tsp": 12, "matchings": 16}
+
+
+def searches_too_long(problem, solution, cases):
+    """Calls are counted, and not timed, so that a faster machine finds the same."""
+    exec(solution.source, names := {})
+    calls_left = 0
+
+    def on_call(frame, event, arg):
+        nonlocal calls_left
+        calls_left -= not frame.f_code.co_name.startswith("<")
+        if calls_left < 0:
+            raise TimeoutError
+
+    quick = [case for case in cases if case.size(problem) <= QUICK_SIZE[problem.name]]
+    for case in sorted(quick, key=lambda case: case.expected != 0):  # dead ends show it soonest
+        calls_left = 4 * problem.judge.most_calls(*case.args)
+        sys.settrace(on_call)
+        try:
+            names["solve"](*case.args)
+        except TimeoutError:
+            return True
+        finally:
+            sys.settrace(None)
+    return False
 
 
 @pytest.mark.parametrize("name", problem_names())
@@ -24,11 +49,14 @@ def test_judge_catches_the_known_mistakes(name):
     with open_sources(problem, 120) as sources, open_solutions(problem, [problem.folder / "wrong"]) as solutions:
         cases = list(sources.with_answers(Cases(problem).for_policy(solutions[0].policy), solutions[0]))
         for solution in solutions:
-            # A program is started for each case, so it meets only the hardest.
+            verdict = re.search(r"Verdict: (\w+)", solution.source)[1]
+            if verdict == "timeout":
+                assert searches_too_long(problem, solution, cases), solution.name
+                continue
             with Worker(problem, solution, SECONDS) as worker:
+                # A program is started for each case, so it gets only the hardest.
                 trial = try_cases(worker, [case for case in cases if case.fresh or solution.runnable.keeps_state])
-            assert trial.verdict == re.search(r"Verdict: (\w+)", solution.source)[1], solution.name
-            assert trial.verdict != "timeout" or trial.failure.case.size(problem) <= QUICK_SIZE[name]
+            assert trial.verdict == verdict, solution.name
 
 
 def test_a_judges_modulus_is_owed_by_programs_and_allowed_to_functions(tmp_path):

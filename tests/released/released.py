@@ -23,7 +23,7 @@ def python(*args, stdin="", cwd=None, **variables):
 
 def maskbench(*args, **options):
     if options.keys() <= {"cwd", "stdin"} and not Path(options.get("cwd", "/"), "maskbench/cli").exists():
-        return warm.run([*map(str, args)], **options)
+        return warm.run([*map(str, args)], is_brief=True, **options)
     return python("-m", "maskbench", *args, **options)
 
 
