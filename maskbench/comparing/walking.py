@@ -23,9 +23,8 @@ Parts = Iterable[Counterparts]  # what is still to be compared
 def walk(pair: Counterparts, tally: Tally) -> None:
     """Compare two values part by part. It keeps a stack of its own, since a linked list may be deeper than Python's."""
     stack: list[Iterator[Counterparts]] = [iter([pair])]
-    entered: dict[
-        tuple[int, int], Counterparts
-    ] = {}  # against cycles; holding the pair keeps its ids from being reused
+    # This guards against cycles. Holding each pair keeps its ids from being reused.
+    entered: dict[tuple[int, int], Counterparts] = {}
     while stack:
         if (current := next(stack[-1], None)) is None:
             stack.pop()

@@ -74,6 +74,10 @@ class LoadedProblem(Problem):
         """Return the least size that its generator can make."""
         return least_size(self.draw, self.first_workload.sizes[0]) if self.draw else 1
 
+    def order(self, *args: Any) -> Any:
+        """Return a sort key that puts the smallest input first. Values with no types can be sorted only by size."""
+        return super().order(*args) if self.has_types else self.size_of(*args)
+
     def difference(self, args: Args, got: Any, expected: Any) -> Difference | None:
         """Return None if the answer is right. Where either could be read in several ways, one that is right will do."""
         first = None

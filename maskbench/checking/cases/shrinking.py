@@ -25,11 +25,12 @@ class _Shrinker(Generic[Failure]):
         self.choices: Choices = ()
         self.best: Failure | None = None
         self.seen: set[tuple[int, int]] = set()
-        self.deadline = time.monotonic() + _MOST_SECONDS
+        self.start, self.longest_try = time.monotonic(), 0.0
 
     @property
     def is_spent(self) -> bool:
-        return len(self.seen) >= _MOST_TRIES or time.monotonic() > self.deadline
+        # One try may wait for the reference while that runs out its limit for another entrant, so it is not counted.
+        return len(self.seen) >= _MOST_TRIES or time.monotonic() - self.start - self.longest_try > _MOST_SECONDS
 
     def improves(self, recipe: Recipe) -> bool:
         """Keep this recipe if it is simpler and still fails."""
@@ -37,6 +38,7 @@ class _Shrinker(Generic[Failure]):
         if self.is_spent or recipe.size < self.problem.least_size or (key := (recipe.size, hash(recipe))) in self.seen:
             return False
         self.seen.add(key)
+        start = time.monotonic()
         try:
             args, choices, _ = self.problem.draw(recipe._replace(is_recorded=True))
             is_simpler = (recipe.size, len(choices), choices) < (self.size, len(self.choices), self.choices)
@@ -46,6 +48,8 @@ class _Shrinker(Generic[Failure]):
             )
         except ProblemError:
             return False  # choices that chance would never make, such as a float of exactly 0
+        finally:
+            self.longest_try = max(self.longest_try, time.monotonic() - start)
         if failure is not None:
             self.size, self.choices, self.best = recipe.size, choices, failure
         return failure is not None
