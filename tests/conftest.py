@@ -17,6 +17,7 @@ import pytest
 import warm
 from fakes import Machine
 from hypothesis import settings
+from tiers import is_slow
 
 from maskbench import effort
 from maskbench.compiling.stale import refresh
@@ -35,32 +36,6 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 FIXTURES = Path(__file__).parent / "fixtures"
 EXAMPLES = ROOT / "docs/examples"
-SLOW = (
-    "tests/checking/test_hidden_faults.py",
-    "tests/checking/test_planted_faults.py::test_cython_files_are_rebuilt",
-    "tests/checking/test_solutions.py",
-    "tests/checking/test_unruly_files.py::test_a_missing_return_is_named",
-    "tests/cli/test_commands.py::test_new_variants",
-    "tests/changes/test_any_repository.py",
-    "tests/changes/test_gate.py",
-    "tests/changes/test_history_of",
-    "tests/changes/test_sides.py",
-    "tests/changes/test_statuses.py",
-    "tests/changes/test_built_in_history.py::test_benchmark_gives_a_number",
-    "tests/languages",
-    "tests/profiling",
-    "tests/racing/test_race.py",
-    "tests/racing/test_typed_problem.py::test_check_race_results_and_report",
-    "tests/released/test_gate_and_history.py",
-    "tests/released/test_problems_of_1_2_0.py",
-    "tests/released/test_python_of_1_2_0.py::test_a_result_plots",
-    "tests/released/test_python_of_1_2_0.py::test_each_python_listing",
-    "tests/released/test_stored_formats.py::test_asv_results_of_a_bench_file",
-    "tests/report/test_page.py",
-    "tests/starting/test_drafts.py::test_a_race_on_known_cases",
-    "tests/test_docs.py",
-    "tests/system/test_macos.py",
-)
 HOSTILE = "</script><img src=x onerror=alert(1)>|$a$ *b* [c](d) ``` _e_ \x1b[31m'\"&amp;"
 COMMAND = [sys.executable, "-m", "maskbench"]
 BRIEF_COMMANDS = ("check", "gate", "history", "run", "report")
@@ -73,7 +48,7 @@ for kernel in BUILT_IN.glob("*/*.pyx"):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.nodeid.startswith(SLOW) or "cluster" in getattr(item, "fixturenames", ()):
+        if is_slow(item.nodeid) or "cluster" in getattr(item, "fixturenames", ()):
             item.add_marker("slow")
 
 

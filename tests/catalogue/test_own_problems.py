@@ -106,12 +106,13 @@ def test_past_the_reference_entrants_must_agree(tmp_path):
 )
 def test_a_mistake_in_the_problem_is_never_blamed_on_a_solution(tmp_path, old, new, line, cause):
     write_files(tmp_path, {"sum.py": SUM.replace(old, new), "right.py": "solve = sum"})
+    limit = 0.5 if "while True" in new else 2
     with (
         pytest.raises(ProblemError) as raised,
-        open_problem(str(tmp_path / "sum.py"), limit=2) as problem,
+        open_problem(str(tmp_path / "sum.py"), limit=limit) as problem,
         open_solutions(problem, [tmp_path / "right.py"]) as entrants,
     ):
-        check(problem, entrants, Options(2))
+        check(problem, entrants, Options(limit))
     assert cause in str(raised.value) and (f"sum.py, line {line}:" if line else "sum.py:") in str(raised.value)
 
 

@@ -128,7 +128,7 @@ def test_right_solutions_in_cpp(judge):
 )
 def test_ways_to_fail_in_python(judge, body, verdict, message):
     text = f"import ctypes, os, subprocess, sys, time\ndef solve(words):\n  {body}\n"
-    result = judge("popcount", "bad.py", text, timeout=1 if verdict == "timeout" else 60)
+    result = judge("popcount", "bad.py", text, timeout=0.3 if verdict == "timeout" else 60)
     assert result["verdict"] == verdict and message in result["message"], result
     assert "maskbench/worker" not in result["message"]
 
@@ -143,7 +143,7 @@ def test_ways_to_fail_in_python(judge, body, verdict, message):
     ],
 )
 def test_ways_for_a_program_to_fail(judge, text, verdict, codes):
-    result = judge("popcount", "bad.py", text, timeout=1 if verdict == "timeout" else 30)
+    result = judge("popcount", "bad.py", text, timeout=0.3 if verdict == "timeout" else 30)
     assert (result["verdict"], [code for code in result["codes"] if code != "edge_case"]) == (verdict, codes)
 
 

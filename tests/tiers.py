@@ -1,0 +1,67 @@
+"""Which tests are left to `make test-slow`: those that compile, install, race, draw or wait out a real limit."""
+
+SLOW = (
+    "api/test_compare.py::test_compare_in_an_ipython_kernel",
+    "api/test_real_functions.py::test_a_large_answer_is_compared",
+    "catalogue/test_own_problems.py::test_a_greedy_solution",
+    "catalogue/test_own_problems.py::test_a_grid_of_characters",
+    "catalogue/test_own_problems.py::test_past_the_reference",
+    "changes/test_any_repository.py",
+    "changes/test_built_in_history.py::test_benchmark_gives_a_number",
+    "changes/test_gate.py",
+    "changes/test_history_of_a_project.py",
+    "changes/test_sides.py",
+    "changes/test_statuses.py",
+    "checking/test_hidden_faults.py",
+    "checking/test_planted_faults.py::test_cython_files_are_rebuilt",
+    "checking/test_situations.py::test_the_search_rules_on_every_answer",
+    "checking/test_solutions.py",
+    "checking/test_unruly_files.py::test_a_missing_return_is_named",
+    "cli/test_commands.py::test_new_variants",
+    "cli/test_stated_limits.py::test_a_folder_with_too_many_files",
+    "cli/test_stated_limits.py::test_an_answer_that_is_too_large",
+    "cli/test_surroundings.py::test_a_race_outlasts_its_reader",
+    "cli/test_surroundings.py::test_a_temporary_folder_with_no_room",
+    "cli/test_surroundings.py::test_an_odd_compiler_setting",
+    "cli/test_surroundings.py::test_sigkill_during_a_build",
+    "languages/",
+    "profiling/",
+    "racing/test_race.py",
+    "racing/test_typed_problem.py::test_check_race_results_and_report",
+    "released/test_commands_of_1_2_0.py::test_check_keeps_its_keys",
+    "released/test_commands_of_1_2_0.py::test_gate",
+    "released/test_commands_of_1_2_0.py::test_run_takes_files",
+    "released/test_gate_and_history.py",
+    "released/test_problems_of_1_2_0.py",
+    "released/test_python_of_1_2_0.py::test_a_result_plots",
+    "released/test_python_of_1_2_0.py::test_each_python_listing",
+    "released/test_stored_formats.py::test_asv_results_of_a_bench_file",
+    "report/test_page.py",
+    "starting/test_drafts.py::test_a_race_on_known_cases",
+    "system/test_macos.py",
+    "tables/test_tables.py::test_no_scheduler_and_no_dask",
+    "test_docs.py",
+)
+# These stay in `make test`, so that it runs something of each subject.
+QUICK = (
+    "changes/test_any_repository.py::test_a_comment_and_a_changed_answer",
+    "changes/test_any_repository.py::test_a_terminal_gets_no_markdown",
+    "changes/test_gate.py::test_bad_calls",
+    "changes/test_gate.py::test_headers_are_followed",
+    "changes/test_sides.py::test_code_and_builds_write_only_to_their_own_side",
+    "changes/test_statuses.py::test_a_bench_file_as_windows_saves_it",
+    "changes/test_statuses.py::test_a_misspelt_setting",
+    "checking/test_solutions.py::test_what_an_answer_gives_away",
+    "languages/test_classes.py::test_a_gradebook",
+    "languages/test_round_trips.py::test_round_trip[flags.cpp]",
+    "languages/test_round_trips.py::test_round_trip[rows.py]",
+    "profiling/test_why.py::test_a_helper_in_another_file",
+    "profiling/test_why.py::test_fewer_steps",
+    "profiling/test_why.py::test_more_runs",
+    "profiling/test_why.py::test_no_line_is_blamed",
+)
+
+
+def is_slow(test_id):
+    name = test_id.removeprefix("tests/")
+    return name.startswith(SLOW) and not name.startswith(QUICK)
