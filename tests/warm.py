@@ -58,14 +58,14 @@ def connect(kind):
     return connection, connection.recv()
 
 
-def run(args, stdin="", cwd=None, limits=None, is_brief=False):
+def run(args, stdin="", cwd=None, limits=None, is_brief=False, **variables):
     """Return what subprocess.run would for `maskbench` with these arguments."""
     with tempfile.TemporaryDirectory() as folder:
         streams = [Path(folder, str(number)) for number in range(3)]
         streams[0].write_text(stdin)
         connection, pid = connect("command")
         with connection:
-            connection.send((args, str(cwd or Path.cwd()), dict(os.environ), streams, limits or {}, is_brief))
+            connection.send((args, str(cwd or Path.cwd()), os.environ | variables, streams, limits or {}, is_brief))
             if not connection.poll(300):
                 os.kill(pid, signal.SIGKILL)
             status = connection.recv()

@@ -20,7 +20,7 @@ each_variant = pytest.mark.parametrize(("problem", "entrant"), EVERY_VARIANT, id
 @pytest.mark.parametrize("problem", [*map(load_problem, problem_names())], ids=lambda each: each.name)
 def test_variants_conform(problem, sizes):
     if sizes == "small":
-        problem = replace(problem, larger_inputs=tuple)
+        problem = replace(problem, larger_inputs=tuple, edge_cases=tuple)
     results = [each for each in check(problem, variants(problem), Options(120)) if each.verdict != "not_installed"]
     faults = [each for each in results if each.verdict != "ok" or not each.cases]
     assert results and not faults, [

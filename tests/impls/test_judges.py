@@ -1,7 +1,6 @@
 """Each judge's cases catch the known-wrong solutions that are kept beside its problem."""
 
 import re
-import sys
 
 import pytest
 from conftest import checked_by_name
@@ -21,25 +20,14 @@ QUICK_SIZE = {"tsp": 12, "matchings": 16}
 
 def searches_too_long(problem, solution, cases):
     """Calls are counted, and not timed, so that a faster machine finds the same."""
-    exec(solution.source, names := {})
-    calls_left = 0
-
-    def on_call(frame, event, arg):
-        nonlocal calls_left
-        calls_left -= not frame.f_code.co_name.startswith("<")
-        if calls_left < 0:
-            raise TimeoutError
-
-    quick = [case for case in cases if case.size(problem) <= QUICK_SIZE[problem.name]]
-    for case in sorted(quick, key=lambda case: case.expected != 0):  # dead ends show it soonest
-        calls_left = 4 * problem.judge.most_calls(*case.args)
-        sys.settrace(on_call)
+    counting = re.sub(r"(\n    def .*:\n)", r"\1        next(calls_left)\n", solution.source)
+    exec(counting, names := {})
+    for case in (case for case in cases if case.size(problem) <= QUICK_SIZE[problem.name]):
+        names["calls_left"] = iter(range(2 * problem.judge.most_calls(*case.args)))
         try:
             names["solve"](*case.args)
-        except TimeoutError:
-            return True
-        finally:
-            sys.settrace(None)
+        except (StopIteration, RuntimeError):  # a generator turns the first into the second
+            return next(names["calls_left"], None) is None
     return False
 
 

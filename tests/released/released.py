@@ -22,7 +22,10 @@ def python(*args, stdin="", cwd=None, **variables):
 
 
 def maskbench(*args, **options):
-    if options.keys() <= {"cwd", "stdin"} and not Path(options.get("cwd", "/"), "maskbench/cli").exists():
+    if (
+        options.keys() <= {"cwd", "stdin", "MASKBENCH_NO_AVX512"}
+        and not Path(options.get("cwd", "/"), "maskbench/cli").exists()
+    ):
         return warm.run([*map(str, args)], is_brief=True, **options)
     return python("-m", "maskbench", *args, **options)
 
