@@ -11,6 +11,7 @@ from typing import Any, Literal
 Kind = Literal[
     "number", "exact", "time", "array", "sparse", "table", "sequence", "mapping", "set", "record", "state", "other"
 ]
+LIBRARY_KINDS = {"array", "sparse", "table"}  # which libraries.py compares
 
 
 class State:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from maskbench.comparing.kinds import Kind, fields_of, is_from, kind_of
+from maskbench.comparing.kinds import LIBRARY_KINDS, Kind, fields_of, is_from, kind_of
 from maskbench.comparing.tally import Counterparts, Tally
 from maskbench.comparing.tolerance import are_same_numbers, rounding_of
 from maskbench.text.describing import described
@@ -16,7 +16,6 @@ from maskbench.text.describing import described
 _PLAIN = {bool, int, float, str, bytes, type(None)}
 _FEWEST_FOR_NUMPY = 1000  # floats in a list
 _MOST_TRIES_TO_MATCH = 250_000
-_LIBRARY_KINDS = {"array", "sparse", "table"}
 Parts = Iterable[Counterparts]  # what is still to be compared
 
 
@@ -51,7 +50,7 @@ def _others(pair: Counterparts, kinds: tuple[Kind, Kind], tally: Tally) -> Parts
         _note(pair, tally, _are_same_times(got, expected))
     elif "other" in kinds:
         _by_equality(pair, tally)
-    elif not _LIBRARY_KINDS.isdisjoint(kinds):
+    elif not LIBRARY_KINDS.isdisjoint(kinds):
         from maskbench.comparing.libraries import compare_library_values
 
         return compare_library_values(pair, kinds, tally)

@@ -1,4 +1,4 @@
-"""How each kind of entrant is treated. The stages read these fields, and never ask whose code it is."""
+"""How each kind of entrant is treated. The stages read these fields, and nothing else about its kind."""
 
 from dataclasses import dataclass, replace
 

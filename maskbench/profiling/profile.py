@@ -10,12 +10,11 @@ from maskbench.profiling import listing, sizes, wording
 from maskbench.profiling.in_worker.sampling import Place
 from maskbench.profiling.native import NativeWatcher
 from maskbench.profiling.python import PythonWatcher
-from maskbench.profiling.readings import Failed, Reading
+from maskbench.profiling.readings import Failed, Reading, Watcher
 from maskbench.results.profiles import Profile
 from maskbench.results.rewording import with_text_changed
 from maskbench.supervising.worker import Worker
 
-Watcher = PythonWatcher | NativeWatcher
 _HOT_SHARE = 0.2
 _MOST_HOT_LINES = 3
 _LEAST_MEMORY = 1 << 20

@@ -1,11 +1,13 @@
-"""What watching an entrant on one input shows."""
+"""What a profiler provides, and what watching an entrant on one input shows."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from maskbench.contract import Args
 from maskbench.profiling.in_worker.sampling import Place
-from maskbench.protocol.outcome import Outcome
+from maskbench.protocol.outcome import Outcome, Work
 
 
 class Failed(Exception):
@@ -37,3 +39,24 @@ class Reading:
 
     def seconds_a_run(self, place: Place) -> float | None:
         return self.share(place) * self.seconds / self.runs[place] if self.runs and self.runs[place] else None
+
+
+class Watcher(Protocol):
+    """A profiler for one kind of entrant. What it cannot see, it leaves empty."""
+
+    most_lines: int  # that are worth the wait to count
+
+    def count(self, reading: Reading, most_lines: int) -> None:
+        """Fill in how often each line runs, unless there are more than this many in all."""
+
+    def sample(self, reading: Reading, wanted: int, seconds: float) -> None:
+        """Fill in where the time goes, with about this many samples or until the seconds are spent."""
+
+    def containers(self, reading: Reading, texts: dict[Place, str]) -> dict[tuple[Place, str], tuple[int, str]]:
+        """Return the most items and the type of each container that these lines name."""
+
+    def allocation(self, reading: Reading) -> Counter[Place]:
+        """Return by how many bytes each line raised the peak of memory."""
+
+    def calls(self, reading: Reading, costly: Iterable[str]) -> Work | None:
+        """Return the calls and states of a recursive function, or of one of these costly ones."""

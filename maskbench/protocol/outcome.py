@@ -36,7 +36,7 @@ class Steps(NamedTuple):
     """How much Python ran in one call. Unlike its time, this is the same on a busy machine."""
 
     own: int  # lines of the user's code
-    library: int  # calls of other functions
+    library: int  # calls of any function in Python, which shows the work of libraries
     files_read: tuple[str, ...]  # that were there before, and that its input does not name
 
 

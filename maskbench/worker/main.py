@@ -83,14 +83,14 @@ def _launch(connection: Connection, surroundings: Surroundings, running: set[int
 
 
 def serve(descriptor: int) -> None:
-    """Be a worker: set its limits, and then answer requests until the connection closes."""
+    """Be a worker: set its limits, and then answer requests. EOFError ends this when the connection closes."""
     os.set_inheritable(descriptor, False)
     connection = Connection(descriptor)
     limits.apply(pickle.loads(connection.recv_bytes()))
     faulthandler.enable()
     faulthandler.register(signal.SIGUSR1)  # asked for at a time-out
     problem, entrant = ProblemServer(), EntrantServer()
-    reply, pid = dumps(Outcome()), os.getpid()
+    reply, pid = dumps(Outcome()), os.getpid()  # the first reply says that the limits are set
     while True:
         connection.send_bytes(reply)
         message = connection.recv_bytes()

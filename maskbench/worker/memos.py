@@ -77,7 +77,7 @@ def _parts_of(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         ]
     elif inspect.isfunction(value):
         if is_users_file(value.__code__.co_filename) or hasattr(value, "__wrapped__"):
-            yield from _seen_from(value)
+            yield from _variables_of(value)
     elif isinstance(value, staticmethod | classmethod) or hasattr(type(value), "cache_info"):
         yield name, getattr(value, "__wrapped__", None)
     elif _is_users_class(value if isinstance(value, type) else type(value)):
@@ -93,7 +93,7 @@ def _is_users_class(kind: type) -> bool:
         return kind.__module__ != "builtins"  # it was copied here, and its module was not
 
 
-def _seen_from(function: Any) -> Iterator[tuple[str, Any]]:
+def _variables_of(function: Any) -> Iterator[tuple[str, Any]]:
     """Yield a function's globals, closure, defaults and attributes, each with its name."""
     code = function.__code__
     yield from ((name, function.__globals__[name]) for name in _names_in(code) if name in function.__globals__)

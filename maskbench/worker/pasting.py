@@ -29,15 +29,16 @@ def as_code(args: Args, folder: Path) -> str:
         # It is believed only if what it makes is written in the same way.
         if len(code) <= _MOST_CHARACTERS and writer.code_of(eval(code, dict(writer.names))) == code:
             return "\n".join([*sorted(writer.imports), f"args = {code}"])
-    file = _saved(dumps(args), folder)
+    file = _save_and_prune(dumps(args), folder)
     return f"import pathlib, pickle\nargs = pickle.loads(pathlib.Path({str(file)!r}).read_bytes())"
 
 
-def _saved(pickled: bytes, folder: Path) -> Path:
+def _save_and_prune(pickled: bytes, folder: Path) -> Path:
     """Write the input to a file that is named by its content, and delete this user's oldest such files."""
     prefix = f"maskbench-input-{os.getuid()}-"
     file = folder / f"{prefix}{hashlib.sha256(pickled).hexdigest()[:16]}.pickle"
-    with tempfile.TemporaryDirectory(dir=folder) as private:  # the name can be guessed, so it is never opened
+    # Another user could put a link at that name, so the file is written elsewhere and then renamed.
+    with tempfile.TemporaryDirectory(dir=folder) as private:
         (written := Path(private, file.name)).touch(0o600)
         written.write_bytes(pickled)
         written.replace(file)

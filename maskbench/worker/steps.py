@@ -22,7 +22,7 @@ _openings: list[list[tuple[str, bool]]] = []  # while a call is watched: each fi
 
 
 def counting_steps(own_file: str) -> Probe:
-    """Return a probe that counts the user's lines and other calls.
+    """Return a probe that counts the steps in the user's code, and the calls of any Python function.
 
     The entrant's own file counts as the user's even if it is installed.
     """
@@ -31,19 +31,19 @@ def counting_steps(own_file: str) -> Probe:
     def probe(function: Callable[..., Any], args: Args) -> Outcome:
         own = library = 0
 
-        def on_line(frame: FrameType, event: str, arg: Any) -> Any:
+        def on_own_step(frame: FrameType, event: str, arg: Any) -> Any:
             nonlocal own
             own += 1
             if own > _MOST_STEPS:
                 sys.settrace(None)
-            return on_line
+            return on_own_step
 
         def on_call(frame: FrameType, event: str, arg: Any) -> Any:
             nonlocal library
             library += 1
             if library > _MOST_STEPS:
                 sys.settrace(None)
-            return on_line if is_own(frame.f_code.co_filename) else None
+            return on_own_step if is_own(frame.f_code.co_filename) else None
 
         def traced(*args: Any) -> Any:
             sys.settrace(on_call)

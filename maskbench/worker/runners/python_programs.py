@@ -56,13 +56,14 @@ def load_python(runnable: PythonProgram, request: LoadEntrant) -> Runner:
     code = compile_source(entrant, runnable.scratch)
     file = str(entrant.path.resolve())
 
-    def as_program(probe: Probe, given: IO[bytes], output: int) -> Outcome:
+    def run_in_this_fork(probe: Probe, given: IO[bytes], output: int) -> Outcome:
+        """Run the program under the probe, with these as its standard input and output."""
         os.dup2(given.fileno(), 0)
         os.dup2(output, 1)
         os.close(output)
         sys.stdin = sys.__stdin__ = os.fdopen(0, closefd=False)  # type: ignore[misc]
         sys.stdout = sys.__stdout__ = os.fdopen(1, "w", closefd=False)  # type: ignore[misc]
-        atexit._clear()
+        atexit._clear()  # the worker's own exit handlers are not the program's
         in_threads: list[BaseException | None] = []
         threading.excepthook = lambda hook: in_threads.append(hook.exc_value)
         os.chdir(runnable.scratch)  # as on a judge, it finds no input.txt and overwrites no output.txt
@@ -86,8 +87,9 @@ def load_python(runnable: PythonProgram, request: LoadEntrant) -> Runner:
         gc.freeze()  # or the fork's last collection would copy every page
         with tempfile.TemporaryFile() as given:
             write_input(given, text)
-            outcome = in_fork(lambda: as_program(probe, given, writing), collect)
+            outcome = in_fork(lambda: run_in_this_fork(probe, given, writing), collect)
         # Python ends well after an exception in a thread, but that explains why nothing was printed.
+        # A probe that counts calls may stop the program early, and has then set `work`.
         if outcome.verdict == "ok" and outcome.message and not output.text() and not outcome.work:
             outcome.verdict = "crash"
         elif outcome.verdict == "ok":
