@@ -48,7 +48,10 @@ def rule_text(claim: Claim) -> str:
 
 
 def rule_on(claim: Claim, problem: ProblemResult, limit: float) -> ClaimRuling:
-    """On the workload that it names, or else on the first. Any other on which it comes out the other way is added."""
+    """Rule on a claim, on the workload that it names or else the first.
+
+    Any other on which it comes out the other way is added.
+    """
     rulings = {each.name: _rule_on_workload(claim, problem, each, limit) for each in problem.workloads}
     name = claim.workload or next(iter(rulings), "")
     word, evidence = rulings.get(name, _MISSING)
@@ -84,7 +87,7 @@ def _faster(case: _ClaimEvidence) -> ClaimRuling:
 
 
 def _crossing(problem: ProblemResult, first: Standing, second: Standing) -> str:
-    """Where one overtakes the other for good."""
+    """Say where one overtakes the other for good."""
     found = list(crossovers_of(first, second))
     return f" {found[-1].describe(problem.size_name)}" if len(found) % 2 else ""
 
@@ -103,7 +106,7 @@ def _more_memory(case: _ClaimEvidence) -> ClaimRuling:
 
 
 def _against_the_judge(case: _ClaimEvidence, standing: Standing, largest: int) -> tuple[Word, str]:
-    """Whether it times out by the largest size that is both ranked and inside the judge's limits."""
+    """Say whether it times out by the largest size that is both ranked and inside the judge's limits."""
     name, size_name = standing.entrant.name, case.problem.size_name
     cells = [cell for cell in standing.finished if cell.size <= largest]
     if (stop := standing.stop) and stop.status == "timeout" and stop.size <= largest and case.limit >= JUDGE_SECONDS:

@@ -22,7 +22,10 @@ class Crossover(NamedTuple):
 
 
 def crossovers_of(first: Standing, second: Standing) -> Iterator[Crossover]:
-    """A size at which they are too close to call is passed over."""
+    """Yield the places where one entrant overtakes the other.
+
+    A size at which they are too close to call is passed over.
+    """
     leaders = []
     for size in first.cells:
         if (ours := first.rankable_at(size)) and (theirs := second.rankable_at(size)):

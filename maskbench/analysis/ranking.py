@@ -33,7 +33,7 @@ class Standing:
 
     @property
     def stop(self) -> Cell | None:
-        """The cell that it failed, or else the first that could not be verified."""
+        """Return the cell that it failed, or else the first that could not be verified."""
         stops = [cell for cell in self.cells.values() if cell.status != "ok"]
         return next((cell for cell in stops if cell.status != "unverified"), stops[0] if stops else None)
 
@@ -43,12 +43,15 @@ class Standing:
 
     @property
     def unverified(self) -> Cell | None:
-        """Its time at the ranked size, if nothing could verify its answers there."""
+        """Return its time at the ranked size, if nothing could verify its answers there."""
         cell = self.cells.get(self.ranked_size)
         return cell if cell and cell.status == "unverified" and cell.samples else None
 
     def rankable_at(self, size: int) -> Cell | None:
-        """One that went wrong at any size has no time to rank, unless it was only too slow for a larger size."""
+        """Return its cell at this size.
+
+        One that went wrong at any size has none, unless it was only too slow for a larger size.
+        """
         stop = self.stop
         went_wrong = stop is not None and stop.fault and not (stop.status == "timeout" and stop.size > size)
         return None if went_wrong else self.timed(size)
@@ -61,7 +64,7 @@ class Standing:
 
     @property
     def is_plain_python(self) -> bool:
-        """Of a user's own code, nobody knows what libraries it leans on."""
+        """Return whether it is a variant that uses no library. Of a user's own code, that is not known."""
         return self.entrant.own and self.entrant.backend == "python" and not self.entrant.requires
 
     def timed(self, size: int) -> Cell | None:
@@ -70,7 +73,10 @@ class Standing:
 
 
 def fastest_first(cells: Iterable[Cell]) -> list[Cell]:
-    """By their ratios to the first, as a table shows them. Near neighbours' own times can lie the other way round."""
+    """Sort the cells by their ratios to the fastest, as a table shows them.
+
+    Near neighbours' own times can lie the other way round.
+    """
     in_order = _by_their_own_times(cells)
     for _ in range(2):  # again, since another may have come first
         in_order = sorted(in_order, key=partial(_times_as_long, in_order[0])) if in_order else []
@@ -82,7 +88,10 @@ def _times_as_long(baseline: Cell, cell: Cell) -> float:
 
 
 def _by_their_own_times(cells: Iterable[Cell]) -> list[Cell]:
-    """Those that are timed by the wall clock are placed among the others by the others' wall time."""
+    """Sort the cells by time.
+
+    Those that are timed by the wall clock are placed among the others by the others' wall time.
+    """
     in_order = sorted(cells, key=lambda cell: cell.seconds)
     by_clock = ([cell for cell in in_order if cell.clock == clock] for clock in ("cpu", "wall"))
     return list(heapq.merge(*by_clock, key=lambda cell: cell.seconds_by("wall")))
@@ -93,12 +102,12 @@ def shared_clock(cell: Cell, other: Cell) -> Clock:
 
 
 def ratio_from(cell: Cell, ratios: list[list[float]]) -> Ratio:
-    """`ratios` are by set and then by round, and rest on this cell's samples."""
+    """Return one ratio with its interval. `ratios` are by set and then by round, and rest on this cell's samples."""
     return statistics.ratio_over_sets(ratios) if cell.samples[0].cpu else statistics.ratio_over_rounds(ratios[0])
 
 
 def ratio_of(cell: Cell, other: Cell) -> Ratio:
-    """By one clock, and over the rounds that they ran side by side."""
+    """Return the ratio of two cells' times, by one clock and over the rounds that they ran side by side."""
     clock = shared_clock(cell, other)
     if cell.seconds_by(clock) < other.seconds_by(clock):
         # The sums differ a little with which comes first, and a pair must get one ruling wherever it is shown.
@@ -128,7 +137,7 @@ def _trimmed_ratio(ours: list[Sample], theirs: dict[int, Sample], clock: Clock) 
 
 
 def seconds_beside(cell: Cell, baseline: Cell, others: Iterable[Cell]) -> float:
-    """Its time in a table, which is the baseline's times their ratio.
+    """Return a cell's time as a table shows it, which is the baseline's times their ratio.
 
     The machine's speed drifts, and entrants are timed in different sets, so their own typical times would not agree
     with the ratios. Where any entrant in the table is timed by the wall clock, all the times are by that.
@@ -144,7 +153,7 @@ def _paired(times: list[float], others: list[float]) -> list[float]:
 
 
 def standings(problem: ProblemResult, workload: WorkloadResult, size: int | None = None) -> list[Standing]:
-    """Fastest first; then the unverified; then those that timed out, the furthest first; then the rest."""
+    """Return the ranked entrants from the fastest, then the unverified, then those that timed out, then the rest."""
     cells: dict[str, dict[int, Cell]] = defaultdict(dict)
     for cell in sorted(workload.cells, key=lambda cell: cell.size):
         cells[cell.entrant][cell.size] = cell
@@ -168,7 +177,7 @@ def standings(problem: ProblemResult, workload: WorkloadResult, size: int | None
 
 
 def compare(subject: Standing, baseline: Standing) -> tuple[int, Ratio] | None:
-    """The ratio of their times at the largest size, up to the ranked one, that both finished."""
+    """Return the ratio of their times at the largest size, up to the ranked one, that both finished."""
     pairs = [(a, b) for a in subject.finished if a.size <= subject.ranked_size and (b := baseline.timed(a.size))]
     # Below the ranked size, one that has an interval is better than a larger one.
     ratios = [(cell.size, ratio_of(cell, other)) for cell, other in pairs]
@@ -176,14 +185,14 @@ def compare(subject: Standing, baseline: Standing) -> tuple[int, Ratio] | None:
 
 
 def was_busy(problem: ProblemResult) -> bool:
-    """Whether other processes took so much that its wall times cannot be trusted."""
+    """Return whether other processes took so much that its wall times cannot be trusted."""
     cells = [cell for workload in problem.workloads for cell in workload.cells if cell.clock == "cpu" and cell.samples]
     wall, cpu = (sum(cell.seconds_by(clock) for cell in cells) for clock in ("wall", "cpu"))
     return (problem.others_load or 0) > BUSY_LOAD or wall > _BUSY_SLOWDOWN * cpu
 
 
 def growth(problem: ProblemResult, standing: Standing) -> Fit | None:
-    """In the form that its stated complexity has."""
+    """Fit the entrant's times by size, in the form that its stated complexity has."""
     points, stated = statistics.above_overhead(standing.points), standing.entrant.time
     if not stated:
         return statistics.best_fit(points, problem.growth)

@@ -10,7 +10,7 @@ COLUMNS = ("problem", "workload", "size", "name", "status", "seconds", "ratio", 
 
 
 def flat_rows(run: Results) -> Iterator[dict[str, Any]]:
-    """One for each entrant at each size that it tried, fastest first. Everyone has a row at the ranked size."""
+    """Yield a row for each entrant at each size that it tried, fastest first. Everyone has a row at the ranked size."""
     for problem in run.problems:
         for workload in problem.workloads:
             field = standings(problem, workload)

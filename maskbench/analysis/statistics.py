@@ -24,10 +24,10 @@ Point = tuple[int, float]  # size, seconds
 
 @cache
 def t_quantile(freedom: int) -> float:
-    """The t for which Student's distribution has CONFIDENCE between -t and t."""
+    """Return the t for which Student's distribution has CONFIDENCE between -t and t."""
 
     def probability_within(angle: float) -> float:
-        """Abramowitz and Stegun 26.7.3 and 26.7.4, where t is sqrt(freedom) tan(angle)."""
+        """Follow Abramowitz and Stegun 26.7.3 and 26.7.4, where t is sqrt(freedom) tan(angle)."""
         is_odd = freedom % 2 == 1
         term, series = math.cos(angle) if is_odd else 1.0, 0.0
         for power in range(is_odd, freedom - 1, 2):
@@ -55,7 +55,7 @@ class Ratio(NamedTuple):
 
     @property
     def doubt(self) -> Literal["too close to call", "too few samples to tell"] | None:
-        """Why no difference is called, if none is."""
+        """Return why no difference is called, if none is."""
         if self.call != "too close to call":
             return None
         return "too close to call" if self.low > 1 / _LEVEL and self.high < _LEVEL else "too few samples to tell"
@@ -69,23 +69,26 @@ class Ratio(NamedTuple):
         return Ratio(1 / self.value, 1 / self.high, 1 / self.low if self.low else math.inf, self.sets)
 
     def moved_to(self, value: float) -> "Ratio":
-        """The interval widens, to hold what it did as well."""
+        """Return the ratio with this value. The interval widens, to hold what it did as well."""
         shift = value / self.value
         return Ratio(value, self.low * min(1, shift), self.high * max(1, shift), self.sets)
 
     def in_words(self, with_interval: bool = True) -> str:
-        """As so many times slower or faster, which is never less than once."""
+        """Word the ratio as so many times slower or faster, which is never less than once."""
         shown, word = (self, "slower") if self.value >= 1 else (self.inverse, "faster")
         times, _, interval = shown.describe().partition(" ")
         return f"{times} {word} {interval}" if with_interval else f"{times} {word}"
 
     def as_found(self) -> str:
-        """For a sentence. One that is in doubt says why, and gives its interval."""
+        """Word the ratio for a sentence. One that is in doubt says why, and gives its interval."""
         return f"{self.in_words()}: {self.doubt}" if self.doubt else self.in_words(False)
 
 
 def _deviation(values: Sequence[float]) -> float:
-    """A report takes tens of thousands, and `statistics.stdev` works in exact fractions."""
+    """Return the standard deviation.
+
+    A report takes tens of thousands, and `statistics.stdev` works in exact fractions.
+    """
     return math.dist(values, [fmean(values)] * len(values)) / math.sqrt(len(values) - 1)
 
 
@@ -98,15 +101,16 @@ def _t_interval(logs: Sequence[float], sets: int) -> Ratio:
 
 
 def ratio_over_sets(ratios: Sequence[Sequence[float]]) -> Ratio:
-    """From each set's ratios, round by round. A set counts once, by its median."""
+    """Estimate a ratio from each set's ratios, round by round. A set counts once, by its median."""
     return _t_interval([median(map(math.log, each)) for each in ratios], len(ratios))
 
 
 def trimmed_ratio(ratios: Sequence[Sequence[float]], shares: Sequence[float]) -> Ratio:
-    """From many sets' ratios, by input and then by set, and each input's share of the time that they are ratios to.
+    """Estimate a ratio from many sets' ratios, by input and then by set.
 
-    A machine's speed can jump between two calls, so the highest and lowest fifth of each input's ratios are left out.
-    The interval is Tukey and McLaughlin's, from the spread that remains when those are moved in to the nearest kept.
+    `shares` has each input's share of the time that they are ratios to. A machine's speed can jump between two calls,
+    so the highest and lowest fifth of each input's ratios are left out. The interval is Tukey and McLaughlin's, from
+    the spread that remains when those are moved in to the nearest kept.
     """
     sets = len(ratios[0])
     cut = int(_TRIMMED_SHARE * sets)
@@ -122,7 +126,7 @@ def trimmed_ratio(ratios: Sequence[Sequence[float]], shares: Sequence[float]) ->
 
 
 def ratio_over_rounds(ratios: Sequence[float]) -> Ratio:
-    """Within one process a side, which is all that results of version 1 hold."""
+    """Estimate a ratio from one process for each entrant, which is all that results of version 1 hold."""
     return _t_interval([math.log(each) for each in ratios], 1)
 
 
@@ -136,7 +140,7 @@ class Fit(NamedTuple):
 
     @property
     def estimate(self) -> tuple[float, float, float]:
-        """The factor per step or the exponent, and its interval."""
+        """Return the factor per step or the exponent, and its interval."""
         scale = math.exp if self.model == "exponential" else float
         return scale(self.slope), scale(self.slope - self.spread), scale(self.slope + self.spread)
 
@@ -146,11 +150,11 @@ class Fit(NamedTuple):
 
     @property
     def is_known(self) -> bool:
-        """Whether it grows at all, and the interval pins the factor to within a half, or the exponent to within 1."""
+        """Return whether it grows, and the interval pins the factor to within a half or the exponent to within 1."""
         return self.is_growing and self.spread < (math.log(1.5) if self.model == "exponential" else 1)
 
     def project(self, start: Point, size: int) -> float:
-        """From a measured point, not from the line: a search that grows ever faster ends well above it."""
+        """Project from a measured point. A search that grows ever faster ends well above the fitted line."""
         steps = _axis(self.model, size) - _axis(self.model, start[0])
         return start[1] * math.exp(min(600, self.slope * steps))
 
@@ -169,7 +173,7 @@ def _axis(model: Growth, size: int) -> float:
 
 
 def above_overhead(points: Sequence[Point]) -> list[Point]:
-    """The largest sizes, without those where the cost of the call itself hides the growth."""
+    """Return the largest sizes, without those where the cost of the call itself hides the growth."""
     floor = min(_OVERHEAD_SECONDS, 3 * min((seconds for _, seconds in points), default=0))
     return [point for point in points if point[1] >= floor][-_MOST_FITTED_POINTS:]
 
@@ -185,6 +189,9 @@ def fit(points: Sequence[Point], model: Growth) -> Fit | None:
 
 
 def best_fit(points: Sequence[Point], usual: Growth) -> Fit | None:
-    """Exponential where the problem is; otherwise whichever fits better, since a search can be exponential anyway."""
+    """Fit an exponential if the problem is one, and otherwise whichever form fits better.
+
+    A search can be exponential anyway.
+    """
     models: list[Growth] = ["exponential"] if usual == "exponential" else ["power", "exponential"]
     return min(filter(None, (fit(points, model) for model in models)), key=lambda each: each.residual, default=None)

@@ -77,7 +77,10 @@ def _run() -> int:
 
 
 def _report_unexpected(error: Exception) -> int:
-    """`solve` and `table` run a problem's own code in this process. Anything else that is raised is our bug."""
+    """Print an error that nothing else has explained, and return the status.
+
+    `solve` and `table` run a problem's own code in this process. Anything else that is raised is our bug.
+    """
     frames = traceback.extract_tb(error.__traceback__)
     if any(is_users_file(frame.filename) for frame in frames):
         say(f"maskbench: {place_of_error(error)}: the problem's code raised {error_text(error)}")

@@ -32,7 +32,7 @@ Variants = Annotated[str | None, typer.Option(metavar="A,B", help="Only these of
 
 
 def fields_of(problems: list[LoadedProblem], asked: str | None) -> list["Field"]:
-    """Who races on each problem. A variant named twice races twice, which shows the machine's noise."""
+    """Return who races on each problem. A variant named twice races twice, which shows the machine's noise."""
     everyone = [(problem, all_variants(problem)) for problem in problems]
     if asked is None:
         return everyone

@@ -14,7 +14,7 @@ _LONGEST_EXAMPLE = 300
 
 
 def introduction(problem: LoadedProblem, asked: str) -> list[str]:
-    """The statement, the parameters and an example, a line each."""
+    """Return the statement, the parameters and an example, a line each."""
     parameters = ", ".join(f"{each.name}: {each.type.annotation()}" for each in problem.parameters)
     lines = [" ".join(problem.statement.split()), f"Parameters: ({parameters}) -> {problem.answer.annotation()}."]
     return [line for line in (*lines, _example(problem, asked)) if line]

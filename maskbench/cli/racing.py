@@ -27,7 +27,10 @@ Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Default: a new fo
 
 
 def _problems_and_files(words: list[str]) -> tuple[list[str], list[Path]]:
-    """The first word is a problem. Each of the others is a problem if it can be one, and otherwise a solution."""
+    """Sort the words into problems and solutions.
+
+    The first word is a problem. Each of the others is a problem if it can be one, and otherwise a solution.
+    """
     problems = [word for index, word in enumerate(words) if index == 0 or is_a_problem(word)]
     distinct = {locate(word): word for word in problems or problem_names()}
     return list(distinct.values()), [Path(word) for word in words if word not in problems]
@@ -144,7 +147,7 @@ def report(
 
 
 def _print_rows(runs: list["Results"], as_csv: bool) -> None:
-    """Several runs are never pooled: a further column says which each row is from."""
+    """Print the rows of these runs. Several are never pooled: a further column says which each row is from."""
     from maskbench.analysis.rows import COLUMNS, flat_rows
     from maskbench.text.tables import csv_text
 

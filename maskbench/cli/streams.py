@@ -20,7 +20,7 @@ class GuardedStream(io.FileIO):
 
 
 def guard_streams() -> GuardedStream:
-    """Returns standard output."""
+    """Guard standard output and standard error, and return the first."""
     for descriptor in (0, 1, 2):
         try:
             os.fstat(descriptor)

@@ -42,7 +42,7 @@ def say(message: str) -> None:
 
 
 def print_markdown(text: str) -> None:
-    """Drawn in a terminal, and left as it is for a pipe or a file."""
+    """Print Markdown, which is drawn in a terminal and left as it is for a pipe or a file."""
     from rich.console import Console
     from rich.markdown import Markdown
 
@@ -53,7 +53,7 @@ def print_markdown(text: str) -> None:
 
 
 def load_here(asked: str, needs_types: bool = True) -> LoadedProblem:
-    """For a command that runs a problem in this process. Someone else's is first loaded under supervision."""
+    """Load a problem for a command that runs it in this process. Someone else's is first loaded under supervision."""
     path = locate(asked)
     if path.parent != BUILT_IN:
         from maskbench.supervising.problem_process import open_problem

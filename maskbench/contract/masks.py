@@ -18,5 +18,5 @@ def drop_lowest_bit(mask: int) -> int:
 
 
 def rows_compatible(above: int, below: int) -> bool:
-    """Whether no king in one row touches a king in the other, diagonals included."""
+    """Return whether no king in one row touches a king in the other, diagonals included."""
     return not above & (below | below << 1 | below >> 1)

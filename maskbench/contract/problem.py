@@ -20,7 +20,7 @@ def anything(*args: Any) -> bool:
 
 
 def with_lengths(*args: Any) -> str:
-    """Each argument in turn, on its own line. A list is a line with its length, and then its items."""
+    """Write each argument in turn, on its own line. A list is a line with its length, and then its items."""
 
     def lines(value: Any) -> list[str]:
         if not isinstance(value, list):
@@ -121,7 +121,7 @@ class Problem:
         return tuple([p.type.validate(p.name, value) for p, value in zip(self.parameters, args, strict=True)])
 
     def as_arrays(self, *args: Any) -> Args:
-        """The input for every backend but plain Python. The asv suite calls this at old commits too."""
+        """Return the input for every backend but plain Python. The asv suite calls this at old commits too."""
         if self.array_converter:
             return self.array_converter(*map(as_lists, args))
         return tuple([p.type.as_array(value) for p, value in zip(self.parameters, args, strict=True)])
@@ -136,21 +136,21 @@ class Problem:
         return any(isinstance(p.type, ListOf) and p.type.has_tuples for p in self.parameters)
 
     def size_of(self, *args: Any) -> int:
-        """The length of the first list or string, or else the first number."""
+        """Return the length of the first list or string, or else the first number."""
         if self.sizer:
             return self.sizer(*args)
         lengths = (len(value) for value in args if isinstance(value, list | str))
         return next(lengths, next((abs(value) for value in args if isinstance(value, int)), 1))
 
     def order(self, *args: Any) -> Any:
-        """A sort key that puts the smallest input first."""
+        """Return a sort key that puts the smallest input first."""
         if self.sort_key:
             return self.sort_key(*args)
         return tuple(p.type.order(value) for p, value in zip(self.parameters, args, strict=True))
 
 
 def blaming_the_input(function: Callable[..., Read], *args: Any) -> Read:
-    """A problem's own reader refuses input with a plain ValueError."""
+    """Call a problem's own reader, and turn the plain ValueError that it refuses input with into BadInput."""
     try:
         return function(*args)
     except BadInput:

@@ -27,14 +27,14 @@ class OutOfRange(BadInput):
 
 
 def exact_word(count: int) -> int:
-    """The result of saturating 64-bit additions, which is exact unless it is the largest word."""
+    """Return the result of saturating 64-bit additions, which is exact unless it is the largest word."""
     if count == WORD_MAX:
         raise OutOfRange("the answer does not fit in 64 bits")
     return count
 
 
 def portable_only() -> bool:
-    """Whether MASKBENCH_PORTABLE turns the processor-specific paths off."""
+    """Return whether MASKBENCH_PORTABLE turns the processor-specific paths off."""
     return os.environ.get("MASKBENCH_PORTABLE", "") not in ("", "0")
 
 

@@ -28,19 +28,22 @@ class ValueType:
     """Any Python value. The subclasses are the types that can also be read from text and sent to other languages."""
 
     def validate(self, name: str, value: Any) -> Any:
-        """The value in its plain form, or an array of this type's own dtype. Raises BadInput."""
+        """Return the value in its plain form, or as an array of this type's own dtype.
+
+        Raise BadInput if it is not valid.
+        """
         return value
 
     def holds(self, value: Any) -> bool:
-        """Whether the value is built of exactly Python's own types for this one. Bounds are not looked at."""
+        """Return whether the value is built of exactly Python's own types for this one. Bounds are not checked."""
         return True
 
     def from_text(self, name: str, token: str) -> Any:
-        """One value that is not a list."""
+        """Read one value that is not a list."""
         return token
 
     def from_json(self, name: str, data: Any) -> Any:
-        """Numbers and booleans may come in quotes."""
+        """Read a value from parsed JSON. Numbers and booleans may come in quotes."""
         return self.from_text(name, data) if isinstance(data, str) else self.validate(name, data)
 
     def as_array(self, value: Any) -> Any:
@@ -48,11 +51,11 @@ class ValueType:
         return value
 
     def for_python(self, value: Any) -> Any:
-        """The form that plain Python gets, which has tuples where the annotation has."""
+        """Return the form that plain Python gets, which has tuples where the annotation has."""
         return value
 
     def with_floats(self, answer: Any) -> Any:
-        """A whole number where a float is due becomes one, as some languages write it so."""
+        """Turn a whole number into a float where one is due, since some languages write it so."""
         return answer
 
     @property
@@ -60,7 +63,7 @@ class ValueType:
         return False
 
     def order(self, value: Any) -> Any:
-        """A sort key that puts simpler values first."""
+        """Return a sort key that puts simpler values first."""
         return 0
 
     def dtype(self) -> str | None:
@@ -115,7 +118,7 @@ class Integer(ValueType):
         return abs(value), value < 0
 
     def dtype(self) -> str:
-        """The narrowest that holds every allowed value, or else int64."""
+        """Return the narrowest dtype that holds every allowed value, or else int64."""
         for bits in (8, 16, 32, 64) if self.low is not None and self.high is not None else ():
             assert self.low is not None and self.high is not None
             if self.low >= 0 and self.high < 2**bits:
@@ -227,7 +230,7 @@ class ListOf(ValueType):
 
     @cached_property
     def leaf(self) -> ValueType:
-        """The type of the innermost items."""
+        """Return the type of the innermost items."""
         return self.item.leaf if isinstance(self.item, ListOf) else self.item
 
     def validate(self, name: str, value: Any) -> Any:
@@ -255,14 +258,14 @@ class ListOf(ValueType):
             raise BadInput(f"{name} has more than {self.longest} {unit or ('rows' if self.depth > 1 else 'items')}")
 
     def _holds_valid_items(self, items: list[Any]) -> bool:
-        """The common cases, decided without a Python call for each item."""
+        """Decide the common cases, without a Python call for each item."""
         kind, types = self.item, set(map(type, items))
         if isinstance(kind, Integer):
             return types == {int} and kind.covers(min(items), max(items))
         return (isinstance(kind, Text) and types == {str}) or (isinstance(kind, Float) and types == {float})
 
     def _valid_array(self, value: Any) -> Any:
-        """The array in this type's dtype, copied only if it must be. None if it is no array, or is not valid."""
+        """Return the array in this type's dtype, copied only if it must be, or None if it is no valid array."""
         np, leaf = sys.modules.get("numpy"), self.leaf
         if np is None or type(value) not in (np.ndarray, np.memmap) or not isinstance(leaf, Integer):
             return None
@@ -392,7 +395,7 @@ def _greatest(array: Any) -> int:
 
 @cache
 def _array_rules(leaf: Integer, given: Any) -> tuple[Any, int | None, int | None]:
-    """The dtype for these items, and the bounds that an array of the given dtype could break."""
+    """Return the dtype for these items, and the bounds that an array of the given dtype could break."""
     import numpy as np
 
     wanted = np.dtype(leaf.dtype())
@@ -423,5 +426,5 @@ class Parameter:
 
 
 def as_lists(value: Any) -> Any:
-    """The form that plain Python gets."""
+    """Return the form that plain Python gets."""
     return value.tolist() if hasattr(value, "tolist") else value

@@ -52,7 +52,7 @@ def open_solutions(
     note: Callable[[str], None] = lambda text: None,
     wanted: Sequence[Special] = ("pattern",),
 ) -> Iterator[list[Entrant]]:
-    """Each is built as it was most likely meant, and can build its other forms.
+    """Build an entrant from each file, as it was most likely meant. Each can build its other forms.
 
     If cores are idle, the `wanted` builds of C and C++ are made at the same time.
 
@@ -72,7 +72,7 @@ def open_solutions(
 
 
 def _own_name(name: str, ours: set[str]) -> str:
-    """One line that no variant has, even one that is entered twice."""
+    """Return a name of one line that no variant has, even one that is entered twice."""
     name = one_line(name).replace("\t", "\\t")
     return f"./{name}" if name.partition("#")[0] in ours else name
 
@@ -80,7 +80,7 @@ def _own_name(name: str, ours: set[str]) -> str:
 def _entrant(
     problem: LoadedProblem, name: str, forms: list[Form], obstacle: Unrunnable | None, made_now: Sequence[Special]
 ) -> Entrant:
-    """The first of the forms is built now, and the others if they are asked for."""
+    """Make an entrant of the first form. The others are built if they are asked for."""
     first, *others = forms
     if obstacle:
         return _as_entrant(name, Built(first, obstacle))
@@ -106,7 +106,7 @@ def _entrant(
 
 
 def _build(problem: LoadedProblem, form: Form, purpose: Special | None) -> Built:
-    """In a folder of its own. With no purpose, it is built for timing."""
+    """Build a form in a folder of its own. With no purpose, it is built for timing."""
     language, form = LANGUAGES[form.language], replace(form, scratch=Path(tempfile.mkdtemp(dir=form.scratch)))
     try:
         if purpose is None or language.build_special is None:
@@ -155,7 +155,7 @@ def _commanded(problem: LoadedProblem, file: Form, run_with: str) -> tuple[list[
 def _forms_in(
     problem: LoadedProblem, file: Form, asked: str | None, is_alone: bool
 ) -> tuple[list[Form], Unrunnable | None]:
-    """With the reason, if none of them can run."""
+    """Return the ways to read the file, and the reason if none of them can run."""
     if other := _OTHER_LANGUAGES.get(file.path.suffix.lower()):
         advice = f"Install {other}, and run a whole program with --command."
         return [file], Unrunnable(f"maskbench cannot build {other}. {advice}", "unsupported")
@@ -179,7 +179,7 @@ def _forms_in(
 
 
 def language_of(path: Path, source: str) -> Language:
-    """By its suffix, or else the one that parses it best. A .c file may hold C++."""
+    """Return the language that the suffix names, or else the one that parses the file best. A .c file may hold C++."""
     named = _BY_SUFFIX.get(path.suffix.lower())
     if named is c.LANGUAGE and c.is_really_cpp(source):
         return cpp.LANGUAGE

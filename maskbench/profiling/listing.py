@@ -34,7 +34,7 @@ def line_at(entrant: Entrant, reading: Reading, place: Place) -> Line:
 
 
 def places_seen(reading: Reading) -> list[Place]:
-    """The largest share first, and then the most runs."""
+    """Return the places, with the largest share first and then the most runs."""
     runs = reading.runs or Counter()
     places = {*reading.samples, *runs}
     return sorted(places, key=lambda place: (-reading.samples[place], -runs.get(place, 0), place))[:_MOST_LINES]

@@ -77,7 +77,7 @@ class NativeWatcher:
             reading.samples.update(list(own)[:1])
 
     def _own_name(self, file: str) -> str | None:
-        """The user's file, or a header beside it."""
+        """Return the name to show for the user's file or a header beside it, and None for any other."""
         if Path(file).name == self.path.name:
             return str(self.path)
         return file if Path(file).parent == self.path.resolve().parent else None
@@ -101,7 +101,7 @@ def _program_of(entrant: Entrant) -> Path:
 
 
 def _places_of(program: Path, offsets: list[str]) -> dict[str, list[Place]]:
-    """Each offset's line, and then the lines that it was inlined at."""
+    """Return each offset's line, and then the lines that it was inlined at."""
     tool = next(filter(shutil.which, _LINE_FINDERS), None)
     if tool is None:
         raise Failed("addr2line was not found: install binutils or LLVM (Homebrew: llvm)")
@@ -119,7 +119,7 @@ def _places_of(program: Path, offsets: list[str]) -> dict[str, list[Place]]:
 
 
 def _counts_in(folder: Path, is_clang: bool) -> Iterator[tuple[str, int, int]]:
-    """Each file, line and count. Nothing, if the compiler's gcov is missing."""
+    """Yield each file, line and count, or nothing if the compiler's gcov is missing."""
     llvm = ["llvm-cov", "gcov"] if shutil.which("llvm-cov") else ["gcov"]  # which on macOS is LLVM's
     tool = [*llvm, "-i"] if is_clang else ["gcov", "--json-format"]
     if shutil.which(tool[0]):

@@ -55,7 +55,7 @@ def profiles(
     size: int | None = None,
     effort: ProfileEffort = THOROUGH,
 ) -> list[Measured]:
-    """At this size, or else at the largest up to the ranked one that is quick enough for them all."""
+    """Profile the entrants at this size, or else at the largest up to the ranked one that is quick for them all."""
     with ExitStack() as stack:
         runs = [_Run(stack.enter_context(Worker(problem, each, limit)), effort) for each in entrants]
         for run in runs:
@@ -109,7 +109,7 @@ class _Run:
             self.failure = str(error)
 
     def _count(self, may_go_lower: bool) -> None:
-        """From a few sizes down, to learn how far up the lines can be counted."""
+        """Count the lines from a few sizes down, to learn how far up they can be counted."""
         if self.watcher is None or not self.effort.share_of_lines:
             return
         most, counted = int(self.effort.share_of_lines * self.watcher.most_lines), list[Reading]()
@@ -177,14 +177,14 @@ class _Run:
         return "a compiled function" if backend == "python" else _LANGUAGE_NAMES.get(backend, backend.title())
 
     def _smaller(self) -> Reading | None:
-        """Half the size, unless that is so much quicker that it shows nothing."""
+        """Return a reading at half the size, unless that is so much quicker that it shows nothing."""
         larger = self.readings[-1]
         fitting = [each for each in self.readings[:-1] if each.seconds > larger.seconds / 50] or self.readings[-2:-1]
         counted = [each for each in fitting if each.runs] or fitting
         return min(counted, key=lambda each: abs(2 * each.size - larger.size), default=None)
 
     def _time_again(self, readings: list[Reading]) -> None:
-        """In turn, since the machine's speed may have changed since the climb. The most typical round is kept."""
+        """Time the readings in turn, since the machine's speed may have changed. The most typical round is kept."""
         seconds = sum(reading.seconds for reading in readings)
         if not (self.effort.finds_growth and (rounds := min(_RETIMINGS, int(_RETIMING_SECONDS / seconds)))):
             return
@@ -226,7 +226,7 @@ class _Run:
             yield f"{text} {growth}{wording.containers_text(grown)}." if growth else text
 
     def _repeats(self, larger: Reading) -> str:
-        """At the largest size whose calls are few enough to follow."""
+        """Say whether it solves the same arguments again, at the largest size whose calls are few enough to follow."""
         assert self.watcher
         costly = [name for name, count in larger.function_samples.items() if 2 * count > larger.samples.total()]
         for reading in _ever_quicker(self.readings):
@@ -239,7 +239,7 @@ class _Run:
         return ""
 
     def _allocation(self, larger: Reading, memories: list[int]) -> str:
-        """Only if it takes much memory, and twice as much as a rival."""
+        """Name the line that allocates most, if the entrant takes much memory and twice as much as a rival."""
         assert self.watcher
         memory = larger.plain.memory or 0
         if memory < _LEAST_MEMORY or (len(memories) > 1 and memory < 2 * min(memories)):
@@ -260,7 +260,10 @@ def _watcher_for(worker: Worker, effort: ProfileEffort) -> Watcher | None:
 
 
 def _hot_places(reading: Reading) -> list[Place]:
-    """None, if the time is spread evenly or there are too few samples to tell."""
+    """Return the lines that take most of the time.
+
+    There are none if it is spread evenly, or the samples are too few.
+    """
     places = [place for place, _ in reading.samples.most_common(_MOST_HOT_LINES)]
     first, _, third = [*map(reading.share, places), 0, 0, 0][:3]
     is_even = first < 0.25 or (first < 0.45 and first < 1.5 * third)
@@ -270,7 +273,7 @@ def _hot_places(reading: Reading) -> list[Place]:
 
 
 def _ever_quicker(readings: list[Reading]) -> list[Reading]:
-    """A few at which to try following its calls, which is slow."""
+    """Return a few readings at which to try following its calls, which is slow."""
     few = [each for each in readings if each.seconds < _MOST_SECONDS_FOLLOWED] or readings[:1]
     chosen = few[-1:]
     for reading in reversed(few):

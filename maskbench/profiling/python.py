@@ -35,7 +35,10 @@ class PythonWatcher:
             reading.runs, reading.is_in_threads = runs
 
     def sample(self, reading: Reading, wanted: int, seconds: float) -> None:
-        """A sample that lands while Python is making a frame can crash it. Fewer are then taken at a time."""
+        """Sample the call's stack.
+
+        A sample that lands while Python is making a frame can crash it, and fewer are then taken at a time.
+        """
         remembers, count = self._how_to_repeat(reading)
         at_a_time, end = wanted, time.monotonic() + seconds
         while True:
@@ -55,7 +58,7 @@ class PythonWatcher:
                 return
 
     def _how_to_repeat(self, reading: Reading) -> tuple[bool, int]:
-        """Whether each call needs a new fork, and how many may be made on one copy of the input."""
+        """Return whether each call needs a new fork, and how many may be made on one copy of the input."""
         if reading.seconds > _LONGEST_REPEATED_SECONDS or self.worker.hold([reading.args]).verdict != "ok":
             return True, 1
         first, again = (require_ok(self.worker.ask(Measure(0, "steps"))).steps for _ in range(2))
@@ -79,7 +82,7 @@ class PythonWatcher:
 
 
 def _names_in(text: str) -> Iterable[str]:
-    """Those that it reads. For `self.queue.pop(0)` that is self, self.queue and self.queue.pop."""
+    """Return the names that a line reads. For `self.queue.pop(0)` those are self, self.queue and self.queue.pop."""
     for dotted in _DOTTED_NAME.findall(_ASSIGNMENT.sub("", text.partition("#")[0])):
         parts = dotted.split(".")
         yield from (".".join(parts[:length]) for length in range(1, len(parts) + 1))

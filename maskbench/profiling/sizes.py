@@ -21,7 +21,7 @@ _MOST_SIZES_ALL_TRIED = 40
 
 
 def _sizes_up_to(problem: LoadedProblem, largest: int) -> list[int]:
-    """A problem in one file can make any size, so its halves are added."""
+    """Return the sizes to try. A problem in one file can make any size, so its halves are added."""
     listed = [size for size in problem.first_workload.full_sizes if size < largest]
     if not (problem.draw and (problem.has_general_reference or not problem.has_types)):
         return [*listed, largest]
@@ -74,7 +74,7 @@ def timed(worker: Worker, args: Args) -> Outcome:
 
 
 def timed_again(worker: Worker, reading: Reading) -> Outcome:
-    """A new fork's first touch of its pages would be most of a short call's time."""
+    """Time the call again, since a new fork's first touch of its pages would be most of a short call's time."""
     if reading.seconds > _SHORT_SECONDS or not worker.process.can_fork:
         return timed(worker, reading.args)
     worker.process.forget()

@@ -45,7 +45,10 @@ def growth_of_time(smaller: Reading, larger: Reading, size_name: str) -> str:
 
 
 def growth_of_line(place: Place, smaller: Reading, larger: Reading, size_name: str) -> tuple[str, bool]:
-    """The sentence, with no full stop, and whether each run costs more. Empty where there is too little to go on."""
+    """Return a sentence with no full stop, and whether each run costs more.
+
+    It is empty where there is too little to go on.
+    """
     if not (smaller.runs and larger.runs and smaller.runs[place] and larger.runs[place]):
         return "", False
     more_runs = larger.runs[place] / smaller.runs[place]
@@ -60,7 +63,7 @@ def growth_of_line(place: Place, smaller: Reading, larger: Reading, size_name: s
 
 
 def containers_text(grown: Iterable[tuple[str, int, str]]) -> str:
-    """From each one's name, length and type."""
+    """Word the containers that grew, from each one's name, length and type."""
     said = []
     for name, length, kind in sorted(grown, key=lambda each: -each[1])[:_MOST_CONTAINERS]:
         noun = _KINDS.get(kind, kind)
@@ -95,7 +98,7 @@ def allocation_text(line: str, raised: int, total: int, size: int) -> str:
 
 
 def contrast(first: Profile, second: Profile) -> list[str]:
-    """Whether the faster does fewer steps or cheaper ones."""
+    """Say whether the faster does fewer steps or cheaper ones."""
     if not (first.seconds and second.seconds and first.size == second.size):
         return []
     fast, slow = (first, second) if first.seconds < second.seconds else (second, first)

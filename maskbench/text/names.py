@@ -7,7 +7,7 @@ from maskbench.text.errors import BadInput
 
 
 def match_name(asked: str, names: Iterable[str], kind: str) -> str:
-    """The name meant, with - or _ and in either case."""
+    """Return the name meant, with - or _ and in either case."""
     known = {name.lower().replace("-", "_"): name for name in names}
     key = asked.lower().replace("-", "_")
     if key in known:

@@ -18,7 +18,7 @@ def is_in_a_notebook() -> bool:
 
 @contextmanager
 def progress(total: int, label: str = "", log: bool = False) -> Iterator[Step]:
-    """Where there can be no bar, `log` prints each step instead."""
+    """Show a progress bar. Where there can be none, `log` prints each step instead."""
     if is_in_a_notebook():
         yield from _in_a_notebook(total)
     elif sys.stderr and sys.stderr.isatty():

@@ -14,7 +14,7 @@ _UNLIMITED_WIDTH = 1000
 def table_text(
     columns: Sequence[str], rows: Sequence[Sequence[str]], marked: Sequence[bool] = (), for_terminal: bool = False
 ) -> str:
-    """Off a terminal, every row stays on one line and nothing is styled."""
+    """Return a table as text. Off a terminal, every row stays on one line and nothing is styled."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -42,7 +42,7 @@ def csv_text(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> str:
 
 
 def _inert(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
+    """Return a cell that a spreadsheet will not run, as it would text that starts like a formula."""
     if not isinstance(value, str):
         return value
     text = printable(value)
@@ -50,7 +50,7 @@ def _inert(value: Any) -> Any:
 
 
 def markdown_text(text: str) -> str:
-    """One line that Markdown shows as it is. An _ inside a word is no emphasis, and stays readable."""
+    """Return one line that Markdown shows as it is. An _ inside a word is no emphasis, and stays readable."""
     text = " ".join(printable(text).split())
     text = re.sub(r"[\\`*\[\]|~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]", r"\\\g<0>", text)
     text = re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", text)

@@ -21,7 +21,7 @@ _FIELD = re.compile(r'"[^"]*"|[^\s,;]+')
 
 
 def parse_integer(name: str, token: str, largest: int | None = None) -> int:
-    """In decimal, 0x or 0b, or as a float that cannot have been rounded."""
+    """Read an integer in decimal, 0x or 0b, or as a float that cannot have been rounded."""
     token = token.strip().strip('"').strip()
     if len(token) > MOST_DIGITS:
         raise BadInput(f"{name} has more than {MOST_DIGITS} digits")
@@ -46,7 +46,7 @@ def parse_integer(name: str, token: str, largest: int | None = None) -> int:
 
 
 def parse_float(name: str, token: str) -> float:
-    """A decimal comma is read too, unless it could mark thousands."""
+    """Read a float. A decimal comma is read too, unless it could mark thousands."""
     token = token.strip().strip('"').strip()
     if _THOUSANDS.fullmatch(token.replace(",", ".")) and "," in token:
         raise BadInput(f"{name} is {excerpt(token)}, where the comma may mark thousands: write a point, or nothing")
@@ -57,23 +57,23 @@ def parse_float(name: str, token: str) -> float:
 
 
 def fields(line: str) -> list[str]:
-    """The values between white space, commas and semicolons."""
+    """Return the values between white space, commas and semicolons."""
     return [field for field in _FIELD.findall(line) if field != '""']
 
 
 def separator_of(line: str) -> str | None:
-    """None stands for white space."""
+    """Return the line's separator, or None for white space."""
     return next((mark for mark in SEPARATORS if mark in line), None)
 
 
 def cells(line: str, most: int = -1) -> list[str]:
-    """The cells of one row. An empty one stays, so that it is an error and does not shift its neighbours."""
+    """Return the cells of one row. An empty one stays, so that it is an error and does not shift its neighbours."""
     line = line.replace('"', "").rstrip(",; \t").lstrip(" ")
     return [cell.strip() for cell in line.split(separator_of(line), most)]
 
 
 def filled_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line that holds more than separators, with its number."""
+    """Yield each line that holds more than separators, with its number."""
     number, seen = 1, 0
     for found in re.finditer(r'[^\s,;"].*', text):
         start = text.rfind("\n", 0, found.start()) + 1
@@ -82,7 +82,7 @@ def filled_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def parse_json(text: str) -> Any:
-    """Floats stay text, for their type to read."""
+    """Parse JSON. Floats stay text, for their type to read."""
     if re.search(rf"(?<![0-9])[0-9]{{{MOST_DIGITS + 1}}}", text):
         raise BadInput(f"a number has more than {MOST_DIGITS} digits")
     try:

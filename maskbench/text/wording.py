@@ -23,7 +23,7 @@ def excerpt(value: object) -> str:
 
 
 def answer_text(answer: Any) -> str:
-    """In full, as `solve` prints it: a string as it is, and anything else as JSON."""
+    """Return an answer in full, as `solve` prints it: a string as it is, and anything else as JSON."""
     return answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
 
 
@@ -32,7 +32,7 @@ def input_text(args: Any, most: int = 200) -> str:
 
 
 def value_text(value: Any, most: int = 200) -> str:
-    """As JSON. A long list is cut short, after its shape, and so is a long string."""
+    """Return a value as JSON. A long list is cut short, after its shape, and so is a long string."""
     text, shape = json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=reprlib.repr), []
     if len(text) <= most or isinstance(value, int):
         return text
@@ -52,7 +52,7 @@ def mismatch_text(expected: Any, got: Any, difference: str | None = None) -> str
 
 
 def number(value: float) -> str:
-    """Three significant figures, with no exponent until it is needed."""
+    """Write a number to three significant figures, with no exponent until it is needed."""
     if not 1e-4 <= abs(value) < 1e12:
         return f"{value:.3g}"
     rounded = float(f"{value:.3g}")

@@ -11,7 +11,7 @@ _SHARE_FOR_THREADS = 0.2  # of the room under `ulimit -v`
 
 
 def runtime_settings(threads: int | None = None) -> tuple[int, bool]:
-    """How many threads to use, and whether this one is the one that receives signals."""
+    """Return how many threads to use, and whether this one is the one that receives signals."""
     threads = threads or thread_count()
     if threads > 1 and (reserved := reserved_by_a_thread()):
         threads = min(threads, 1 + int(_SHARE_FOR_THREADS * available_memory() / reserved))
