@@ -19,9 +19,11 @@ each_variant = pytest.mark.parametrize(("problem", "entrant"), EVERY_VARIANT, id
 @pytest.mark.parametrize("sizes", ["small", pytest.param("all", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("problem", [*map(load_problem, problem_names())], ids=lambda each: each.name)
 def test_variants_conform(problem, sizes):
-    if sizes == "small":
+    entrants = variants(problem)
+    if sizes == "small":  # and without the optional packages, which are slow to import
         problem = replace(problem, larger_inputs=tuple, edge_cases=tuple)
-    results = [each for each in check(problem, variants(problem), Options(120)) if each.verdict != "not_installed"]
+        entrants = [each for each in entrants if not each.header.requires]
+    results = [each for each in check(problem, entrants, Options(120)) if each.verdict != "not_installed"]
     faults = [each for each in results if each.verdict != "ok" or not each.cases]
     assert results and not faults, [
         f"{f.name} {f.verdict} {f.failure_text()} {f.message or f.diagnosis}" for f in faults
