@@ -6,12 +6,12 @@ BIN := .venv/bin
 run: install
 	$(BIN)/maskbench run $(ARGS)
 
-# Three at a time fill two cores, since many tests wait for a limit or for another process.
+# Three at a time fill two cores, since many of these wait for a limit or for another process.
 test: .venv/dev.installed
 	$(BIN)/pytest -n 3 --dist worksteal -m "not slow" $(ARGS)
 
 test-slow: .venv/dev.installed
-	$(BIN)/pytest -n 3 --dist worksteal -m slow $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal -m slow $(ARGS)
 
 install: .venv/run.installed
 
