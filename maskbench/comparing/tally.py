@@ -1,12 +1,21 @@
 """Keep count while two values are compared part by part, and say where they first differ."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
-from maskbench.comparing.tolerance import Rounding, Tolerance
+from maskbench.comparing.tolerance import FloatGap, Tolerance
 from maskbench.text.describing import described
 
 _MOST_STEPS_SHOWN = 12
+# What a part lies in: an object that is compared by its state, or one of those whose own == was not asked.
+Within = Literal["", "state", "equality"]
+
+
+class Rules(NamedTuple):
+    tolerance: Tolerance | None = None
+    is_strict: bool = False  # types, dtypes and the order of keys count too
+    are_arguments: bool = False  # so that what is private in them is only named
+    goes_by_what_is_visible: bool = False  # for an object with an == that cannot be asked
 
 
 @dataclass(frozen=True)
@@ -14,7 +23,8 @@ class Difference:
     text: str  # such as: [3]["price"]: 1.5 against 1.25, and 17 more of 300 differ
     is_certain: bool = True  # or else they cannot be compared, and the text says why
     is_inside: bool = False  # it lies in a part of the answers, which their own texts may not show
-    rounding: Rounding = "no"
+    gap: FloatGap | None = None  # if nothing but floats differ
+    within: Within = ""
 
 
 class Counterparts(NamedTuple):
@@ -26,18 +36,17 @@ class Counterparts(NamedTuple):
     parent: "Counterparts | None" = None
     largest: float = 0  # of the numbers in the list or array that holds these
     is_array: bool = False  # one of them was, or was part of one, so `largest` holds for its own items too
-    doubt: str = ""  # why a difference in here would settle nothing
+    within: Within = ""
+    private: str = ""  # the outermost private attribute that it lies in, such as Graph._cache
 
-    def part(self, step: str, got: Any, expected: Any, largest: float = 0) -> "Counterparts":
-        return Counterparts(got, expected, step, self, largest)
+    def part(self, step: str, got: Any, expected: Any, largest: float = 0, is_array: bool = False) -> "Counterparts":
+        return Counterparts(got, expected, step, self, largest, is_array, self.within, self.private)
 
-    @property
-    def doubt_above(self) -> str:
-        """Return why a difference here settles nothing, if it lies in a part of which that is so."""
-        pair: Counterparts | None = self
-        while pair and not pair.doubt:
-            pair = pair.parent
-        return pair.doubt if pair else ""
+    def inside(self, within: Within) -> "Counterparts":
+        return self if self.within == "equality" else self._replace(within=within)
+
+    def as_private(self, attribute: str) -> "Counterparts":
+        return self._replace(private=self.private or attribute)
 
     @property
     def place(self) -> str:
@@ -52,35 +61,58 @@ class Counterparts(NamedTuple):
         return "".join(steps)
 
 
+class Entered:
+    """The pairs of containers that a comparison has gone into, which guards against cycles."""
+
+    def __init__(self) -> None:
+        self.pairs: dict[tuple[int, int, bool], Counterparts] = {}  # holding each keeps its ids from being reused
+        self.failed_tries = 0  # at matching one member of a set with another
+
+    def is_new(self, pair: Counterparts) -> bool:
+        """Enter the pair, and return whether it had not been. One that was met as private counts again as public."""
+        return self.pairs.setdefault((id(pair.got), id(pair.expected), bool(pair.private)), pair) is pair
+
+    def go_back_to(self, count: int) -> None:
+        while len(self.pairs) > count:
+            self.pairs.popitem()
+
+
 class Tally:
-    def __init__(self, tolerance: Tolerance | None) -> None:
-        self.tolerance = tolerance
+    """What has been found so far. One with an `outer` is for trying whether two parts match."""
+
+    def __init__(self, rules: Rules, outer: "Tally | None" = None) -> None:
+        self.rules = rules
         self.items = self.differing = 0
+        self.private: set[str] = set()  # the private and cached attributes that differ, and are only named
+        self.entered: Entered = Entered() if outer is None else outer.entered
         self._first: Difference | None = None
         self._doubt: Difference | None = None
-        self._roundings: set[Rounding] = set()
+        self._gap: FloatGap | None = None
 
     def note_same(self, count: int = 1) -> None:
-        self.items += count
+        self.items += int(count)
 
-    def note_different(self, pair: Counterparts, text: str = "", count: int = 1, rounding: Rounding = "no") -> None:
-        if self._first is None and (doubt := pair.doubt_above):
-            return self.note_doubt(pair, doubt)
+    def note_different(self, pair: Counterparts, text: str = "", count: int = 1, gap: FloatGap | None = None) -> None:
+        if pair.private:
+            return self.note_doubt(pair, f"only the private attribute {pair.private} differs")
         self.items += count
         self.differing += count
-        self._roundings.add(rounding)
+        self._gap = gap if self._first is None else self._gap and gap and self._gap.joined(gap)
         if self._first is None:
             said = text or f"{described(pair.got)} against {described(pair.expected)}"
-            self._first = Difference(_at(pair, said), is_inside=bool(text or pair.place))
+            self._first = Difference(_at(pair, said), is_inside=bool(text or pair.place), within=pair.within)
 
     def note_doubt(self, pair: Counterparts, cause: str) -> None:
-        self._doubt = self._doubt or Difference(_at(pair, cause), is_certain=False)
+        if pair.private and self.rules.are_arguments:
+            self.private.add(pair.private)
+        elif self._doubt is None:
+            self._doubt = Difference(_at(pair, cause), is_certain=False, within=pair.within)
 
     def difference(self) -> Difference | None:
         """Return what was found. A part that differs settles it, even if another cannot be compared."""
         if self._first is None:
             return self._doubt
-        found = replace(self._first, rounding=next(each for each in get_args(Rounding) if each in self._roundings))
+        found = replace(self._first, gap=self._gap)
         if more := self.differing - 1:
             count = f"{more:,} more of {self.items:,} {'differs' if more == 1 else 'differ'}"
             return replace(found, text=f"{found.text}, and {count}", is_inside=True)

@@ -1,24 +1,22 @@
 """How far apart two floats may be and still be the same."""
 
 import math
-import warnings
-from contextlib import suppress
+import sys
+from decimal import ROUND_CEILING, Context
 from numbers import Real
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from maskbench.text.errors import ProblemError
 from maskbench.text.wording import excerpt
 
 Tolerance = float | tuple[float, float]  # relative, or relative and absolute
-# Whether floats that differ could do so by rounding: they are near each other, or are even both next to zero.
-Rounding = Literal["no", "near", "zero"]
 
 _RELATIVE = 1e-9
 _RELATIVE_IN_32_BITS = 1e-4
 _PRINTED = 1e-6  # absolute or relative, as judges have it
 _NOISE_SHARE = 1e-3
 _MOST_LARGEST = 1000.0  # so that a sentinel such as 1e18 hides nothing
-_NEAR = 1e-6
+_WIDEST_SUGGESTED = 0.5  # a relative bound past this would pass nearly anything, so an absolute one is suggested
 _NEXT_TO_ZERO, _NEXT_TO_ZERO_IN_32_BITS = 1e-12, 1e-6
 _DIGITS_IF_NOT_ROUNDED = 14
 
@@ -34,6 +32,30 @@ class Printed(float):
 class Bounds(NamedTuple):
     relative: float
     absolute: float
+
+
+class FloatGap(NamedTuple):
+    """How far apart some floats are, as the least tolerances that would pass them all."""
+
+    alone: float  # a relative bound that is given by itself
+    pair: Bounds
+    is_next_to_zero: bool  # as the results are that would be 0 but for rounding
+
+    def joined(self, other: "FloatGap") -> "FloatGap":
+        pair = Bounds(*map(max, self.pair, other.pair))
+        return FloatGap(max(self.alone, other.alone), pair, self.is_next_to_zero and other.is_next_to_zero)
+
+    @property
+    def tolerance(self) -> str:
+        """Return the least tolerance that would do, as it is written in Python."""
+        if self.alone < _WIDEST_SUGGESTED:
+            return _rounded_up(self.alone)
+        return f"({_rounded_up(max(self.pair.relative, _RELATIVE))}, {_rounded_up(self.pair.absolute)})"
+
+
+def _rounded_up(bound: float) -> str:
+    """Write a bound to two figures. The last digit of a float is allowed for, so that the bound as written passes."""
+    return f"{float(Context(2, ROUND_CEILING).create_decimal(bound * (1 + 1e-12))):g}"
 
 
 def as_written(value: Any) -> Any:
@@ -68,7 +90,7 @@ def bounds_for(tolerance: Tolerance | None, largest: float, is_narrow: bool, is_
 
 def are_same_numbers(got: Any, expected: Any, tolerance: Tolerance | None, largest: float) -> bool:
     """Return whether two of Python's or NumPy's integers, floats or complex numbers are the same."""
-    is_narrow = _is_narrow(got) or _is_narrow(expected)
+    is_narrow = _is_narrow(expected) or isinstance(got, Single)  # a judge's solution may answer in 32 bits
     is_printed = isinstance(got, Printed) or isinstance(expected, Printed)
     got, expected = (each.item() if hasattr(each, "item") else each for each in (got, expected))
     if got == expected or (got != got and expected != expected):
@@ -83,24 +105,26 @@ def are_same_numbers(got: Any, expected: Any, tolerance: Tolerance | None, large
     return bool(gap < math.inf and gap <= max(bounds.relative * size, bounds.absolute))
 
 
-def rounding_of(got: Any, expected: Any) -> Rounding:
-    """Return whether rounding could explain the difference between two numbers, or two arrays of them."""
-    sides = got, expected
-    if not any(
-        isinstance(each, float | complex) or (hasattr(each, "dtype") and each.dtype.kind in "fc") for each in sides
-    ):
-        return "no"
+def gap_between(got: Any, expected: Any, largest: float) -> FloatGap | None:
+    """Return how far apart two numbers are, or None if no tolerance could make them the same."""
+    if not are_same_numbers(got, expected, (0, sys.float_info.max), largest):
+        return None
+    is_narrow, is_printed = _is_narrow(expected), isinstance(got, Printed) or isinstance(expected, Printed)
+    got, expected = complex(got), complex(expected)
+    found = gap_of([gap := abs(got - expected)], [size := max(abs(got), abs(expected))], largest, is_narrow)
+    return found._replace(alone=gap / max(size, 1)) if is_printed else found
 
-    def holds(test: Any) -> bool:
-        return bool(test.all() if hasattr(test, "all") else test)
 
-    zero = _NEXT_TO_ZERO_IN_32_BITS if any(map(_is_narrow, sides)) else _NEXT_TO_ZERO
-    with suppress(OverflowError), warnings.catch_warnings(action="ignore"):
-        if holds(abs(got) < zero) and holds(abs(expected) < zero):
-            return "zero"
-        if holds(abs(got - expected) < _NEAR * (1 + abs(expected))):
-            return "near"
-    return "no"
+def gap_of(gaps: Any, sizes: Any, largest: float, is_narrow: bool) -> FloatGap:
+    """Return the tolerances that these gaps need. Each lies between two floats, the larger of which has that size."""
+    import numpy as np
+
+    gaps, sizes = np.asarray(gaps), np.asarray(sizes)
+    alone = gaps / np.maximum(sizes, _NOISE_SHARE * min(largest, _MOST_LARGEST))
+    is_near = gaps < _WIDEST_SUGGESTED * sizes
+    pair = Bounds(float((gaps / sizes)[is_near].max(initial=0)), float(gaps[~is_near].max(initial=0)))
+    zero = _NEXT_TO_ZERO_IN_32_BITS if is_narrow else _NEXT_TO_ZERO
+    return FloatGap(float(alone.max()), pair, bool(sizes.max() < zero))
 
 
 def is_narrow_dtype(dtype: Any) -> bool:

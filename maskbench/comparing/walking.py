@@ -1,16 +1,18 @@
 """Walk two values side by side, to any depth, and compare Python's own containers."""
 
-import datetime
 import json
-import sys
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from maskbench.comparing.kinds import LIBRARY_KINDS, Kind, fields_of, is_from, kind_of
-from maskbench.comparing.tally import Counterparts, Tally
-from maskbench.comparing.tolerance import are_same_numbers, rounding_of
+from maskbench.comparing.forms import difference_in_form
+from maskbench.comparing.kinds import LIBRARY_KINDS, Kind, fields_of, has_its_own_equality, is_from, kind_of
+from maskbench.comparing.states import extends_a_container, state_of
+from maskbench.comparing.tally import Counterparts, Difference, Tally
+from maskbench.comparing.times import are_same_times
+from maskbench.comparing.tolerance import are_same_numbers, gap_between
+from maskbench.system.blame import error_text
 from maskbench.text.describing import described
 
 _PLAIN = {bool, int, float, str, bytes, type(None)}
@@ -21,39 +23,53 @@ Parts = Iterable[Counterparts]  # what is still to be compared
 
 def walk(pair: Counterparts, tally: Tally) -> None:
     """Compare two values part by part. It keeps a stack of its own, since a linked list may be deeper than Python's."""
-    stack: list[Iterator[Counterparts]] = [iter([pair])]
-    # This guards against cycles. Holding each pair keeps its ids from being reused.
-    entered: dict[tuple[int, int], Counterparts] = {}
+    stack = [(pair, _parts_of(pair, tally))]
     while stack:
-        if (current := next(stack[-1], None)) is None:
+        current, parts = stack[-1]
+        try:
+            part = next(parts, None)
+        except (KeyboardInterrupt, MemoryError):
+            raise
+        except BaseException as error:  # a panic in Rust is no Exception
+            tally.note_doubt(current, f"comparing {type(current.got).__name__} raises {error_text(error)}")
+            part = None
+        if part is None:
             stack.pop()
-            continue
-        kinds = kind_of(current.got), kind_of(current.expected)
-        if kinds[0] == kinds[1] and kinds[0] in _CONTAINERS:
-            if entered.setdefault((id(current.got), id(current.expected)), current) is current:
-                stack.append(iter(_CONTAINERS[kinds[0]](current, tally)))
         else:
-            stack.append(iter(_others(current, kinds, tally)))
+            stack.append((part, _parts_of(part, tally)))
+
+
+def _parts_of(pair: Counterparts, tally: Tally) -> Iterator[Counterparts]:
+    """Note what can be told of two values at once, and yield their parts that are still to be compared."""
+    kinds = kind_of(pair.got), kind_of(pair.expected)
+    if tally.rules.is_strict and (text := difference_in_form(pair.got, pair.expected, kinds[0])):
+        tally.note_different(pair, text)
+    elif tally.rules.is_strict and kinds[0] == kinds[1] and extends_a_container(pair.got):
+        yield from _objects(pair, tally) if tally.entered.is_new(pair) else ()
+    elif kinds[0] != kinds[1] or kinds[0] not in _CONTAINERS:
+        yield from _others(pair, kinds, tally)
+    elif tally.entered.is_new(pair):
+        yield from _CONTAINERS[kinds[0]](pair, tally)
 
 
 def _others(pair: Counterparts, kinds: tuple[Kind, Kind], tally: Tally) -> Parts:
     got, expected = pair.got, pair.expected
     if kinds == ("number", "number"):
-        if are_same_numbers(got, expected, tally.tolerance, pair.largest):
+        if are_same_numbers(got, expected, tally.rules.tolerance, pair.largest):
             tally.note_same()
         else:
-            tally.note_different(pair, rounding=rounding_of(got, expected))
-    elif any(kind == "other" and _is_like_an_array(value) for kind, value in zip(kinds, pair, strict=False)):
-        as_lists = [value.tolist() if _is_like_an_array(value) else value for value in (got, expected)]
-        return [pair.part("", *as_lists)]
-    elif "time" in kinds and "array" not in kinds:
-        _note(pair, tally, _are_same_times(got, expected))
-    elif "other" in kinds:
-        _by_equality(pair, tally)
-    elif not LIBRARY_KINDS.isdisjoint(kinds):
+            tally.note_different(pair, gap=gap_between(got, expected, pair.largest))
+    elif "object" in kinds and not {"number", "exact", "other"} & set(kinds):
+        # It may stand for the same thing as a list or an array does, but nothing says how.
+        tally.note_doubt(pair, f"{type(got if kinds[0] == 'object' else expected).__name__} does not define ==")
+    elif not LIBRARY_KINDS.isdisjoint(kinds) and ("other" not in kinds or "tensor" in kinds):
         from maskbench.comparing.libraries import compare_library_values
 
         return compare_library_values(pair, kinds, tally)
+    elif "time" in kinds:
+        _note(pair, tally, are_same_times(got, expected))
+    elif "other" in kinds:
+        _by_equality(pair, tally)
     else:
         _note(pair, tally, (got == expected) is True)
     return ()
@@ -66,47 +82,16 @@ def _note(pair: Counterparts, tally: Tally, is_same: bool) -> None:
         tally.note_different(pair)
 
 
-def _is_like_an_array(value: Any) -> bool:
-    return hasattr(type(value), "tolist")
-
-
-def _are_same_times(got: Any, expected: Any) -> bool:
-    """Return whether one of NumPy's times equals another, which may be Python's or pandas' too."""
-    np = sys.modules["numpy"]
-
-    def in_numpy(value: Any) -> Any:
-        if is_from(value, "pandas", "Timestamp", "Timedelta"):
-            return value.to_numpy()
-        if isinstance(value, datetime.date) and not getattr(value, "tzinfo", None):
-            return np.datetime64(value)
-        return np.timedelta64(value) if isinstance(value, datetime.timedelta) else value
-
-    got, expected = in_numpy(got), in_numpy(expected)
-    with suppress(TypeError):  # months against days
-        return type(got) is type(expected) and bool(got == expected or (np.isnat(got) and np.isnat(expected)))
-    return False
-
-
 def _by_equality(pair: Counterparts, tally: Tally) -> None:
     got, expected = pair.got, pair.expected
-    if got is expected and _defines_equality(got):
+    if got is expected:
         return tally.note_same()  # such as pandas.NA, which is not equal to itself
-    for value in (got, expected):
-        if not _defines_equality(value) and kind_of(value) == "other":
-            return tally.note_doubt(pair, f"{type(value).__name__} does not define ==")
-    name = type(got if kind_of(got) == "other" else expected).__name__
-    try:
-        is_equal = got == expected
-        if not (isinstance(is_equal, bool) or is_from(is_equal, "numpy", "bool_")):
-            return tally.note_doubt(pair, f"== on {name} gives {type(is_equal).__name__}, not a bool")
-        are_both_nan = type(got) is type(expected) and _is_a_nan(got) and _is_a_nan(expected)
-    except Exception as error:
-        return tally.note_doubt(pair, f"== on {name} raises {type(error).__name__}")
+    is_equal = got == expected
+    if not (isinstance(is_equal, bool) or is_from(is_equal, "numpy", "bool_")):
+        name = type(got if kind_of(got) == "other" else expected).__name__
+        return tally.note_doubt(pair, f"== on {name} gives {type(is_equal).__name__}, not a bool")
+    are_both_nan = type(got) is type(expected) and _is_a_nan(got) and _is_a_nan(expected)
     return _note(pair, tally, bool(is_equal) or are_both_nan)
-
-
-def _defines_equality(value: Any) -> bool:
-    return any("__eq__" in vars(each) for each in type(value).__mro__[:-1])
 
 
 def _is_a_nan(value: Any) -> bool:
@@ -119,7 +104,8 @@ def _sequences(pair: Counterparts, tally: Tally) -> Parts:
         tally.note_different(pair, f"length {len(got):,} against {len(expected):,}")
         return
     types = {*map(type, got), *map(type, expected)}
-    if types <= _PLAIN and list(got) == list(expected):
+    have_one_form = len(types) == 1 or not tally.rules.is_strict
+    if types <= _PLAIN and have_one_form and list(got) == list(expected):
         tally.note_same(len(got))
     elif types == {float} and len(got) >= _FEWEST_FOR_NUMPY:
         import numpy as np
@@ -129,27 +115,46 @@ def _sequences(pair: Counterparts, tally: Tally) -> Parts:
         sizes = (abs(item) for side in (got, expected) for item in side if kind_of(item) == "number" and item == item)
         largest = max(pair.largest if pair.is_array else 0, max(sizes, default=0))
         for index, (ours, theirs) in enumerate(zip(got, expected, strict=True)):
-            if type(ours) in _PLAIN and type(theirs) in _PLAIN and ours == theirs:
+            if type(ours) in _PLAIN and type(theirs) is type(ours) and ours == theirs:
                 tally.note_same()
             else:
-                yield Counterparts(ours, theirs, f"[{index}]", pair, largest, pair.is_array)
+                yield pair.part(f"[{index}]", ours, theirs, largest, pair.is_array)
 
 
 def _mappings(pair: Counterparts, tally: Tally) -> Parts:
-    got, expected = pair.got, pair.expected
-    if isinstance(got, Counter) and isinstance(expected, Counter):  # where a count of 0 is no count
+    got, expected, is_strict = pair.got, pair.expected, tally.rules.is_strict
+    if isinstance(got, Counter) and isinstance(expected, Counter) and not is_strict:  # a count of 0 is no count
         got, expected = ({key: count for key, count in each.items() if count != 0} for each in (got, expected))
-    matched = _match(got, expected, pair, tally, "key")
-    if isinstance(got, OrderedDict) and isinstance(expected, OrderedDict) and len(matched) == len(expected):
-        yield pair.part(".keys()", list(got), list(expected))
+    if is_strict and len(got) == len(expected) and not _tried(pair.part("", list(got), list(expected)), tally):
+        matched = list(zip(got, expected, strict=True))
+    else:
+        matched = _match(got, expected, pair, tally, "key")
+        are_ordered = is_strict or (isinstance(got, OrderedDict) and isinstance(expected, OrderedDict))
+        if are_ordered and len(matched) == len(got) == len(expected):
+            yield pair.part(".keys()", list(got), list(expected))
     for key, their_key in matched:
         shown = json.dumps(key[:40], ensure_ascii=False) if isinstance(key, str) else described(key)
         yield pair.part(f"[{shown}]", got[key], expected[their_key])
 
 
+def _tried(pair: Counterparts, tally: Tally) -> Difference | None:
+    """Return how two parts differ, and note nothing."""
+    if tally.entered.failed_tries > _MOST_TRIES_TO_MATCH:
+        return Difference("its members are too many to match", is_certain=False)
+    count = len(tally.entered.pairs)
+    walk(pair._replace(parent=None, private=""), trial := Tally(tally.rules, tally))
+    if found := trial.difference():
+        tally.entered.go_back_to(count)
+        tally.entered.failed_tries += 1
+    return found
+
+
 def _sets(pair: Counterparts, tally: Tally) -> Parts:
-    tally.note_same(len(_match(pair.got, pair.expected, pair, tally, "item")))
-    return ()
+    matched = _match(pair.got, pair.expected, pair, tally, "item")
+    tally.note_same(len(matched))
+    if tally.rules.is_strict:  # 1, 1.0 and True are one member of a set
+        theirs = {member: member for member in pair.expected}
+        yield from (pair.part("", member, theirs[their_member]) for member, their_member in matched)
 
 
 def _match(got: Any, expected: Any, pair: Counterparts, tally: Tally, noun: str) -> list[tuple[Any, Any]]:
@@ -161,16 +166,15 @@ def _match(got: Any, expected: Any, pair: Counterparts, tally: Tally, noun: str)
     if not is_exact and len(got) == len(expected):  # floats may be near, and objects may be hashed by identity
         with suppress(TypeError):  # in order, near ones meet at once
             extra, missing = sorted(extra), sorted(missing)
-        tries, unmatched = 0, []
+        unmatched = []
         for member in extra:
             for index, candidate in enumerate(missing):
-                walk(Counterparts(member, candidate), trial := Tally(tally.tolerance))
-                tries += index > 0
-                if (found := trial.difference()) is None:
+                if (found := _tried(pair.part("", member, candidate), tally)) is None:
                     matched.append((member, missing.pop(index)))
                     break
-                if not found.is_certain or tries > _MOST_TRIES_TO_MATCH:
-                    tally.note_doubt(pair, f"its {noun}s are too many to match" if found.is_certain else found.text)
+                pair = pair.inside(found.within or pair.within)
+                if not found.is_certain:
+                    tally.note_doubt(pair, found.text)
                     return matched
             else:
                 unmatched.append(member)
@@ -185,7 +189,7 @@ def _match(got: Any, expected: Any, pair: Counterparts, tally: Tally, noun: str)
 
 def _records(pair: Counterparts, tally: Tally) -> Parts:
     got, expected = fields_of(pair.got), fields_of(pair.expected)
-    if _has_its_own_equality(pair.got):
+    if has_its_own_equality(pair.got):
         with suppress(Exception):
             if (pair.got == pair.expected) is True:
                 tally.note_same()
@@ -195,33 +199,48 @@ def _records(pair: Counterparts, tally: Tally) -> Parts:
         tally.note_different(pair)
         return
     for name in got:
-        yield pair.part(f".{name}", got[name], expected[name])
+        yield _attribute(pair, type(pair.got).__name__, f".{name}", got[name], expected[name], tally)
+
+
+def _attribute(pair: Counterparts, owner: str, step: str, got: Any, expected: Any, tally: Tally) -> Counterparts:
+    """Return a field of two records. In an answer every field counts, as it does for ==."""
+    part = pair.part(step, got, expected)
+    return part.as_private(owner + step) if tally.rules.are_arguments and step.startswith("._") else part
+
+
+def _objects(pair: Counterparts, tally: Tally) -> Parts:
+    if pair.got is pair.expected:
+        tally.note_same()
+    else:
+        yield pair.part("", state_of(pair.got), state_of(pair.expected))
 
 
 def _states(pair: Counterparts, tally: Tally) -> Parts:
     """Compare two objects by what they hold. A private attribute may differ for no reason that a caller could see."""
-    got, expected = pair.got, pair.expected
-    if got.class_name != expected.class_name and not got.class_name.startswith("_"):
+    got, expected, name = pair.got, pair.expected, pair.got.class_name
+    pair = pair.inside("equality" if got.has_equality else "state")
+    if name != expected.class_name and not name.startswith("_"):
         tally.note_different(pair)
-    elif lone := sorted(got.public.keys() ^ expected.public.keys()):
-        tally.note_different(
-            pair, f"{got.class_name} {'has the extra' if lone[0] in got.public else 'lacks the'} attribute {lone[0]}"
-        )
-    else:
-        yield from (pair.part(f".{name}", got.public[name], expected.public[name]) for name in got.public)
-        doubt = f"{got.class_name} differs only in its private attributes"
-        if got.private.keys() != expected.private.keys():
-            tally.note_doubt(pair, doubt)
+        return
+    if lone := sorted(got.public.keys() ^ expected.public.keys()):
+        what = f"attribute {lone[0][1:]}" if lone[0] else "items"
+        tally.note_different(pair, f"{name} {'has the extra' if lone[0] in got.public else 'lacks the'} {what}")
+        return
+    yield from (_attribute(pair, name, step, got.public[step], expected.public[step], tally) for step in got.public)
+    if tally.rules.goes_by_what_is_visible and (visible := sorted(got.visible.keys() & expected.visible.keys())):
+        yield from (pair.part(step, got.visible[step], expected.visible[step]) for step in visible)
+        tally.private.add(f"how a {name} is stored")
+        return
+    # A container that keeps the same items in another way is the same container.
+    is_rebuilt = "" in got.public and got.private.keys() != expected.private.keys()
+    for step in () if is_rebuilt else {**got.private, **expected.private}:
+        part = pair.part(step, got.private.get(step), expected.private.get(step)).as_private(name + step)
+        if step in got.private and step in expected.private:
+            yield part
         else:
-            yield from (
-                pair.part(f".{name}", got.private[name], expected.private[name])._replace(doubt=doubt)
-                for name in got.private
-            )
-
-
-def _has_its_own_equality(record: Any) -> bool:
-    code = getattr(type(record).__eq__, "__code__", None)
-    return code is not None and code.co_filename != "<string>" and not code.co_filename.startswith("<attrs")
+            tally.note_different(part)
+    if tally.rules.are_arguments:
+        tally.private.update(name + step for step in {*got.cached} ^ {*expected.cached})
 
 
 _CONTAINERS: dict[Kind, Callable[[Counterparts, Tally], Parts]] = {
@@ -230,4 +249,5 @@ _CONTAINERS: dict[Kind, Callable[[Counterparts, Tally], Parts]] = {
     "set": _sets,
     "record": _records,
     "state": _states,
+    "object": _objects,
 }

@@ -21,3 +21,7 @@ class ProblemError(BadInput):
     def without_blame(self) -> str:
         """Return the message for a caller that knows of another cause."""
         return str(self).removesuffix(self.BLAME)
+
+
+class NothingToTime(BadInput):
+    """A mistake in a job: its inputs make every function raise, and an input that raises is never timed."""

@@ -4,14 +4,19 @@ import array
 import copy
 import datetime
 import enum
+import io
 from collections import Counter, OrderedDict, deque
 from dataclasses import dataclass, field
 from decimal import Decimal
 from types import SimpleNamespace
+from zoneinfo import ZoneInfo
 
+import networkx as nx
 import numpy as np
 import pandas as pd
+import pint
 import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -21,6 +26,10 @@ from maskbench.comparing import difference_between
 from maskbench.comparing.tolerance import Printed, Single
 
 NAN, INF = float("nan"), float("inf")
+EMPTY, DELETED = object(), object()
+TOKYO = pd.to_datetime([1_700_000_000], unit="s", utc=True).as_unit("us").tz_convert("Asia/Tokyo")
+AUTUMN = datetime.datetime(2021, 11, 7, 1, 30, tzinfo=ZoneInfo("America/New_York"))  # an hour that comes twice
+UNITS = pint.get_application_registry()
 Colour = enum.Enum("Colour", "RED BLUE")
 
 
@@ -35,8 +44,21 @@ class Crate:
     inside: object
 
 
-class Opaque:
-    pass
+class Holder:
+    def __init__(self, **attributes):
+        vars(self).update(attributes)
+
+
+class Raising:
+    def __eq__(self, other):
+        raise TypeError("no")
+
+
+def ring(length, last):
+    nodes = [Holder(value=last if place == length - 1 else 0) for place in range(length)]
+    for place, node in enumerate(nodes):
+        node.next = {nodes[(place + 1) % length]}
+    return nodes[0]
 
 
 class Elementwise:
@@ -61,7 +83,6 @@ SAME = {
         (NAN, NAN),
         (INF, INF),
         (1 + 1e-12j, 1 + 0j),
-        (np.float32(0.1), 0.1),
         (Single(0.10001), 0.100011),
         (Printed(0.333333), 1 / 3),
         (Printed(0.0), 4e-7),
@@ -70,7 +91,6 @@ SAME = {
         ([0.1 * n for n in range(2000)], [n / 10 for n in range(2000)]),
         (np.array([[1.0, 2.0], [1e-13, 0]]), [[1, 2], [0, 0]]),
         (np.array([NAN, INF, 1e-13]), np.array([NAN, INF, 0])),
-        (np.float32([1, 1 / 3]), np.array([1, 1 / 3])),
     ],
     "arrays": [
         (np.arange(3), (0, 1, 2)),
@@ -97,6 +117,18 @@ SAME = {
         (pl.DataFrame({"a": [1], "b": ["x"]}), pd.DataFrame({"a": [1], "b": ["x"]})),
         (sparse.csr_array([[0, 0.1 + 0.2]]), sparse.coo_matrix(([0.1, 0.2, 0], ([0, 0, 0], [1, 1, 0])))),
         (sparse.eye(2), np.eye(2)),
+        (pl.Series([1.0, None]), pd.Series([1.0, NAN])),
+        (pl.DataFrame({"a": ["x", None], "b": [1, None]}), pd.DataFrame({"a": ["x", None], "b": [1, None]})),
+        (pl.Series([1, None]), pa.array([1, None])),
+        (pl.Series([1.0, None]), np.array([1.0, NAN])),
+        (pa.table({"a": [NAN, 0.3]}), pa.table({"a": [NAN, 0.1 + 0.2]})),
+        (pa.table({"a": [1], "b": [[NAN]]}), pl.DataFrame({"a": [1], "b": [[NAN]]})),
+        (pl.Series([2**100], dtype=pl.Int128), [2**100]),
+        (pl.DataFrame({"a": [1, 2], "b": [3, 4]}), [(1, 3), (2, 4)]),
+        (pd.Series(TOKYO), pl.Series(TOKYO.tz_convert("UTC"))),
+        (pd.Series(TOKYO), [TOKYO[0].to_pydatetime()]),
+        (pd.Series([pd.NaT]), np.array(["NaT"], "datetime64[s]")),
+        (pd.NaT, np.datetime64("NaT", "s")),
         (pd.NA, pd.NA),
         (pd.NaT, pd.NaT),
     ],
@@ -111,6 +143,14 @@ SAME = {
         (chain(20_000, 0.3), chain(20_000, 0.1 + 0.2)),
     ],
     "anything else": [(Decimal("1.0"), Decimal(1)), (Decimal("nan"), Decimal("nan")), (Colour.RED, Colour.RED)],
+    "objects with no ==": [
+        (Holder(a=0.3, _b=[1]), Holder(a=0.1 + 0.2, _b=[1])),
+        ({Holder(a=1), Holder(a=2)}, {Holder(a=2), Holder(a=1)}),
+        (ring(50, 0), ring(50, 0)),
+        (nx.path_graph(3), nx.Graph([(2, 1), (1, 0)])),
+        (io.StringIO("a"), io.StringIO("a")),
+    ],
+    "quantities": [(1 * UNITS.km, 1000 * UNITS.m), (np.ones(2) * UNITS.m, [1 * UNITS.m, 100 * UNITS.cm])],
 }
 DIFFERENT = {
     "integers, text, booleans": [
@@ -159,6 +199,17 @@ DIFFERENT = {
         (pl.DataFrame({"a": [1]}), pl.DataFrame({"b": [1]})),
         (pl.Series([1.0, None]), pl.Series([1.0, NAN])),
         (pl.Series([1], dtype=pl.Duration("ms")), pl.Series([1], dtype=pl.Duration("us"))),
+        (pd.Series(TOKYO), pd.Series(TOKYO.tz_convert(None))),
+        (pd.Series(TOKYO), pd.Series(TOKYO.tz_localize(None))),
+        (pl.Series(TOKYO), pl.Series(TOKYO.tz_convert(None))),
+        (pa.array(TOKYO), TOKYO.tz_convert(None).to_numpy()),
+        (pl.Series([1], dtype=pl.Datetime("ns")), pl.Series([2], dtype=pl.Datetime("ns"))),
+        (pl.Series([1]).cast(pl.Time), pl.Series([2]).cast(pl.Time)),
+        (pl.Series([AUTUMN.astimezone(datetime.UTC)]), pd.Series([AUTUMN.replace(fold=1)])),
+        (pl.Series([2**100], dtype=pl.Int128), pl.Series([2**100 + 1], dtype=pl.Int128)),
+        (pd.Series([None, 1.0]), pl.Series([0.0, 1.0])),
+        (pa.array([None, 1.0]), pa.array([NAN, 1.0])),
+        (pd.NaT, np.datetime64("2020")),
         (sparse.csr_array([[0, 1]]), sparse.csr_array([[1, 0]])),
         (sparse.csr_array((1, 2)), sparse.csr_array((2, 1))),
     ],
@@ -169,9 +220,21 @@ DIFFERENT = {
         (OrderedDict(a=1, b=2), OrderedDict(b=2, a=1)),
         (Box(1), Crate(1)),
         (chain(20_000, 1), chain(20_000, 2)),
-        ([Opaque(), 1], [Opaque(), 2]),
+        ([Holder(_a=1), 1], [Holder(_a=2), 2]),
     ],
     "anything else": [(Decimal(1), Decimal(2)), (Colour.RED, Colour.BLUE), (datetime.date.min, None)],
+    "times": [(AUTUMN, AUTUMN.replace(fold=1)), (AUTUMN, AUTUMN.replace(tzinfo=None))],
+    "objects with no ==": [
+        (Holder(a=1), Holder(a=2)),
+        (Holder(a=1), Holder(a=1, b=1)),
+        (Holder(), None),
+        (EMPTY, DELETED),
+        (ring(50, 0), ring(50, 1)),
+        (nx.path_graph(3), nx.cycle_graph(3)),
+        (nx.Graph([(0, 1, {"weight": 1})]), nx.Graph([(0, 1, {"weight": 2})])),
+        (io.StringIO("a"), io.StringIO("b")),
+    ],
+    "quantities": [(1 * UNITS.km, 1 * UNITS.m), (1 * UNITS.m, 1 * UNITS.s), (np.ones(2) * UNITS.m, np.ones(2))],
 }
 
 
@@ -192,9 +255,9 @@ def test_different(a, b):
 @pytest.mark.parametrize(
     ("a", "b", "cause"),
     [
-        (Opaque(), Opaque(), "Opaque does not define =="),
-        ({"k": [Opaque()]}, {"k": [1]}, '["k"][0]: Opaque does not define =='),
-        ({Opaque()}, {Opaque()}, "Opaque does not define =="),
+        (Holder(_a=1), Holder(_a=2), "._a: only the private attribute Holder._a differs"),
+        ({"k": [Holder()]}, {"k": [[1]]}, '["k"][0]: Holder does not define =='),
+        ([Raising()], [Raising()], "[0]: comparing Raising raises TypeError: no"),
         (Elementwise(), Elementwise(), "== on Elementwise gives list, not a bool"),
     ],
 )
@@ -239,6 +302,92 @@ def test_a_tolerance(tolerance, a, b, is_same):
 )
 def test_a_difference_has_a_place_and_a_size(got, expected, text):
     assert difference_between(got, expected).text == text
+
+
+@pytest.mark.parametrize(
+    "narrow",
+    [
+        lambda values: np.float32(values),
+        lambda values: np.ma.array([*values, 0], "float32", mask=[0, 0, 1])[:2],
+        lambda values: pd.Series(values, dtype="Float32"),
+        lambda values: pd.Series(values, dtype="float32[pyarrow]"),
+        lambda values: pl.Series(values, dtype=pl.Float32),
+        lambda values: pa.array(values, pa.float32()),
+    ],
+)
+def test_the_bound_comes_from_the_expected_answers_width(narrow):
+    wide = np.array([1 / 3, 1.7e9 + 9000])
+    assert difference_between(wide, narrow(wide.tolist())) is None
+    assert difference_between(narrow(wide.tolist()), wide).is_certain
+
+
+def test_a_missing_item_does_not_widen_its_column():
+    third = np.float32(1 / 3)
+    for expected in (pl.Series([third, None]), pa.array([third, None]), np.ma.array([third, third], mask=[0, 1])):
+        assert difference_between([1 / 3, None], expected) is None
+
+
+@pytest.mark.parametrize(
+    ("got", "expected", "least"),
+    [
+        (1.0, 1.001, "0.001"),
+        (np.array([1.0, 200.0]), np.array([1.000001, 200.005]), "2.5e-05"),
+        ({"a": 1e-7, "b": 5.0}, {"a": 0.0, "b": 5.001}, "(0.0002, 1.1e-07)"),
+        (Printed(0.33), 1 / 3, "0.0034"),
+    ],
+)
+def test_the_least_tolerance_that_passes(got, expected, least):
+    assert difference_between(got, expected).gap.tolerance == least
+    assert difference_between(got, expected, eval(least)) is None
+    assert difference_between(got, expected, np.multiply(eval(least), 0.9).flat[0]) is not None
+
+
+@pytest.mark.parametrize(("a", "b"), [(1, 2), ([1.0, "a"], [1.1, "b"]), (NAN, 1.0), (np.ones(1), np.array([INF]))])
+def test_no_tolerance_is_offered_where_none_would_pass(a, b):
+    assert difference_between(a, b).gap is None
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "text"),
+    [
+        ([(1, 2)], [[1, 2]], "[0]: type tuple against list"),
+        ([1, 2], [True, 2], "[0]: type int against bool"),
+        ({1}, {1.0}, "type int against float"),
+        ({"a": 1, "b": 2}, {"b": 2, "a": 1}, ".keys()[0]: 'a' against 'b'"),
+        (Counter(a=1, b=0), Counter(a=1), "it has the extra key 'b'"),
+        (np.float64(1), 1.0, "type numpy.float64 against float"),
+        (np.int8([1]), np.int64([1]), "dtype int8 against int64"),
+        (pd.Series([1], name="a"), pd.Series([1], name="b"), "name 'a' against 'b'"),
+        (pd.DataFrame({"a": [1]}), pd.DataFrame({"a": [1.0]}), '["a"]: dtype int64 against float64'),
+        (pd.Series([1]).rename_axis("i"), pd.Series([1]), ".index: name ['i'] against [None]"),
+        (pl.DataFrame({"a": [1]}), pl.DataFrame({"a": [1.0]}), '["a"]: dtype Int64 against Float64'),
+        (pd.Series(TOKYO), pd.Series(TOKYO.tz_convert("UTC")), "dtype datetime64[us, Asia/Tokyo] against"),
+        (AUTUMN, AUTUMN.astimezone(datetime.UTC), "time zone 'America/New_York' against 'UTC'"),
+        (Decimal("1.0"), Decimal("1.00"), "exponent -1 against -2"),
+        (1 * UNITS.km, 1000 * UNITS.m, "unit 'kilometer' against 'meter'"),
+        (sparse.csr_array([[1]]), sparse.coo_array([[1]]), "type csr_array against coo_array"),
+    ],
+)
+def test_what_only_the_strict_level_tells_apart(a, b, text):
+    assert difference_between(a, b) is None and difference_between(a, copy.deepcopy(a), is_strict=True) is None
+    assert difference_between(a, b, is_strict=True).text.startswith(text)
+
+
+class Document(dict):
+    def __init__(self, **attributes):
+        vars(self).update(attributes)
+
+
+def test_a_container_of_ones_own_may_hold_more_than_its_items():
+    assert difference_between(Document(title=1), Document(title=2)) is None
+    assert difference_between(Document(title=1), Document(title=2), is_strict=True).text == ".title: 1 against 2"
+    assert not difference_between(Document(_notes=1), Document(_notes=2), is_strict=True).is_certain
+    assert difference_between(Document(_notes=1), Document(_index=2), is_strict=True) is None
+
+
+def test_floats_keep_their_tolerance_at_the_strict_level():
+    assert difference_between({0.3: [0.3]}, {0.1 + 0.2: [0.1 + 0.2]}, is_strict=True) is None
+    assert difference_between(pd.Series([1], [0]), pd.Series([1]), is_strict=True) is None
 
 
 def test_a_value_that_holds_itself():
