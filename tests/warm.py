@@ -96,7 +96,7 @@ def fork_launchers():
             return start(launcher)
         launcher._connection, pid = connect("launcher")
         launcher._process = ForkedLauncher(pid)
-        launcher._connection.send(launcher._libraries)
+        launcher._connection.send(launcher._preload)
 
     Launcher._start = start_by_forking
 
@@ -104,7 +104,8 @@ def fork_launchers():
 def be_a_launcher(connection):
     from maskbench.worker.main import launch_workers
 
-    libraries, descriptor = connection.recv(), os.dup(connection.fileno())
+    (libraries, variables), descriptor = connection.recv(), os.dup(connection.fileno())
+    os.environ.update(variables)
     connection.close()
     launch_workers(descriptor, libraries)
 

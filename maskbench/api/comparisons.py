@@ -20,24 +20,28 @@ from maskbench.entrants.entrant import Entrant, function_entrant
 from maskbench.entrants.runnables import Unrunnable
 from maskbench.entrants.variants import reference_entrant
 from maskbench.loading.listed_functions import Function, Functions, by_name, code_of, source_of
-from maskbench.loading.short_form import build_problem, checked_sizes
+from maskbench.loading.short_form import build_problem, checked_raises, checked_sizes
 from maskbench.loading.signatures import untyped_signature
-from maskbench.problems.loaded import LoadedProblem, ReferenceCode
+from maskbench.problems.loaded import Level, LoadedProblem, ReferenceCode
 from maskbench.profiling.profile import profiles
 from maskbench.racing.race import count_steps, race
 from maskbench.results.profiles import Profile
 from maskbench.results.verdicts import CheckResult
-from maskbench.supervising.launcher import INSIDE_A_WORKER
+from maskbench.supervising.launcher import INSIDE_A_WORKER, preload_for, shared_launcher
 from maskbench.supervising.problem_process import supervised
 from maskbench.system.blame import definition_of, error_text, place_of
+from maskbench.system.capacity import MOST_THREADS, threads_asked_for
 from maskbench.text.errors import BadInput
 from maskbench.text.progress import progress as progress_bar
+from maskbench.text.wording import excerpt
 from maskbench.transport.sealing import unseal
+from maskbench.transport.settings import Setting, current_settings
 from maskbench.transport.user_code import loader_of
 
 Generator = Callable[[int, Random], Any]
 Accepts = Callable[[tuple[Any, ...], Any, Any], bool]
 Equal = Callable[[Any, Any], bool]
+Raises = type[BaseException] | tuple[type[BaseException], ...]
 
 
 def compare(
@@ -52,6 +56,9 @@ def compare(
     equal: Equal | None = None,
     budget: float | None = None,
     progress: bool | None = None,
+    raises: Raises = (),
+    strict: bool = False,
+    threads: int | None = None,
 ) -> Result:
     """Check the functions, then race those that pass. The last of the sizes is ranked.
 
@@ -59,6 +66,8 @@ def compare(
     and decides what is right as far as it finishes. Past that, or without it, the functions must agree.
     `tolerance` is the relative bound for floats, or a pair of relative and absolute. `equal(got, expected)` or
     `accepts(args, got, expected)` replaces the usual rules. `timeout` is for one call and `budget` for all, in seconds.
+    An exception in `raises` is an answer. `strict` also compares types, arguments afterwards, output and warnings.
+    `threads` gives every library that many, in place of your own settings.
     A bar shows in a terminal or a notebook unless `progress` is False. True prints each step in a pipe too.
 
     A function that fails is listed in the result with its input. A mistake in the other arguments raises ValueError.
@@ -66,7 +75,9 @@ def compare(
     functions = by_name(functions)
     started, effort = time.monotonic(), effort_of("usual", budget, call_limit=timeout)
     rule = _rule_of_sameness(tolerance, equal, accepts)
-    packed, entrants = _prepared(functions, generate, sizes, reference, rule, timeout)
+    packed, entrants = _prepared(
+        functions, generate, sizes, reference, rule, _conditions(timeout, raises, strict, threads)
+    )
     with packed.opened() as problem:
         if (decider := reference_entrant(problem)) and reference not in functions.values():
             entrants.append(replace(decider, name="reference#2") if decider.name in functions else decider)
@@ -89,6 +100,9 @@ def assert_agree(
     timeout: float = DEFAULT_LIMIT,
     tolerance: Tolerance | None = None,
     equal: Equal | None = None,
+    raises: Raises = (),
+    strict: bool = False,
+    threads: int | None = None,
 ) -> None:
     """Check the functions as `compare` does, with no race. Raises AssertionError with a small failing input.
 
@@ -96,7 +110,9 @@ def assert_agree(
     """
     __tracebackhide__ = True  # pytest then shows the caller's line
     rule = _rule_of_sameness(tolerance, equal, accepts)
-    packed, entrants = _prepared(functions, generate, sizes, reference, rule, timeout)
+    packed, entrants = _prepared(
+        functions, generate, sizes, reference, rule, _conditions(timeout, raises, strict, threads)
+    )
     if len(entrants) == 1 and reference is None:
         raise BadInput("one function has nothing to agree with: add another, or a reference")
     with packed.opened() as problem:
@@ -135,8 +151,30 @@ def _doubts(result: CheckResult, has_reference: bool) -> Iterator[str]:
     assert result.evidence
     if result.message:
         yield f"{result.name} was not compared on every input. {' '.join(result.message.splitlines())}"
+    if result.evidence.left_out:
+        yield f"For {result.name}, this was not compared: {'; '.join(result.evidence.left_out)}."
     if has_reference and "the reference" not in result.evidence.sources:
         yield f"{result.name} agrees with the other functions, but the reference gave no answer to compare it with."
+
+
+class _Conditions(NamedTuple):
+    """How the functions are run, and how closely their calls are compared."""
+
+    timeout: float
+    raises: tuple[str, ...]
+    level: Level
+    threads: int | None
+
+
+def _conditions(timeout: float, raises: Raises, strict: bool, threads: int | None) -> _Conditions:
+    if not timeout > 0:
+        raise BadInput(f"timeout must be above 0, not {timeout}")
+    if not isinstance(strict, bool):
+        raise BadInput(f"strict must be True or False, not {excerpt(strict)}")
+    if threads is not None and not (type(threads) is int and 1 <= threads <= MOST_THREADS):
+        raise BadInput(f"threads must be a whole number from 1 to {MOST_THREADS}, not {excerpt(threads)}")
+    level: Level = "strict" if strict else "rivals"
+    return _Conditions(timeout, checked_raises("raises", raises), level, threads or threads_asked_for())
 
 
 class _PackedProblem(NamedTuple):
@@ -144,20 +182,29 @@ class _PackedProblem(NamedTuple):
 
     loader: bytes
     place: str
-    timeout: float
+    conditions: _Conditions
     reference: ReferenceCode | None
 
     @contextmanager
     def opened(self) -> Iterator[LoadedProblem]:
-        with supervised(self.loader, self.place, max(self.timeout, DEFAULT_LIMIT)) as problem:
-            yield replace(problem, name="functions", reference_code=self.reference)
+        timeout, raises, level, threads = self.conditions
+        with (
+            shared_launcher(preload_for(self.loader, threads)),
+            supervised(self.loader, self.place, max(timeout, DEFAULT_LIMIT)) as problem,
+        ):
+            yield replace(
+                problem, name="functions", reference_code=self.reference, raises=raises, level=level, threads=threads
+            )
 
 
 def _profiles(
     packed: _PackedProblem, entrants: dict[str, Entrant], names: list[str], size: int | None
 ) -> list[Profile]:
     with packed.opened() as problem:
-        return [each.profile for each in profiles(problem, [entrants[name] for name in names], packed.timeout, size)]
+        return [
+            each.profile
+            for each in profiles(problem, [entrants[name] for name in names], packed.conditions.timeout, size)
+        ]
 
 
 def _prepared(
@@ -166,39 +213,38 @@ def _prepared(
     sizes: Sequence[int],
     reference: Function | None,
     rule: dict[str, Any],
-    timeout: float,
+    conditions: _Conditions,
 ) -> tuple[_PackedProblem, list[Entrant]]:
     if os.environ.get(INSIDE_A_WORKER):
         raise BadInput('a worker imported the file that calls this: put the call under if __name__ == "__main__"')
     named = by_name(functions)
-    if not timeout > 0:
-        raise BadInput(f"timeout must be above 0, not {timeout}")
-    entrants = [_entrant(name, function) for name, function in named.items()]
+    settings = current_settings(with_threads=conditions.threads is None)
+    entrants = [_entrant(name, function, settings) for name, function in named.items()]
     parts = {"generate": generate, **rule, "SIZES": checked_sizes("sizes", sizes)}
     signature = untyped_signature(reference or next(iter(named.values())))
     make = partial(build_problem, "Your functions", parts, signature)
-    loader = _pickled("generate, equal or accepts", make, generate, *filter(callable, rule.values()))
-    return _PackedProblem(loader, place_of(generate), timeout, _reference_code(reference)), entrants
+    loader = _pickled("generate, equal or accepts", make, settings)
+    return _PackedProblem(loader, place_of(generate), conditions, _reference_code(reference, settings)), entrants
 
 
-def _pickled(name: str, make: Callable[[], Any], *functions: Any) -> bytes:
+def _pickled(name: str, make: Callable[[], Any], settings: list[Setting]) -> bytes:
     try:
-        return loader_of(make, functions)
+        return loader_of(make, settings)
     except Exception as error:
         cause = f"{name} cannot be sent to another process, since it uses something that cannot be pickled"
         advice = "Make that inside the function, or move both to a module that can be imported"
         raise BadInput(f"{cause} ({error_text(error)}). {advice}.") from None
 
 
-def _entrant(name: str, function: Function) -> Entrant:
+def _entrant(name: str, function: Function, settings: list[Setting]) -> Entrant:
     try:
-        return function_entrant(code_of(name, function, _pickled(name, lambda: function, function)))
+        return function_entrant(code_of(name, function, _pickled(name, lambda: function, settings)))
     except BadInput as error:
         return function_entrant(code_of(name, function, b""), Unrunnable(str(error)))
 
 
-def _reference_code(reference: Function | None) -> ReferenceCode | None:
+def _reference_code(reference: Function | None, settings: list[Setting]) -> ReferenceCode | None:
     if reference is None:
         return None
-    loader = _pickled("reference", lambda: reference, reference)
+    loader = _pickled("reference", lambda: reference, settings)
     return ReferenceCode(*definition_of(reference), source_of(reference), loader, is_general=True)

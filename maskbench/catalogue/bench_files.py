@@ -12,7 +12,7 @@ from maskbench.system.blame import place_text
 from maskbench.text.errors import BadInput
 from maskbench.text.files import read_source
 
-_SETTINGS = ("FUNCTIONS", "SIZES", "EXAMPLES", "TOLERANCE", "generate", "reference", "equal", "accepts")
+_SETTINGS = ("FUNCTIONS", "SIZES", "EXAMPLES", "TOLERANCE", "RAISES", "generate", "reference", "equal", "accepts")
 _LEAST_LIKENESS = 0.8  # at which SIZE is like SIZES, and SIDE is not
 _TAKES_A_SIZE_AND_AN_RNG = re.compile(r"^def generate\(\s*\w+[^,()]*,\s*(rng|rand|r\b)", re.MULTILINE)
 _TOP_LEVEL_NAME = re.compile(r"^(?:def +)?(\w+)", re.MULTILINE)

@@ -11,6 +11,7 @@ from maskbench.changes.steps import judge
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.results import Cell, Clock, EntrantResult, ProblemResult
 from maskbench.results.verdicts import CheckResult, Evidence
+from maskbench.text.errors import NothingToTime
 
 # Only a change can be accepted. One that fails works at the base, and one that is unusable works on neither side.
 Kind = Literal["passes", "changed", "fails", "unusable"]
@@ -67,15 +68,19 @@ class Matter:
 
 def rule_on(matter: Matter) -> list[Ruling]:
     """Check and race the pair. There is one ruling for each workload that was timed, or one that says why none was."""
+    try:
+        rulings = _rulings_on(matter)
+    except NothingToTime as error:
+        rulings = [Ruling("unusable", "works on neither side", str(error))]
+    return [replace(each, is_accepted=matter.is_accepted and each.kind == "changed") for each in rulings]
+
+
+def _rulings_on(matter: Matter) -> list[Ruling]:
     record = race_pair(matter.problem, matter.pair, matter.factor)
     ruling = _ruling_on_answers(matter, record)
     if ruling is None:
-        rulings = list(_rulings_on_times(record, matter.factor))
-    elif ruling.kind == "changed" and matter.is_accepted:
-        rulings = _after_accepting(matter, ruling)
-    else:
-        rulings = [ruling]
-    return [replace(each, is_accepted=matter.is_accepted and each.kind == "changed") for each in rulings]
+        return list(_rulings_on_times(record, matter.factor))
+    return _after_accepting(matter, ruling) if ruling.kind == "changed" and matter.is_accepted else [ruling]
 
 
 def _ruling_on_answers(matter: Matter, record: ProblemResult) -> Ruling | None:
@@ -94,11 +99,12 @@ def _ruling_on_answers(matter: Matter, record: ProblemResult) -> Ruling | None:
     if new_fault:
         return Ruling("unusable", "works on neither side", new_fault.text)
     if old_fault and old_fault.verdict == "wrong":
-        if matter.is_wrong_at_the_base():
+        if not matter.is_wrong_at_the_base():
+            cause = "what decides the right answer has changed with it, and by that the base is"
+            return Ruling("changed", "changed answer", f"{cause} {old_fault.text}")
+        if not (evidence.incomparable or _is_timed(record, record.entrants[1])):
             return Ruling("passes", "mended, so not timed", f"the base was {old_fault.text}", evidence=evidence)
-        cause = "what decides the right answer has changed with it, and by that the base is"
-        return Ruling("changed", "changed answer", f"{cause} {old_fault.text}")
-    if old_fault and old_fault.verdict not in _OUT_OF_RESOURCES:
+    elif old_fault and old_fault.verdict not in _OUT_OF_RESOURCES:
         if is_new:
             return Ruling(
                 "passes", "new, so not timed", f"at the base: {old_fault.text}" if old else "", evidence=evidence
@@ -108,6 +114,11 @@ def _ruling_on_answers(matter: Matter, record: ProblemResult) -> Ruling | None:
         unsteady = old.check.message if old.check.verdict == "unverified" and not old.check.passed else None
         return Ruling("changed", "cannot be compared", (new.check.message if evidence.incomparable else unsteady) or "")
     return None
+
+
+def _is_timed(record: ProblemResult, entrant: EntrantResult) -> bool:
+    fields = (standings(record, workload) for workload in record.workloads)
+    return any(each.ranked for field in fields for each in field if each.entrant is entrant)
 
 
 def _after_accepting(matter: Matter, ruling: Ruling) -> list[Ruling]:
@@ -154,7 +165,17 @@ def _rulings_on_times(record: ProblemResult, factor: float) -> Iterator[Ruling]:
         field = {each.entrant.name: each for each in standings(record, workload)}
         new, old = (field[each.name] for each in record.entrants)
         ruling = _ruling_on_time(record, new, old, factor)
-        yield replace(ruling, workload=workload.name, evidence=evidence)
+        reason = "; ".join(filter(None, (ruling.reason, *_remarks(record))))
+        yield replace(ruling, reason=reason, workload=workload.name, evidence=evidence)
+
+
+def _remarks(record: ProblemResult) -> Iterator[str]:
+    """Yield what a ruling on times leaves out: an example that the base got wrong, and the parts not compared."""
+    new, old = (each.check for each in record.entrants)
+    if old.verdict == "wrong":
+        yield f"it is mended where the base was {_failure_text(old)}"
+    if new.evidence and new.evidence.left_out:
+        yield f"not compared: {'; '.join(new.evidence.left_out)}"
 
 
 def _ruling_on_time(record: ProblemResult, new: Standing, old: Standing, factor: float) -> Ruling:

@@ -1,6 +1,7 @@
 """Ask what a job does on one side alone, with that side's own generator and reference."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from maskbench.changes.finding import FoundJob
 from maskbench.checking.check import Options, check
@@ -8,7 +9,7 @@ from maskbench.entrants.variants import variants
 from maskbench.results.verdicts import Verdict
 from maskbench.sides.opening import open_in_side
 from maskbench.sides.side import Side
-from maskbench.text.errors import ProblemError
+from maskbench.text.errors import NothingToTime, ProblemError
 
 
 def listed_names(side: Side, job: FoundJob) -> list[str] | None:
@@ -22,7 +23,7 @@ def listed_names(side: Side, job: FoundJob) -> list[str] | None:
 def verdicts_on(side: Side, job: FoundJob, name: str | None = None) -> list[Verdict]:
     """Check the named function or variant, or else all of them. There are no verdicts if the job cannot be run."""
     if not side.build_failure and side.place_of(job.path).exists():
-        with suppress(ProblemError), open_in_side(side, job.path) as problem:
+        with suppress(ProblemError, NothingToTime), open_in_side(side, job.path) as problem:
             entrants = [each for each in variants(problem) if name in (None, each.name)]
-            return [each.verdict for each in check(problem, entrants, Options())]
+            return [each.verdict for each in check(replace(problem, level="gate"), entrants, Options())]
     return []

@@ -15,6 +15,7 @@ from maskbench.entrants.runnables import PickledFunction, Unrunnable
 from maskbench.entrants.variants import read_variant
 from maskbench.loading.problem_files import listed_loader
 from maskbench.problems.loaded import FunctionCode, LoadedProblem
+from maskbench.problems.same_calls import Compared
 from maskbench.racing.race import race
 from maskbench.results import ProblemResult
 from maskbench.sides.side import Side
@@ -61,15 +62,15 @@ def pair_of(new: Entrant, old: Entrant | None) -> Pair:
 
 def race_pair(problem: LoadedProblem, pair: Pair, factor: float) -> ProblemResult:
     """Check the pair, and race it if there are two. The record's first entrant is the new one."""
-    narrowed = _narrowed(problem, pair.new.header.comfortable_size)
+    narrowed = replace(_narrowed(problem, pair.new.header.comfortable_size), level="gate")
     effort = effort_of("gate", call_limit=DEFAULT_LIMIT, close_ratio=_FAR_PAST_THE_FACTOR * factor)
     return race([(narrowed, [*filter(None, pair)])], effort, last_stage="race" if pair.old else "check").problems[0]
 
 
 def with_any_answer_right(problem: LoadedProblem) -> LoadedProblem:
     """Return the problem as it is needed to time two versions whose answers are meant to differ."""
-    if problem.compare_sealed:
-        return replace(problem, compare_sealed=lambda args, got, expected: None)
+    if problem.compare_calls:
+        return replace(problem, compare_calls=lambda args, got, expected, varying: Compared(None))
     return replace(problem, accepts=lambda args, got, expected: True)
 
 

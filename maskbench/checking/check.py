@@ -14,12 +14,13 @@ from maskbench.checking.cases.further import FurtherCases, quick_sizes
 from maskbench.checking.explaining import diagnosis
 from maskbench.checking.explaining.slow_inputs import search_for_slowest
 from maskbench.checking.explaining.smaller import smaller_failure
+from maskbench.checking.explaining.tolerances import add_the_least_tolerance
 from maskbench.checking.ruling.agreement import settle_trials
 from maskbench.checking.ruling.evidence import result_of
 from maskbench.checking.ruling.forms import best_form
 from maskbench.checking.ruling.in_place import in_place_form
 from maskbench.checking.ruling.lengths import cases_to_run
-from maskbench.checking.ruling.rules import apply_rules
+from maskbench.checking.ruling.rules import ALWAYS_RAISES, apply_rules
 from maskbench.checking.ruling.sources import Sources, open_sources
 from maskbench.checking.ruling.trials import Trial, run_cases
 from maskbench.effort import Effort, effort_of
@@ -29,6 +30,7 @@ from maskbench.problems.loaded import LoadedProblem
 from maskbench.results.verdicts import CheckResult
 from maskbench.supervising.worker import Worker
 from maskbench.system.tools import several_at_once
+from maskbench.text.errors import NothingToTime
 
 DEFAULT_LIMIT = 10.0  # in seconds, for one call; five times a judge's usual limit, to allow for a slow machine
 _LEAST_REFERENCE_SECONDS = 2.0  # so that a short --timeout does not silence the reference
@@ -85,9 +87,20 @@ def run_trials(sources: Sources, entrants: Sequence[Entrant], options: Options) 
         settle_trials(sources, [trial for trial in trials.values() if not _is_a_wrong_earlier_version(trial)])
         _distrust_the_wrong(sources, tried)
         for trial in (trial for trial in tried if trial.entrant.policy.is_earlier):
-            sources.earlier.trust(trial)
+            sources.earlier.take(trial)
+    _require_a_value(list(trials.values()))
+    for entrant, trial in trials.items():
+        if entrant.policy.is_diagnosed:
+            add_the_least_tolerance(trial, list(trials.values()), cases[entrant], sources)
     several_at_once(lambda trial: _finish(trial, sources, options), trials.values())
     return [trials[entrant] for entrant in entrants]
+
+
+def _require_a_value(trials: list[Trial]) -> None:
+    """Refuse a job in which every function raises on every input, though exceptions are answers in it."""
+    messages = [trial.obstacle.message if trial.obstacle else "" for trial in trials]
+    if trials and all(message.startswith(ALWAYS_RAISES) for message in messages):
+        raise NothingToTime(f"every input makes every function raise: {messages[0].splitlines()[-1]}")
 
 
 def further_cases(sources: Sources, listed: Cases) -> FurtherCases:
@@ -125,14 +138,16 @@ def _try(entrant: Entrant, cases: list[Case], further: FurtherCases, sources: So
     after_failing = _LIMITS_AFTER_FAILING * options.limit if options.goes_on else 0
     worker = sources.closing(Worker(sources.problem, entrant, options.limit))
     entrant = worker.entrant = in_place_form(worker, cases)
-    trial, to_run = Trial(worker), sources.with_answers(cases, entrant)
-    if entrant.policy.is_judged and not options.known:
-        to_run = cases_to_run(trial, cases, further, sources, quick_seconds, options.effort, options.end_by)
-    run_cases(trial, to_run, after_failing, options.end_by)
-    apply_rules(worker, trial)
-    if trial.failure and trial.verdict in ("wrong", "crash"):
-        sources.reference.confirm_deterministic(trial.failure.case, entrant, trial.failure.outcome)
-        trial.failure = trial.failure if options.known else smaller_failure(worker, trial.failure, sources)
+    is_confirmed = False
+    while not is_confirmed:  # it goes round again only when more has been left out, so this ends
+        trial, to_run = Trial(worker), sources.with_answers(cases, entrant)
+        if entrant.policy.is_judged and not options.known:
+            to_run = cases_to_run(trial, cases, further, sources, quick_seconds, options.effort, options.end_by)
+        run_cases(trial, to_run, after_failing, options.end_by)
+        apply_rules(worker, trial, cases)
+        is_confirmed = not (trial.failure and trial.verdict == "wrong") or sources.confirm(trial.failure, worker)
+    if trial.failure and trial.verdict in ("wrong", "crash") and not (options.known or trial.obstacle):
+        trial.failure = smaller_failure(worker, trial.failure, sources)
     if entrant.policy.is_diagnosed:
         diagnosis.diagnose(worker, trial, quick_cases)
     _put_away(worker, options)

@@ -20,7 +20,10 @@ OptionalProblem = Annotated[
     str | None, typer.Argument(metavar="[PROBLEM]", help="A name or a path. Default: all built-in ones.")
 ]
 Threads = Annotated[
-    int | None, typer.Option(min=1, max=MOST_THREADS, metavar="N", help="For the tuned kernels. Default: every core.")
+    int | None,
+    typer.Option(
+        min=1, max=MOST_THREADS, metavar="N", help="For the tuned kernels, and every library that FUNCTIONS call."
+    ),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite what --out already holds.")]
 Copy = Annotated[

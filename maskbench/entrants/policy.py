@@ -1,6 +1,10 @@
 """How each kind of entrant is treated. The stages read these fields, and nothing else about its kind."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
+
+# A judge's is deep through functools.cache too, on every version of Python.
+Recursion = Literal["the user's", "deep", "a judge's"]
 
 
 @dataclass(frozen=True)
@@ -15,7 +19,8 @@ class Policy:
     is_probed: bool  # it gets thousands of further cases, and slow inputs are looked for
     races_when_slow: bool  # after a time-out, real or projected: its owner came to see how far it gets
     is_earlier: bool  # another entrant's earlier version, whose answers that one is held to unless it is found wrong
-    has_a_judges_recursion: bool  # it may recurse deeply through functools.cache, on every version of Python
+    recursion: Recursion
+    has_the_users_threads: bool  # or else BLAS and OpenMP get one
     memory: int | None  # None: half of what is available
     load_seconds: float | None  # None: as for a call
 
@@ -30,7 +35,8 @@ VARIANT = Policy(
     is_probed=False,
     races_when_slow=False,
     is_earlier=False,
-    has_a_judges_recursion=False,
+    recursion="deep",
+    has_the_users_threads=False,
     memory=None,
     load_seconds=120,  # Numba may compile as it loads
 )
@@ -46,11 +52,16 @@ SOLUTION = Policy(
     is_probed=True,
     races_when_slow=True,
     is_earlier=False,
-    has_a_judges_recursion=True,
+    recursion="a judge's",
+    has_the_users_threads=False,
     memory=1 << 30,
     load_seconds=None,
 )
 # Passed to `compare`, where no judge sets limits and the result is wanted within seconds.
-FUNCTION = replace(SOLUTION, is_probed=False, has_a_judges_recursion=False, memory=None, load_seconds=120)
+FUNCTION = replace(
+    SOLUTION, is_probed=False, recursion="the user's", has_the_users_threads=True, memory=None, load_seconds=120
+)
 EARLIER_FUNCTION = replace(FUNCTION, shown_as_yours=False, is_diagnosed=False, is_earlier=True)
 REFERENCE = replace(FUNCTION, shown_as_yours=False, decides=True, is_diagnosed=False, races_when_slow=False)
+# The brute force of a problem with types, which is written as a contest's solution is.
+TYPED_REFERENCE = replace(REFERENCE, recursion="deep", has_the_users_threads=False)

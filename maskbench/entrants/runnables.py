@@ -6,15 +6,15 @@ worker/calling.py has the runner for each.
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from maskbench.contract import Args, Method, OutOfRange
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.reading.printed import parse_output
-from maskbench.transport.answers import Ambiguous, NotSent
-from maskbench.transport.sealed import ReturnedNone
+from maskbench.transport.answers import NotSent
+from maskbench.transport.records import CallRecord
 
 _STRING_OR_WORD = re.compile(r'"(?:\\.|[^"\\])*"|Infinity|NaN')
 
@@ -77,12 +77,7 @@ class PickledFunction(Runnable):
     works_in_place: bool = False  # it returns None on every input, so its arguments afterwards are its answer
 
     def answer_from(self, problem: LoadedProblem, reply: Any) -> Any:
-        if not isinstance(reply, ReturnedNone):
-            return reply
-        if not self.works_in_place:
-            return reply.none
-        # Where it changed nothing, it may have meant None, as another function that sometimes finds nothing does.
-        return reply.arguments if reply.has_changed_them else Ambiguous((reply.arguments, reply.none))
+        return replace(reply, works_in_place=True) if self.works_in_place and isinstance(reply, CallRecord) else reply
 
 
 @dataclass(frozen=True)

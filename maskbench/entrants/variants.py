@@ -6,7 +6,7 @@ from pathlib import Path
 
 from maskbench.catalogue.header import Header, parse_header, variant_files
 from maskbench.entrants.entrant import Entrant, function_entrant
-from maskbench.entrants.policy import REFERENCE, VARIANT
+from maskbench.entrants.policy import REFERENCE, TYPED_REFERENCE, VARIANT
 from maskbench.entrants.runnables import PickledFunction, Runnable, Unrunnable, Variant
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.text.files import MOST_INPUT_BYTES, read_source
@@ -40,7 +40,8 @@ def reference_entrant(problem: LoadedProblem) -> Entrant | None:
     if (code := problem.reference_code) is None:
         return None
     header = Header("The problem's reference, which decides what is right.", technique="reference")
-    return Entrant("reference", code.path, code.source, header, REFERENCE, PickledFunction(code.loader))
+    policy = TYPED_REFERENCE if problem.has_types else REFERENCE
+    return Entrant("reference", code.path, code.source, header, policy, PickledFunction(code.loader))
 
 
 def _own_functions(problem: LoadedProblem) -> list[Entrant]:

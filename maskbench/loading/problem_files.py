@@ -79,7 +79,7 @@ def _from_short_form(module: ModuleType, file: Path, source: str, needs_types: b
 
     parts = dict(vars(module))
     if "FUNCTIONS" not in parts:
-        parts["equal"] = None  # which in such a file may be any helper's name
+        parts["equal"] = parts["RAISES"] = None  # which in such a file may be any helper's names
     has_types = needs_types or "FUNCTIONS" not in parts
     if missing := [name for name in (*["reference"] * has_types, "generate", "SIZES") if name not in parts]:
         advice = "solutions in other files need its annotations" if "FUNCTIONS" in parts and has_types else ""

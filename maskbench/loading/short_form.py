@@ -17,6 +17,7 @@ from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.blame import blaming_the_problem, place_of
 from maskbench.text.errors import BadInput, ProblemError
 from maskbench.text.wording import excerpt
+from maskbench.transport.records import class_name
 
 INPUTS_AT_EACH_SIZE = 3
 MOST_SIZES = 100
@@ -50,6 +51,7 @@ def build_problem(
         accepts=parts.get("accepts"),
         equal=parts.get("equal"),
         tolerance=checked_tolerance("TOLERANCE", parts.get("TOLERANCE"), place_of_part("TOLERANCE")),
+        raises=checked_raises("RAISES", parts.get("RAISES"), place_of_part("RAISES")),
         example=next(iter(examples), None),
         edge_cases=lambda: examples,
         generate=generate,
@@ -76,6 +78,14 @@ def checked_sizes(name: str, sizes: Any, place: str = "") -> tuple[int, ...]:
         wanted = f"1 to {MOST_SIZES} rising whole numbers from 1 up, such as (4, 8, 12)"
         raise ProblemError(f"{name} must be {wanted}, not {excerpt(sizes)}", place)
     return found
+
+
+def checked_raises(name: str, given: Any, place: str = "") -> tuple[str, ...]:
+    """Return the names of the classes that were given, as one class or a tuple of them."""
+    classes = () if given is None else given if isinstance(given, tuple | list) else (given,)
+    if not all(isinstance(each, type) and issubclass(each, BaseException) for each in classes):
+        raise ProblemError(f"{name} must be a class of exception or a tuple of them, not {excerpt(given)}", place)
+    return tuple(map(class_name, classes))
 
 
 def _generate_arguments(generate: Any, place: str, signature: Signature, size: int, rng: Random) -> Args:

@@ -5,16 +5,23 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from maskbench.comparing import Difference
 from maskbench.contract import AnswerMap, Args, Claim, Problem
 from maskbench.contract.values import ValueType
 from maskbench.drawing.generators import least_size
 from maskbench.drawing.recipes import Batch, Drawn, Recipe
-from maskbench.problems.right_answers import difference_by_its_rules
+from maskbench.problems.left_out import LeftOut, Varying
+from maskbench.problems.right_answers import difference_of_typed
+from maskbench.problems.same_calls import Compared
 from maskbench.system.environment import Environment
 from maskbench.transport.answers import readings_of
+from maskbench.transport.records import CallRecord
+from maskbench.transport.sealed import Sealed
+
+# How closely calls are compared. The gate is strict with the earlier version, and not with a reference.
+Level = Literal["rivals", "strict", "gate"]
 
 
 @dataclass(frozen=True)
@@ -55,9 +62,14 @@ class LoadedProblem(Problem):
     claims: Callable[[], Iterable[Claim]] = tuple
     answer_map: Callable[[], AnswerMap] | None = None
 
+    raises: tuple[str, ...] = ()  # the exceptions that are answers, by their classes' names
+    level: Level = "rivals"
+    threads: int | None = None  # for every library that a user's function calls; None leaves the user's own settings
+
     # A problem with no types has values that only its own process may open. worker/sealed_problem.py sets these.
     values_folder: Path | None = None  # for the large ones
-    compare_sealed: Callable[[Args, Any, Any], Difference | None] | None = None
+    compare_calls: Callable[[Args, CallRecord, CallRecord, Varying], Compared] | None = None
+    compare_inputs: Callable[[Sealed, Sealed], Difference | None] | None = None
     input_as_code: Callable[[Args], str] | None = None
 
     @property
@@ -91,15 +103,23 @@ class LoadedProblem(Problem):
         return self.difference(args, got, expected) is None
 
     def _difference_of_readings(self, args: Args, got: Any, expected: Any) -> Difference | None:
-        if self.compare_sealed is None:
-            return difference_by_its_rules(self, args, got, expected)
-        key = (repr(args) if self.accepts else "", got.digest, expected.digest)
-        if key not in self._compared:  # asking the problem's process is slow, and a race repeats its answers
-            self._compared[key] = self.compare_sealed(args, got, expected)
-        return self._compared[key]
+        if self.compare_calls is None:
+            return difference_of_typed(self, args, got, expected)
+        if got == expected and not (self.equal or (got.answer and got.answer.holds_the_projects)):
+            return None
+        key = (repr(args) if self.accepts or got.works_in_place or expected.works_in_place else "", got, expected)
+        known = self._compared.setdefault(self.left_out.varying, {})
+        if key not in known:  # asking the problem's process is slow, and a race repeats its answers
+            known[key] = self.compare_calls(args, got, expected, self.left_out.varying)
+        self.left_out.private |= known[key].private
+        return known[key].difference
 
     @cached_property
-    def _compared(self) -> dict[tuple[str, str, str], Difference | None]:
+    def left_out(self) -> LeftOut:
+        return LeftOut()
+
+    @cached_property
+    def _compared(self) -> dict[Varying, dict[tuple[str, CallRecord, CallRecord], Compared]]:
         return {}
 
 

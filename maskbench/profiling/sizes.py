@@ -13,6 +13,7 @@ from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import Probe
 from maskbench.supervising.worker import Worker
 from maskbench.text.errors import ProblemError
+from maskbench.transport.records import raised_by
 from maskbench.worker import probes
 
 _MOST_SECONDS_TO_TRY_EACH_INPUT = 0.1
@@ -64,9 +65,17 @@ def readings_up_to(worker: Worker, largest: int, most_seconds: float, must_reach
 
 def _readings_at(worker: Worker, size: int, inputs: list[Args]) -> Iterator[Reading]:
     for args in (each for each in inputs if worker.entrant.runnable.is_meant_for(worker.problem, each)):
+        if _raises(worker, args):
+            continue
         yield (reading := Reading(size, args, timed(worker, args)))
         if reading.seconds > _MOST_SECONDS_TO_TRY_EACH_INPUT and worker.problem.draw and not worker.problem.folder:
             return
+
+
+def _raises(worker: Worker, args: Args) -> bool:
+    """Return whether its answer to this input is an exception. Such an input is never timed."""
+    may_raise = worker.problem.raises or worker.problem.level != "rivals"
+    return bool(may_raise and raised_by(worker.check(args, fresh=True).answer))
 
 
 def timed(worker: Worker, args: Args) -> Outcome:

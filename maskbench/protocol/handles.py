@@ -12,7 +12,8 @@ _SHOWN_AS = {
     "draw": "generate",
     "draw_allowed": "generate",
     "inputs": "making the inputs",
-    "compare_sealed": "comparing two answers",
+    "compare_calls": "comparing two answers",
+    "compare_inputs": "comparing two inputs",
 }
 
 

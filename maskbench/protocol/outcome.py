@@ -64,6 +64,7 @@ class Outcome:
     page_faults: int = 0
     steps: Steps | None = None
     has_changed_input: bool = False
+    lazy_parts: frozenset[str] = frozenset()  # phrases for what its answer did that was put off
     warmup: Warmup | None = None
     seen: Any = None  # by a probe that profiles
 

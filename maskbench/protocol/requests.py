@@ -11,12 +11,12 @@ from typing import Any, Literal, NamedTuple
 from maskbench.contract import Args
 from maskbench.contract.values import ValueType
 from maskbench.entrants.entrant import Entrant
+from maskbench.entrants.policy import Recursion
 from maskbench.protocol.handles import Handle
 from maskbench.protocol.outcome import Outcome, Warmup
-from maskbench.transport.sealing import Packing
 
 Probe = Callable[[Callable[..., Any], Args], Outcome]  # makes one call of a function, and watches it
-Measured = Literal["time", "change", "memory", "steps"]  # a change is one to its input
+Measured = Literal["time", "change", "memory", "steps"]  # a change is one to its input or to a global generator
 
 
 class Surroundings(NamedTuple):
@@ -31,12 +31,25 @@ class Limits(NamedTuple):
     """The first message to a new worker, which sets these for itself."""
 
     data_bytes: int
-    has_a_judges_recursion: bool
+    recursion: Recursion
+
+
+class Recording(NamedTuple):
+    """How the calls of a function with no declared types are recorded."""
+
+    values_folder: Path  # for large values
+    raises: tuple[str, ...]  # the exceptions that are answers, by their classes' names
+    takes_any_exception: bool
+    is_strict: bool
+    is_for_another_side: bool  # so that its values must make sense without the project's classes
 
 
 @dataclass(frozen=True)
 class Fork:
-    """Have a fork of the worker answer the requests that follow, until that fork is killed."""
+    """Have a fork of the worker answer the requests that follow, until that fork is killed.
+
+    The answer is the fork's number, or None if a fork is not known to be safe.
+    """
 
 
 @dataclass(frozen=True)
@@ -63,7 +76,7 @@ class LoadEntrant:
     entrant: Entrant
     answer_type: ValueType
     problem_folder: Path | None
-    packing: Packing
+    recording: Recording | None  # None if the problem has types
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from maskbench.checking.cases.case import Case
 from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import difference_of, passes
+from maskbench.checking.ruling.wording import shown_mismatch, tolerance_advice
 from maskbench.contract import Args
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome
@@ -15,9 +16,7 @@ from maskbench.protocol.requests import Measure, Time
 from maskbench.racing.remembering import SMALL, Observations, TimingMethod
 from maskbench.results import Cell, Sample
 from maskbench.supervising.worker import Worker
-from maskbench.text.wording import input_text, mismatch_text
-from maskbench.transport.answers import as_json_value
-from maskbench.transport.sealed import bytes_in
+from maskbench.transport.records import bytes_in_answer
 
 LONG_CALL_SECONDS = 0.05  # a new fork's cold caches cost about 1% of a call this long, so it needs no warming up
 MOST_ROUNDS = 8  # in one fork; more would only average noise that the sets already do
@@ -89,9 +88,10 @@ class Contest:
             self.sources.reference.confirm_deterministic(case, worker.entrant, outcome)
             owed = worker.entrant.owed_answer(self.problem, case.expected, outcome.answer)
             found = difference_of(self.problem, worker.entrant, case, outcome)
-            where = found.text if found and found.is_inside else None
-            mismatch = mismatch_text(as_json_value(owed), as_json_value(outcome.answer), where)
-            outcome = Outcome("wrong", message=f"at {input_text(as_json_value(case.args), 60)}: {mismatch}")
+            message = shown_mismatch(self.problem, case.args, owed, outcome.answer)
+            message += f"; {found.text}" if found and found.is_inside else ""
+            message += f". {tolerance_advice(self.problem, found.gap)}" if found and found.gap else ""
+            outcome = Outcome("wrong", message=message)
         elif outcome.verdict == "timeout" and cell.samples and cell.slowest > worker.limit / 2:
             self.near_the_limit.add(worker)  # where noise decides, the rounds that it finished stand
             return False
@@ -123,7 +123,7 @@ class Contest:
         for worker in [each for each in shuffled(list(calls)) if set_number and self._needs_warming_up(each)]:
             if not self.accept(worker, 0, self._time(worker, 0, wants_answer=False)):
                 del calls[worker]
-        has_large_answers = any(bytes_in(case.expected) > _MOST_BYTES_ALWAYS_CHECKED for case in self.cases)
+        has_large_answers = any(bytes_in_answer(case.expected) > _MOST_BYTES_ALWAYS_CHECKED for case in self.cases)
         for number in range(max(rounds.values(), default=0)):
             for index in range(len(self.inputs)):
                 for worker in shuffled([each for each in calls if number < rounds[each]]):

@@ -4,12 +4,14 @@ import math
 import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import islice
 
 from maskbench.analysis.climbing import Climb, projected_seconds
 from maskbench.checking.cases.case import Case
 from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import passes
-from maskbench.contract import Workload
+from maskbench.checking.ruling.wording import shown_input, tolerance_advice
+from maskbench.contract import Args, Workload
 from maskbench.drawing.recipes import Recipe
 from maskbench.effort import Effort
 from maskbench.protocol.outcome import Outcome
@@ -25,10 +27,12 @@ from maskbench.racing.remembering import (
 from maskbench.results import Cell
 from maskbench.supervising.worker import Worker
 from maskbench.system.tools import several_at_once
-from maskbench.text.wording import duration, input_text
-from maskbench.transport.answers import as_json_value
+from maskbench.text.errors import NothingToTime
+from maskbench.text.wording import duration
+from maskbench.transport.records import raised_by
 
 _CALLS_AT_A_SIZE = 6  # on each input: its first call, those that choose its timing, and the fewest sets
+_MOST_INPUTS_TRIED = 30  # at one size; if four in five raise, all of these do once in a thousand sizes
 _PILOT_SECONDS = 0.02  # for each entrant; ten turns, whose median is steady enough to say who is in doubt
 _SLOW_SECONDS = 0.03  # a call this long outweighs the requests around it, so leaving it out saves real time
 
@@ -99,17 +103,57 @@ def _time_once(contest: Contest, effort: Effort, side_by_side: list[Worker]) -> 
 
     Those in `side_by_side` make their first calls at once, which saves time where CPU time is only to be plotted.
     """
-    trying = shuffled([worker for worker, cell in contest.cells.items() if cell.status == "unverified"])
-    together = [worker for worker in trying if worker in side_by_side]
-    first_calls = partial(_first_calls, contest)
-    first = dict(zip(together, several_at_once(first_calls, together), strict=True))
-    first |= {worker: first_calls(worker) for worker in trying if worker not in first}
-    first = {worker: calls for worker, calls in first.items() if calls}
-    if first and _settle_answers(contest, first, is_patient=effort.budget is None):
+    trying, spare = _still_trying(contest), _spare_inputs(contest)
+    first = _right_first_calls(contest, effort, side_by_side)
+    while any(raised_by(call.answer) for calls in first.values() for call in calls):
+        _drop_inputs_that_raise(contest, first, spare)
+        first = _right_first_calls(contest, effort, side_by_side)
+    if first:
         _time_rivals_alike(contest, first)
         _time_the_pilot(contest, effort, first)
     for worker in trying:
         worker.process.end_fork()
+
+
+def _still_trying(contest: Contest) -> list[Worker]:
+    return shuffled([worker for worker, cell in contest.cells.items() if cell.status == "unverified"])
+
+
+def _right_first_calls(contest: Contest, effort: Effort, side_by_side: list[Worker]) -> dict[Worker, list[Outcome]]:
+    """Return each entrant's first call on each input. One that fails or is wrong is stopped, and left out."""
+    trying, first_calls = _still_trying(contest), partial(_first_calls, contest)
+    together = [worker for worker in trying if worker in side_by_side]
+    first = dict(zip(together, several_at_once(first_calls, together), strict=True))
+    first |= {worker: first_calls(worker) for worker in trying if worker not in first}
+    first = {worker: calls for worker, calls in first.items() if calls}
+    _settle_answers(contest, first, is_patient=effort.budget is None)
+    return {
+        worker: calls
+        for worker, calls in first.items()
+        if all(contest.accept(worker, index, call) for index, call in enumerate(calls))
+    }
+
+
+def _spare_inputs(contest: Contest) -> Iterator[Args]:
+    """Yield more of the generator's inputs, for when all of the usual ones raise."""
+    draw, seeds = contest.problem.draw, range(len(contest.inputs), _MOST_INPUTS_TRIED)
+    yield from (draw(Recipe(contest.size, seed)).args for seed in seeds) if draw else ()
+
+
+def _drop_inputs_that_raise(contest: Contest, first: dict[Worker, list[Outcome]], spare: Iterator[Args]) -> None:
+    """Keep the inputs on which nobody raised, or else take spare ones. With none left, those who raised are stopped."""
+    raised = {worker: [raised_by(call.answer) for call in calls] for worker, calls in first.items()}
+    kept = [args for index, args in enumerate(contest.inputs) if not any(each[index] for each in raised.values())]
+    contest.cases = []
+    if inputs := kept or list(islice(spare, len(contest.inputs))):
+        contest.inputs = inputs
+        return
+    errors = {worker: error for worker, each in raised.items() if (error := next(filter(None, each), None))}
+    if len(errors) == len(contest.cells):
+        error = next(iter(errors.values()))
+        raise NothingToTime(f"at size {contest.size:,}, every input makes every function raise: {error.text}")
+    for worker, error in errors.items():
+        contest.stop(worker, Outcome("crash", message=f"it raises on every input of this size\n{error.traceback}"))
 
 
 def _time_rivals_alike(contest: Contest, first: dict[Worker, list[Outcome]]) -> None:
@@ -133,8 +177,6 @@ def _time_the_pilot(contest: Contest, effort: Effort, first: dict[Worker, list[O
     deserves_rounds = (effort.is_full or contest.size == contest.ranked_size) and not effort.budget
     rounds = {}
     for worker, calls in first.items():
-        if not all(contest.accept(worker, index, call) for index, call in enumerate(calls)):
-            continue
         cost = sum(call.cost for call in calls)
         were_all_first = worker.process.can_fork or worker not in contest.remembering
         if cost > LONG_CALL_SECONDS * len(calls) and were_all_first:
@@ -172,8 +214,8 @@ def _first_calls(contest: Contest, worker: Worker) -> list[Outcome]:
     return []
 
 
-def _settle_answers(contest: Contest, first: dict[Worker, list[Outcome]], is_patient: bool) -> bool:
-    """Find the right answer to each input, and return whether any entrant is left.
+def _settle_answers(contest: Contest, first: dict[Worker, list[Outcome]], is_patient: bool) -> None:
+    """Find the right answer to each input.
 
     If answers differ and nothing can say which is right, those who gave them are stopped and taken out of `first`.
     """
@@ -181,13 +223,13 @@ def _settle_answers(contest: Contest, first: dict[Worker, list[Outcome]], is_pat
         while first:
             outcomes = {worker.entrant: calls[index] for worker, calls in first.items()}
             asked = contest.sources.case_for(args, contest.size)
-            case, disagreement, _ = contest.sources.settle(asked, outcomes, is_patient)
+            case, disagreement, _, gap = contest.sources.settle(asked, outcomes, is_patient)
             if not disagreement:
                 contest.cases.append(case)
                 break
-            evidence = f"at {input_text(as_json_value(args), 60)} the answers differ: {disagreement}"
+            evidence = f"at {shown_input(contest.problem, args)} the answers differ: {disagreement}"
+            evidence += f". {tolerance_advice(contest.problem, gap)}" if gap else ""
             # A file that is past its judge's limits casts no doubt on the others.
             for worker in [each for each in first if contest.is_excused(each)] or list(first):
                 contest.stop(worker, Outcome("wrong", message=evidence))
                 del first[worker]
-    return bool(first)

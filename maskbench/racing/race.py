@@ -14,6 +14,7 @@ from maskbench.analysis.ranking import standings
 from maskbench.checking.cases.case import Case
 from maskbench.checking.check import DEFAULT_LIMIT, Options, run_trials
 from maskbench.checking.ruling.evidence import result_of
+from maskbench.checking.ruling.in_place import changes_its_input_unlike_others
 from maskbench.checking.ruling.sources import Sources, open_sources
 from maskbench.checking.ruling.trials import Trial
 from maskbench.drawing.recipes import Recipe
@@ -36,12 +37,14 @@ from maskbench.results import (
     ProblemResult,
     Results,
     Settings,
+    Threads,
     Work,
     WorkloadResult,
 )
 from maskbench.results.verdicts import CheckResult
 from maskbench.supervising.worker import Worker
-from maskbench.system.capacity import thread_count
+from maskbench.system.capacity import thread_count, usable_cores
+from maskbench.system.threads import users_thread_variables
 from maskbench.system.tools import scratch_folder, several_at_once
 from maskbench.text.wording import input_text, value_text
 from maskbench.transport.answers import UNKNOWN, as_json_value
@@ -60,10 +63,10 @@ Stage = Literal["check", "race", "profiles"]
 Step = Callable[[str], None]  # announces the next step
 
 
-def _settings_of(effort: Effort) -> Settings:
+def _settings_of(effort: Effort, threads: int) -> Settings:
     """Return what a results file stores of the effort."""
     limit, longest_call = effort.call_limit, effort.longest_projected_call
-    return Settings(effort.is_full, thread_count(), limit, MOST_ROUNDS, effort.most_sets, effort.budget, longest_call)
+    return Settings(effort.is_full, threads, limit, MOST_ROUNDS, effort.most_sets, effort.budget, longest_call)
 
 
 def count_steps(fields: Sequence[Field], effort: Effort) -> int:
@@ -89,7 +92,8 @@ def race(
     """
     end = (started or time.monotonic()) + (effort.budget or math.inf)
     optional = {each.header.requires for _, entrants in fields for each in entrants if each.header.requires}
-    run = new_results(_settings_of(effort), optional)
+    threads = next((problem.threads for problem, _ in fields if problem.threads), thread_count())
+    run = new_results(_settings_of(effort, threads), optional)
     toolchains = {each.file.toolchain for _, entrants in fields for each in entrants if each.file.toolchain}
     run.libraries |= dict(each.partition(" ")[::2] for each in sorted(toolchains))
     save(run)
@@ -130,6 +134,11 @@ def _race_problem(
     )
     entrants = [trial.entrant for trial in trials]
     record.entrants = [_describe(trial.entrant, result_of(trial, sources.reference.why_silent)) for trial in trials]
+    for trial, entry in zip(trials, record.entrants, strict=True):
+        entry.changes_input = changes_its_input_unlike_others(trial, trials)
+    if any(entrant.policy.has_the_users_threads for entrant in entrants):
+        variables = {} if problem.threads else users_thread_variables()
+        record.threads = Threads(problem.threads, len(usable_cores()), variables)
     record.example, record.story = _example(sources), list(problem.story)
     record.claims = _stored(list(problem.claims()), list[Claim])
     has_kernel = any(_NAMES_A_HELPER.search(each.source) for each in entrants)
@@ -138,7 +147,7 @@ def _race_problem(
     yield
     if last_stage == "check":
         return
-    racing = {t.worker: entry for t, entry in zip(trials, record.entrants, strict=True) if _may_race(t, entry.check)}
+    racing = {t.worker: entry for t, entry in zip(trials, record.entrants, strict=True) if _may_race(t, sources)}
     observed = {trial.worker: Observations(trial.calls) for trial in trials if trial.worker in racing}
     for trial in trials:
         trial.worker.limit = effort.call_limit
@@ -245,10 +254,14 @@ def _stored(value: object, kind: type[Stored]) -> Stored:
     return msgspec.convert(value, kind, from_attributes=True)
 
 
-def _may_race(trial: Trial, checked: CheckResult) -> bool:
-    """Return whether the entrant passed its check, or failed only by being slow and is the user's."""
-    too_slow = ("timeout", "memory") if trial.entrant.policy.races_when_slow else ()
-    return checked.verdict in ("ok", "unverified", *too_slow) and not trial.obstacle
+def _may_race(trial: Trial, sources: Sources) -> bool:
+    """Return whether the entrant passed its check, or failed only by being slow and is the user's.
+
+    An earlier version that gets an example wrong is still the measure for the other inputs.
+    """
+    excused = ["timeout", "memory"] if trial.entrant.policy.races_when_slow else []
+    excused += ["wrong"] if trial.entrant.policy.is_earlier and sources.earlier.is_trusted else []
+    return trial.verdict in ("ok", "unverified", *excused) and not trial.obstacle
 
 
 def _describe(entrant: Entrant, checked: CheckResult) -> EntrantResult:

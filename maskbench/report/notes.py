@@ -28,7 +28,17 @@ def timing_notes(run: Results, problem: ProblemResult) -> list[str]:
             f"Timed by first calls, each in a new process, for remembering work between calls: {', '.join(names)}."
             + (f" At {sizes_text(sizes)} the others were timed so too." if sizes else "")
         )
-    return [*notes, *filter(None, [_left_open(run, problem), _unpinned(run)])]
+    return [*notes, *filter(None, [_threads(problem), _left_open(run, problem), _unpinned(run)])]
+
+
+def _threads(problem: ProblemResult) -> str:
+    if (threads := problem.threads) is None:
+        return ""
+    if threads.count:
+        return f"Threads: every library was set to {threads.count}."
+    variables = ", ".join(f"{name}={value}" for name, value in threads.variables.items())
+    cores = f"{threads.cores} {'core' if threads.cores == 1 else 'cores'}"
+    return f"Threads: each library used its own setting, on {cores}{f', with {variables}' if variables else ''}."
 
 
 def survey_note(run: Results) -> str:

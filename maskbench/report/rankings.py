@@ -80,6 +80,7 @@ def reach_text(standing: Standing) -> str:
 
 def _note(standing: Standing, above: Standing | None, limit: float, is_among_ours: bool) -> str:
     notes = ["yours"] if is_among_ours and not standing.entrant.own else []
+    notes += ["changes its input"] if standing.entrant.changes_input else []
     if standing.timed_out:
         notes.append(shortfall_text(standing, limit))
     elif not standing.ranked and standing.stop and standing.stop.status == "unverified":

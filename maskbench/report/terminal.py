@@ -128,7 +128,9 @@ def evidence_notes(problem: ProblemResult) -> list[str]:
     for check in (entrant.check for entrant in problem.entrants if not entrant.own):
         if check.verdict == "ok" and check.evidence:
             names[str(check.evidence)].append(check.name)
-    return [f"Answers compared for {', '.join(alike)}: {evidence}." for evidence, alike in names.items()]
+    left_out = {part: None for e in problem.entrants if e.check.evidence for part in e.check.evidence.left_out}
+    notes = [f"Answers compared for {', '.join(alike)}: {evidence}." for evidence, alike in names.items()]
+    return notes + [f"Not compared: {part}." for part in left_out]
 
 
 def notes_on(run: Results, problem: ProblemResult) -> list[str]:

@@ -27,6 +27,7 @@ from maskbench.results.races import (
     Results,
     Sample,
     Settings,
+    Threads,
     Work,
     WorkloadResult,
 )
@@ -51,6 +52,7 @@ __all__ = [
     "Sample",
     "Series",
     "Settings",
+    "Threads",
     "Work",
     "WorkloadResult",
     "load",

@@ -126,6 +126,15 @@ class EntrantResult(Struct):
     requires: str = ""  # the outside library that it calls
     warnings: list[str] = []  # why its times may mislead
     profile: Profile | None = None
+    changes_input: bool = False  # beside giving its answer, and not as its rivals do
+
+
+class Threads(Struct):
+    """How many threads the libraries were given that users' functions call."""
+
+    count: int | None  # for every library alike; None if the user's own settings stood
+    cores: int  # that they could use
+    variables: dict[str, str] = {}  # the user's own settings
 
 
 class ProblemResult(Struct):
@@ -143,6 +152,7 @@ class ProblemResult(Struct):
     others_load: float | None = None  # the share of the cores that other processes took during the sets
     example: str = ""  # a small call and its answer
     story: list[str] = []  # variants, from the first that one would write to the fastest
+    threads: Threads | None = None  # if users' functions raced
 
 
 class Machine(Struct):

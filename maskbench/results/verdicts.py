@@ -38,11 +38,14 @@ class Evidence(Struct):
     unverified_sizes: list[int]  # that it was run at, where no answer was compared
     expected_from: Source | None  # for the failure that is shown
     incomparable: int = 0  # answers that no rule could compare with the right one
+    raised: int = 0  # of those compared, that were exceptions
+    left_out: list[str] = []  # the parts of its calls that were not compared, each in a phrase
 
     def __str__(self) -> str:
         words = {source: "by agreement" if source == "agreement" else f"with {source}" for source in self.sources}
         sources = ", ".join(f"{count:,} {words[source]}" for source, count in self.sources.items())
-        return f"{sources}; up to size {self.largest_size:,}" if self.compared else "nothing"
+        raised = f"; {self.raised:,} of them raised" if self.raised else ""
+        return f"{sources}; up to size {self.largest_size:,}{raised}" if self.compared else "nothing"
 
 
 class CheckResult(Struct):
@@ -64,6 +67,7 @@ class CheckResult(Struct):
     evidence: Evidence | None = None  # versions 1 and 2 had none
     difference: str | None = None  # where inside them `got` differs from `expected`, and by how much
     input_code: str | None = None  # for a function: Python that leaves the whole input in `args`
+    case_text: str | UnsetType = UNSET  # at the strict level: the failing case, with its values as Python writes them
 
     @property
     def is_fault(self) -> bool:
@@ -75,6 +79,8 @@ class CheckResult(Struct):
     def failed_case_text(self) -> str:
         if self.input is None:
             return ""
+        if self.case_text:
+            return self.case_text
         place = f"at {input_text(self.input)}"
         if self.verdict != "wrong":
             return place if self.expected is None else f"{place}: expected {value_text(self.expected)}"

@@ -10,7 +10,7 @@ from maskbench.protocol import requests
 from maskbench.protocol.outcome import Outcome
 from maskbench.supervising.process import START_SECONDS, Process
 from maskbench.system import platforms
-from maskbench.transport.sealing import Packing
+from maskbench.system.threads import ONE_THREAD_FOR_BLAS, thread_variables
 
 MOST_COMPILINGS = 6  # a few signatures need a few; one that compiles more often does so in every call, and pays for it
 
@@ -30,15 +30,15 @@ class EntrantProcess:
     """Starts when it is first asked, and again after a call that ended it.
 
     It loads the entrant, and repeats the imports and the compiling that its calls are seen to need. The calls
-    are made in forks of it. If it has threads it cannot fork, and makes them itself.
+    are made in forks of it. Where a fork is not known to be safe, it makes them itself.
     """
 
     def __init__(self, problem: LoadedProblem, entrant: Entrant, variables: dict[str, str] | None) -> None:
         self._problem, self._entrant = problem, entrant
         policy = entrant.policy
-        self._process = Process(
-            policy.memory, variables, entrant.environment_for(problem), policy.has_a_judges_recursion
-        )
+        threads = thread_variables(problem.threads) if policy.has_the_users_threads else ONE_THREAD_FOR_BLAS
+        variables = {**threads, **(variables or {})}
+        self._process = Process(policy.memory, variables, entrant.environment_for(problem), policy.recursion)
         self._warmups: list[requests.RepeatWarmup] = []
         self._held: list[Any] = []
         self._ready = _Readiness()
@@ -160,7 +160,17 @@ class EntrantProcess:
 
     def _request_to_load(self) -> requests.LoadEntrant:
         problem, entrant = self._problem, self._entrant
-        packing = Packing(problem.values_folder, is_for_another_side=entrant.environment is not None)
+        recording = None
+        if problem.values_folder:
+            # A reference is another function, so in the gate it need not have the same types or output.
+            is_strict = problem.level == "strict" or (problem.level == "gate" and not entrant.policy.decides)
+            recording = requests.Recording(
+                problem.values_folder,
+                problem.raises,
+                takes_any_exception=problem.level != "rivals",
+                is_strict=is_strict,
+                is_for_another_side=entrant.environment is not None,
+            )
         # These parts hold functions that work only in this process.
         sendable = replace(entrant, file=UsersFile(), environment=None, own_input=None)
-        return requests.LoadEntrant(sendable, problem.answer, problem.folder, packing)
+        return requests.LoadEntrant(sendable, problem.answer, problem.folder, recording)

@@ -9,15 +9,17 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from multiprocessing.connection import Connection
+from typing import NamedTuple
 
 import maskbench
 from maskbench.protocol.requests import Surroundings
 from maskbench.system import platforms
 from maskbench.system.environment import Environment
+from maskbench.system.threads import thread_variables
 from maskbench.system.usage import kill_descendants
 
 INSIDE_A_WORKER = "MASKBENCH_WORKER"
@@ -34,13 +36,17 @@ maskbench.worker.main.launch_workers(int(handle), libraries.split())
 """
 _SHARED_LIBRARIES = ("numpy", "pandas")
 WORKERS_VARIABLES = {
-    # Libraries' own thread pools would make an entrant use more threads than the report shows.
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
     "PYTHONHASHSEED": "0",  # so that every process goes through a set of strings in one order
     INSIDE_A_WORKER: "1",
     **platforms.ENVIRONMENT,
 }
+
+
+class Preload(NamedTuple):
+    """The libraries that a launcher imports for all its workers, and the variables that those read as they load."""
+
+    libraries: Sequence[str] = ()
+    variables: Mapping[str, str] = {}
 
 
 class Stopped(BaseException):
@@ -50,13 +56,13 @@ class Stopped(BaseException):
 class Launcher:
     """Forks the workers of one interpreter: a side's, or else maskbench's own."""
 
-    def __init__(self, environment: Environment | None, libraries: Sequence[str] = ()) -> None:
-        self._environment, self._libraries = environment, libraries
+    def __init__(self, environment: Environment | None, preload: Preload | None = None) -> None:
+        self._environment, self._preload = environment, preload or Preload()
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
         self.is_stopped = False
 
-    def _surroundings(self, variables: dict[str, str]) -> Surroundings:
+    def _surroundings(self, variables: Mapping[str, str]) -> Surroundings:
         if side := self._environment:
             return Surroundings({**side.variables, **WORKERS_VARIABLES, **variables}, str(side.folder), None)
         return Surroundings({**os.environ, **WORKERS_VARIABLES, **variables}, os.getcwd(), [*map(str, sys.path)])  # noqa: PTH109
@@ -91,12 +97,12 @@ class Launcher:
     def _start(self) -> None:
         platforms.allow_many_open_files()
         ours, theirs = socket.socketpair()
-        surroundings = self._surroundings({})
+        surroundings = self._surroundings(self._preload.variables)
         python = self._environment.python if self._environment else sys.executable
-        details = [str(theirs.fileno()), " ".join(self._libraries), *(surroundings.import_path or ())]
+        details = [str(theirs.fileno()), " ".join(self._preload.libraries), *(surroundings.import_path or ())]
         with theirs:
             self._process = subprocess.Popen(
-                [python, "-P", "-c", _BOOT, maskbench.__file__, *details],
+                [python, "-P", *["-O"] * sys.flags.optimize, "-c", _BOOT, maskbench.__file__, *details],
                 cwd=surroundings.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -118,13 +124,13 @@ class Launcher:
 class Launchers:
     """One launcher for each environment, which is started when it is first needed."""
 
-    def __init__(self, libraries: Sequence[str] = ()) -> None:
-        self._libraries = libraries
+    def __init__(self, preload: Preload) -> None:
+        self._preload = preload
         self._launchers: dict[Environment | None, Launcher] = {}
         self._is_stopped = False
 
     def of(self, environment: Environment | None) -> Launcher:
-        launcher = self._launchers.setdefault(environment, Launcher(environment, self._libraries))
+        launcher = self._launchers.setdefault(environment, Launcher(environment, self._preload))
         if self._is_stopped:
             raise Stopped
         return launcher
@@ -138,20 +144,22 @@ class Launchers:
 _shared: ContextVar[Launchers | None] = ContextVar("launchers", default=None)
 
 
+def preload_for(pickled: bytes, threads: int | None) -> Preload:
+    """Return the large libraries that a pickled function names, of those that are known to survive a fork."""
+    return Preload([name for name in _SHARED_LIBRARIES if name.encode() in pickled], thread_variables(threads))
+
+
 def current_launchers() -> Launchers | None:
     return _shared.get()
 
 
 @contextmanager
-def shared_launcher(pickled: bytes = b"") -> Iterator[None]:
-    """Have the workers that are made inside share a launcher. When the outermost such context ends, so do they all.
-
-    If `pickled` names a large library that is known to survive a fork, the launcher imports that for them all.
-    """
+def shared_launcher(preload: Preload | None = None) -> Iterator[None]:
+    """Have the workers that are made inside share a launcher. When the outermost such context ends, so do they all."""
     if _shared.get():
         yield
         return
-    token = _shared.set(launchers := Launchers([name for name in _SHARED_LIBRARIES if name.encode() in pickled]))
+    token = _shared.set(launchers := Launchers(preload or Preload()))
     try:
         yield
     finally:

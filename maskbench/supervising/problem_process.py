@@ -16,8 +16,10 @@ from maskbench.protocol.requests import CallHandle, LoadProblem
 from maskbench.supervising.launcher import shared_launcher
 from maskbench.supervising.process import Process
 from maskbench.system.blame import place_text
+from maskbench.system.capacity import threads_asked_for
 from maskbench.system.checkout import BUILT_IN
 from maskbench.system.environment import Environment
+from maskbench.system.threads import ONE_THREAD_FOR_BLAS
 from maskbench.system.tools import raise_if_out_of_room, scratch_folder
 from maskbench.text.errors import BadInput, ProblemError
 from maskbench.transport.pickling import dumps
@@ -52,10 +54,11 @@ def supervised(
 
     with (
         scratch_folder() as values_folder,
-        shared_launcher(pickled_loader),
-        closing(Process(environment=environment)) as process,
+        shared_launcher(),
+        closing(Process(variables=ONE_THREAD_FOR_BLAS, environment=environment)) as process,
     ):
-        yield replace(swap_functions(load(), lambda name, handle: partial(call, handle)), environment=environment)
+        problem = swap_functions(load(), lambda name, handle: partial(call, handle))
+        yield replace(problem, environment=environment, threads=threads_asked_for())
 
 
 @contextmanager

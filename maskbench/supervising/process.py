@@ -12,6 +12,7 @@ import time
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 
+from maskbench.entrants.policy import Recursion
 from maskbench.protocol.outcome import ForkEnded, Outcome, ended_by, garbled, timed_out
 from maskbench.protocol.requests import Fork, Limits, Request
 from maskbench.supervising.launcher import Launcher, Stopped, current_launchers
@@ -23,7 +24,6 @@ from maskbench.system.tools import raise_if_out_of_room
 from maskbench.system.usage import (
     Meter,
     has_ended,
-    has_threads,
     kill_descendants,
     kill_group,
     unshared_memory,
@@ -49,17 +49,18 @@ class Process:
         memory: int | None = None,
         variables: dict[str, str] | None = None,
         environment: Environment | None = None,
-        has_a_judges_recursion: bool = False,
+        recursion: Recursion = "deep",
     ) -> None:
         self._cap = memory or max(available_memory() // 2, _LEAST_MEMORY)
         # What is resident is watched from here. A limit on data lets our variants refuse in time, and stops a burst
         # between two polls. It counts untouched pages too, so a fixed cap gets room for large stacks and arrays.
-        self._limits = Limits(4 * memory if memory else self._cap, has_a_judges_recursion)
+        self._limits = Limits(4 * memory if memory else self._cap, recursion)
         self._variables, self._environment = variables or {}, environment
         self._audit_variables = environment.audit_variables if environment else {}
         self._shared_launchers = current_launchers()
         self._pid: int | None = None
         self._fork_pid: int | None = None
+        self._has_refused_a_fork = False
         self._errors = b""
         self._lock = threading.RLock()  # after an interrupt, one thread closes what another is still asking
 
@@ -73,8 +74,8 @@ class Process:
 
     @property
     def can_fork(self) -> bool:
-        """Return whether it has one thread. A fork has none of the others, and would wait for them for ever."""
-        return self._pid is not None and not has_threads(self._pid)
+        """Return False if the worker has refused to be forked, which holds until it is started again."""
+        return self._pid is not None and not self._has_refused_a_fork
 
     def pin(self, core: int | None) -> None:
         """Keep whichever process now answers on one core, where the system can. None frees it."""
@@ -84,6 +85,7 @@ class Process:
     def start(self) -> Outcome:
         """Start a new process, in place of any that is running."""
         self.close()
+        self._has_refused_a_fork = False
         shared = self._shared_launchers
         self._launcher = shared.of(self._environment) if shared else Launcher(self._environment)
         (ours, theirs), (errors, their_errors) = socket.socketpair(), os.pipe()
@@ -106,9 +108,10 @@ class Process:
             self.close()
 
     def fork(self) -> Outcome:
-        """Have a fork of the worker answer from now on. Nothing that it does there outlasts `end_fork`."""
+        """Have a fork of the worker answer from now on, if that is safe. Nothing done there outlasts `end_fork`."""
         outcome = self.ask(START_SECONDS, Fork())
         self._fork_pid = outcome.answer if outcome.verdict == "ok" else None
+        self._has_refused_a_fork = self._fork_pid is None
         return outcome
 
     def end_fork(self) -> None:

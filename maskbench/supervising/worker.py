@@ -13,6 +13,7 @@ from maskbench.supervising.batches import Batches
 from maskbench.supervising.entrant_process import MOST_COMPILINGS, EntrantProcess
 from maskbench.text.errors import ProblemError
 from maskbench.transport.answers import NotSent
+from maskbench.transport.records import CallRecord
 
 _LEAST_SECONDS_TO_LOAD = 2  # a judge's usual limit, so that a short --timeout does not fail a file's top level
 
@@ -117,6 +118,8 @@ class Worker:
             return timed_out(self.limit)
         if outcome.verdict == "crash" and self.entrant.runnable.is_external:
             return with_standard_error(outcome)
+        if isinstance(outcome.answer, CallRecord) and (side := self.entrant.environment_for(self.problem)):
+            outcome.answer = outcome.answer.reworded(side.with_repository_paths)
         if outcome.verdict == "ok" and outcome.answer is not None:
             try:
                 outcome.answer = self.entrant.runnable.answer_from(self.problem, outcome.answer)

@@ -24,9 +24,13 @@ def _cores_paid_for() -> list[int]:
 
 def thread_count() -> int:
     """Return MASKBENCH_THREADS, or else how many cores this process may run on and its CPU quota pays for."""
-    asked = os.environ.get("MASKBENCH_THREADS")
-    if not asked:
-        return min([len(usable_cores()), *_cores_paid_for()])
+    return threads_asked_for() or min([len(usable_cores()), *_cores_paid_for()])
+
+
+def threads_asked_for() -> int | None:
+    """Return MASKBENCH_THREADS, which --threads sets, or None if it is not set."""
+    if not (asked := os.environ.get("MASKBENCH_THREADS")):
+        return None
     if not asked.isdecimal() or not 1 <= int(asked) <= MOST_THREADS:
         raise BadInput(f"MASKBENCH_THREADS must be a whole number from 1 to {MOST_THREADS}, not {asked!r}")
     return int(asked)

@@ -25,8 +25,8 @@ _LEAST_SHARE_OF_A_CORE = 0.05  # that a busy machine leaves to a process that wa
 
 # Only Linux counts every sleep, and keeps the CPU time of children that have ended.
 COUNTS_SLEEPS = COUNTS_ENDED_CHILDREN = IS_LINUX
-# Apple's BLAS would use every core. Objective-C stops a fork of a process with two threads, even if one only waits.
-ENVIRONMENT = {} if IS_LINUX else {"VECLIB_MAXIMUM_THREADS": "1", "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES"}
+# Objective-C stops a fork of a process with two threads, even if one only waits.
+ENVIRONMENT = {} if IS_LINUX else {"OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES"}
 
 
 @cache

@@ -1,7 +1,6 @@
 """What an entrant answered, as a value that can be compared, sent and stored."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from maskbench.comparing.tolerance import Printed, Single, is_narrow_dtype
 from maskbench.text.describing import described
 from maskbench.transport.bounds import MOST_DEPTH, excess_in
-from maskbench.transport.sealed import Sealed
+from maskbench.transport.records import CallRecord
 
 _JSON_SCALARS = {bool, int, str, type(None)}
 _SCALARS = {*_JSON_SCALARS, float, Single, Printed}
@@ -53,18 +52,18 @@ def readings_of(answer: Any) -> tuple[Any, ...]:
     return answer.readings if isinstance(answer, Ambiguous) else (answer,)
 
 
-def plain(answer: Any, keep_objects: bool = False, depth: int = 0) -> Any:
+def plain(answer: Any, depth: int = 0) -> Any:
     """Return the answer with arrays and tuples as lists, and NumPy's numbers as Python's. Nothing is cut short."""
-    if type(answer) in _SCALARS or isinstance(answer, Unknown | Unreadable | NotSent | Sealed):
+    if type(answer) in _SCALARS or isinstance(answer, Unknown | Unreadable | NotSent | CallRecord):
         return answer
     if hasattr(answer, "tolist") and not isinstance(answer, type):
-        is_narrow = not keep_objects and type(answer).__module__ == "numpy" and is_narrow_dtype(answer.dtype)
+        is_narrow = type(answer).__module__ == "numpy" and is_narrow_dtype(answer.dtype)
         answer = _as_singles(answer.tolist()) if is_narrow else answer.tolist()
     if isinstance(answer, list | tuple) and depth < MOST_DEPTH:
         if set(map(type, answer)) <= _SCALARS:
             return list(answer)
-        return [plain(item, keep_objects, depth + 1) for item in answer]
-    if type(answer) in _SCALARS or (keep_objects and not isinstance(answer, Iterator)):
+        return [plain(item, depth + 1) for item in answer]
+    if type(answer) in _SCALARS:
         return answer
     kind = next((kind for kind in (int, str, float) if isinstance(answer, kind)), None)
     return kind(answer) if kind else Unreadable(described(answer))
@@ -95,7 +94,7 @@ def as_json_value(value: Any) -> Any:
         return value if set(map(type, value)) <= _JSON_SCALARS else [as_json_value(item) for item in value]
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else repr(value)
-    if isinstance(value, Sealed):
+    if isinstance(value, CallRecord):
         return value.shown
     if isinstance(value, Unreadable):
         return value.text

@@ -6,7 +6,7 @@ import marshal
 import pickle
 import sys
 import threading
-from collections.abc import Callable, Container
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from types import CodeType, FunctionType
 from typing import Any, TypeVar
@@ -14,7 +14,11 @@ from weakref import WeakSet
 
 import cloudpickle
 
+from maskbench.comparing.markers import marker_name, marker_named, marker_state
+
 _CACHED = type(functools.cache(len))
+# By their classes' names. `from random import choice` holds one, and a copy of it would never be seeded.
+_GLOBAL_GENERATORS = {"Random": ("random", "_inst"), "RandomState": ("numpy.random.mtrand", "_rand")}
 _DEEP_STACK_BYTES = 1 << 29  # reserved, and touched only as far as a value nests
 _DEEP_RECURSION_LIMIT = 1_000_000  # what that stack holds, at about 500 bytes a frame
 
@@ -59,13 +63,22 @@ def _by_its_name(value: Any) -> Any:
     return NotImplemented
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    classes_by_name: Container[str] = ()  # the modules whose classes are imported, though their functions are copied
+class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Copies the functions and classes that cannot be imported, and keeps each marker one object."""
+
+    reductions: Mapping[int, tuple[Any, ...]] = {}  # how to pickle some objects, by their ids
     on_object: Callable[[Any], None] | None = None
 
     def reducer_override(self, value: Any) -> Any:
         if self.on_object:
             self.on_object(value)
+        if reduction := self.reductions.get(id(value)):
+            return reduction
+        place = _GLOBAL_GENERATORS.get(type(value).__name__)
+        if place and value is getattr(sys.modules.get(place[0]), place[1], None):
+            return _attribute_of, place
+        if marker := marker_name(value):
+            return marker_named, (marker, type(value), marker_state(value))
         if type(value) is CodeType:  # cloudpickle would drop the file's name, which messages and the profiler need
             return marshal.loads, (marshal.dumps(value),)
         if type(value) is _CACHED:  # or it would be pickled as a name, which a worker may be unable to find
@@ -77,8 +90,6 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return self._reduce_class(value) if isinstance(value, type) else super().reducer_override(value)
 
     def _reduce_class(self, kind: type) -> Any:
-        if kind.__module__ in self.classes_by_name and getattr(sys.modules[kind.__module__], kind.__name__, 0) is kind:
-            return NotImplemented
         reduced = super().reducer_override(kind)
         if reduced is NotImplemented or len(reduced) < 6:
             return reduced
@@ -98,17 +109,18 @@ class _SlowPickler(pickle._Pickler):
 def dumps(
     value: Any,
     set_aside: SetAside | None = None,
-    classes_by_name: Container[str] = (),
     on_object: Callable[[Any], None] | None = None,
+    reductions: Mapping[int, tuple[Any, ...]] = {},
+    pickler_class: Callable[..., Pickler] = Pickler,
 ) -> bytes:
     """Pickle any value. `set_aside` is pickle's `buffer_callback`, and is not used for a value that nests deeply.
 
     `on_object` is shown each part that is not one of Python's own numbers, strings and containers.
     """
 
-    def dump(pickler_class: Any, buffer_callback: SetAside | None = None) -> bytes:
-        pickler = pickler_class(buffer := io.BytesIO(), protocol=5, buffer_callback=buffer_callback)
-        pickler.classes_by_name, pickler.on_object = classes_by_name, on_object
+    def dump(make_pickler: Any, buffer_callback: SetAside | None = None) -> bytes:
+        pickler = make_pickler(buffer := io.BytesIO(), protocol=5, buffer_callback=buffer_callback)
+        pickler.reductions, pickler.on_object = reductions, on_object
         try:
             pickler.dump(value)
         except pickle.PicklingError as error:
@@ -116,9 +128,9 @@ def dumps(
         return buffer.getvalue()
 
     with suppress(RecursionError):
-        return dump(_Pickler, set_aside)
+        return dump(pickler_class, set_aside)
     with suppress(RecursionError):
-        return on_a_deep_stack(dump, _Pickler)
+        return on_a_deep_stack(dump, pickler_class)
     return on_a_deep_stack(dump, _SlowPickler)
 
 

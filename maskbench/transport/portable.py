@@ -9,13 +9,16 @@ from typing import Any
 import cloudpickle
 
 from maskbench.comparing.kinds import State
-from maskbench.comparing.states import stand_in_for
+from maskbench.comparing.markers import marker_name
+from maskbench.comparing.states import state_of, what_callers_see
 from maskbench.system.blame import is_users_file
 from maskbench.transport.sealed import Layouts
 
 
 def is_the_projects(value: Any) -> bool:
-    """Return whether this is one of the project's classes or functions, or an instance of one of those classes."""
+    """Return whether this is one of the project's classes or functions, an instance of one, or one of its markers."""
+    if type(value) is object:
+        return (marker := marker_name(value)) is not None and _is_users_module(marker.module)
     return _is_users_module((value if isinstance(value, type | FunctionType) else type(value)).__module__)
 
 
@@ -33,14 +36,14 @@ class _PortablePickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if not is_the_projects(value):
             return super().reducer_override(value)
-        if isinstance(value, type | FunctionType):
+        if isinstance(value, type) or (isinstance(value, FunctionType) and "<" not in value.__qualname__):
             return str, (value.__qualname__,)
-        kind, content = stand_in_for(value)
-        if kind is not State:
-            return kind, (content,)
+        state = state_of(value)
+        if state.has_equality and state.private:
+            state.visible = what_callers_see(value)
         members = [f"{name}={each.value!r}" for name, each in getattr(type(value), "__members__", {}).items()]
-        self.layouts.add((content["class_name"], (*content["public"], *content["private"], *members)))
-        return State, (), content  # it is made before it is filled, since an object may hold itself
+        self.layouts.add((state.class_name, (*state.public, *state.private, *members)))
+        return State, (), vars(state)  # it is made before it is filled, since an object may hold itself
 
 
 def portable_pickle(value: Any) -> tuple[bytes, Layouts]:

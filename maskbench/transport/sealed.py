@@ -16,11 +16,12 @@ Layouts = frozenset[tuple[str, tuple[str, ...]]]  # each class's name, with the 
 class Sealed:
     digest: str
     shown: Any = field(compare=False, repr=False)  # as JSON if it is small and plain, and otherwise in a few words
+    text: str = field(compare=False, repr=False)  # as Python writes it, cut short if it is long
     stored: bytes | Path = field(compare=False, repr=False)  # its pickle, or the file that holds a large one
     lengths: tuple[int, ...] = field(compare=False, repr=False)  # of the pickle, and of each array that follows it
     holds_the_projects: bool = field(default=False, compare=False, repr=False)  # objects, classes or functions
     # Of an answer in a side: the same without the project's classes.
-    portable: "Sealed | None" = field(default=None, compare=False, repr=False)
+    portable: "Sealed | None" = field(default=None, repr=False)
     layouts: Layouts = field(default=frozenset(), compare=False, repr=False)
 
 
@@ -30,6 +31,7 @@ class SealedArgs(tuple[Any, ...]):
     sealed: Sealed
     # How another side can make its own: a recipe, or a place in EXAMPLES. None if they hold nothing of the project's.
     origin: Recipe | int | None = None
+    seed = 0  # for the global random generators, before each call
 
     def __new__(cls, sealed: Sealed) -> Self:
         made = super().__new__(cls, sealed.shown)
@@ -41,13 +43,6 @@ class SealedArgs(tuple[Any, ...]):
 
     def __repr__(self) -> str:
         return repr(self.sealed)
-
-
-@dataclass(frozen=True)
-class ReturnedNone:
-    none: Sealed
-    arguments: Sealed  # afterwards; a lone one has no tuple round it
-    has_changed_them: bool
 
 
 def bytes_in(value: Any) -> int:

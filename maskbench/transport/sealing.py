@@ -10,33 +10,27 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from maskbench.contract.values import Args
 from maskbench.drawing.recipes import Recipe
-from maskbench.system.blame import error_text
 from maskbench.system.pages import POPULATE_READ
-from maskbench.text.describing import described
-from maskbench.transport.answers import NotSent, as_json_value, plain_answer
+from maskbench.text.describing import as_python, described
+from maskbench.transport.answers import as_json_value
+from maskbench.transport.layouts import layouts_in
 from maskbench.transport.pickling import dumps, on_a_deep_stack
 from maskbench.transport.portable import is_the_projects, portable_pickle
-from maskbench.transport.sealed import ReturnedNone, Sealed, SealedArgs
+from maskbench.transport.sealed import Sealed, SealedArgs
 
 _MOST_BYTES_IN_A_MESSAGE = 64 << 10  # about what a socket's buffer holds; a larger value goes by a file
 _MOST_BYTES_SHOWN = 16 << 10  # a larger value is described in a few words, so that results stay small
 _MOST_DEPTH_SHOWN = 8  # a value that nests deeper is no help to a reader
+_SEEDS_AT_A_SIZE = 1000  # more than any size has listed cases
 _ALIGNMENT = 64  # a cache line, as NumPy aligns its own arrays
 LEAST_BYTES_TO_SHARE = 64 << 20  # a smaller value is copied, and so lies in memory just as the user's own would
 
 
-class Packing(NamedTuple):
-    """How a problem's answers travel. With types they become plain lists and numbers, and otherwise they are sealed."""
-
-    values_folder: Path | None  # for large sealed values; None if the problem has types
-    is_for_another_side: bool  # so that they must make sense without the project's classes
-
-
-def _parts_of(value: Any, on_object: Callable[[Any], None] | None = None) -> list[memoryview]:
+def _parts_of(value: Any, are_arguments: bool, on_object: Callable[[Any], None] | None = None) -> list[memoryview]:
     """Return the value's pickle, and then the memory of each large array in it, which is not copied."""
     arrays: list[memoryview] = []
 
@@ -45,7 +39,7 @@ def _parts_of(value: Any, on_object: Callable[[Any], None] | None = None) -> lis
         arrays.extend([] if is_small else [buffer.raw()])
         return is_small
 
-    return [memoryview(dumps(value, set_aside, on_object=on_object)), *arrays]
+    return [memoryview(dumps(value, set_aside, on_object, layouts_in(value) if are_arguments else {})), *arrays]
 
 
 def _digest(parts: list[memoryview]) -> str:
@@ -55,42 +49,43 @@ def _digest(parts: list[memoryview]) -> str:
     return digest.hexdigest()
 
 
-def digest_of(value: Any) -> str:
-    return _digest(_parts_of(value))
-
-
-def seal(value: Any, values_folder: Path, each_shown: bool = False) -> Sealed:
+def _seal(value: Any, values_folder: Path, are_arguments: bool) -> Sealed:
     seen: set[bool] = set()
-    parts = _parts_of(value, lambda each: seen.add(is_the_projects(each)))
+    parts = _parts_of(value, are_arguments, lambda each: seen.add(is_the_projects(each)))
     is_small = sum(part.nbytes for part in parts) <= _MOST_BYTES_SHOWN
-    shown = [_shown(each, is_small) for each in value] if each_shown else _shown(value, is_small)
-    return replace(_stored(parts, shown, values_folder), holds_the_projects=True in seen)
+    if are_arguments:
+        shown, text = [_shown(each, is_small) for each in value], f"({', '.join(map(as_python, value))})"
+    else:
+        shown, text = _shown(value, is_small), as_python(value)
+    return replace(_stored(parts, shown, text, values_folder), holds_the_projects=True in seen)
 
 
-def _seal_for_either_side(value: Any, values_folder: Path) -> Sealed:
-    sealed = seal(value, values_folder)
-    if not sealed.holds_the_projects:
+def seal_answer(value: Any, values_folder: Path, is_for_another_side: bool = False) -> Sealed:
+    """Seal a value. One for another side of a gate must make sense without the project's classes too."""
+    sealed = _seal(value, values_folder, are_arguments=False)
+    if not (is_for_another_side and sealed.holds_the_projects):
         return sealed
     pickled, layouts = on_a_deep_stack(portable_pickle, value)
-    return replace(sealed, portable=_stored([memoryview(pickled)], sealed.shown, values_folder), layouts=layouts)
+    return replace(sealed, portable=_stored([memoryview(pickled)], None, "", values_folder), layouts=layouts)
 
 
-def _stored(parts: list[memoryview], shown: Any, values_folder: Path) -> Sealed:
+def _stored(parts: list[memoryview], shown: Any, text: str, values_folder: Path) -> Sealed:
     digest, lengths = _digest(parts), tuple(part.nbytes for part in parts)
     if sum(lengths) < _MOST_BYTES_IN_A_MESSAGE:
-        return Sealed(digest, shown, bytes(parts[0]), lengths)
+        return Sealed(digest, shown, text, bytes(parts[0]), lengths)
     if not (file := values_folder / digest).exists():
         with (unfinished := values_folder / f"{digest}.{os.getpid()}").open("wb") as writing:
             for start, part in zip(_starts(lengths), parts, strict=False):
                 writing.seek(start)
                 writing.write(part)
         unfinished.replace(file)
-    return Sealed(digest, shown, file, lengths)
+    return Sealed(digest, shown, text, file, lengths)
 
 
 def seal_arguments(args: tuple[Any, ...], values_folder: Path, origin: Recipe | int) -> SealedArgs:
-    sealed_args = SealedArgs(seal(args, values_folder, each_shown=True))
+    sealed_args = SealedArgs(_seal(args, values_folder, are_arguments=True))
     sealed_args.origin = origin if sealed_args.sealed.holds_the_projects else None
+    sealed_args.seed = origin if isinstance(origin, int) else (origin.size * _SEEDS_AT_A_SIZE + origin.seed) % 2**32
     return sealed_args
 
 
@@ -144,28 +139,13 @@ def _read_array(file: io.BufferedReader, start: int, length: int) -> Any:
 
 def is_changed(given: Any, afterwards: Any) -> bool:
     """Return whether a call has changed the arguments that were opened from `given`."""
-    digest = digest_of(afterwards)
+    digest = _digest(_parts_of(afterwards, are_arguments=True))
     if isinstance(given, SealedArgs) and digest == given.sealed.digest:
         return False
-    return digest != digest_of(unseal(given, may_share=True))  # a copy need not pickle just as its original did
+    # A copy need not pickle just as its original did.
+    return digest != _digest(_parts_of(unseal(given, may_share=True), are_arguments=True))
 
 
 def identity_of(args: Args) -> str | bytes:
     """Return a key that two inputs share only if they are the same."""
     return args.sealed.digest if isinstance(args, SealedArgs) else dumps(args)
-
-
-def pack_answer(answer: Any, payload: Any, afterwards: Args, packing: Packing) -> Any:
-    """Return an answer as it travels to maskbench's process. `afterwards` are the arguments as the call left them."""
-    if (values_folder := packing.values_folder) is None:
-        return plain_answer(answer)
-    seal_it = _seal_for_either_side if packing.is_for_another_side else seal
-    try:
-        if answer is not None:
-            return seal_it(answer, values_folder)
-        arguments = seal_it(afterwards[0] if len(afterwards) == 1 else afterwards, values_folder)
-        return ReturnedNone(seal(None, values_folder), arguments, is_changed(payload, afterwards))
-    except (OSError, MemoryError):
-        raise
-    except Exception as error:
-        return NotSent(f"impossible to send back ({error_text(error)}): return something that can be pickled")

@@ -1,15 +1,20 @@
 """Make one call of the entrant, whatever kind it is, and pack its answer to be sent."""
 
+import sys
 from collections.abc import Callable
+from contextlib import nullcontext
+from time import perf_counter
 from typing import Any
 
 from maskbench.contract import Args
 from maskbench.entrants import runnables
 from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import LoadEntrant, Probe
-from maskbench.transport.sealing import pack_answer
+from maskbench.transport.answers import plain_answer
+from maskbench.transport.sealing import unseal
 from maskbench.worker import warmups
-from maskbench.worker.lazy import Finisher
+from maskbench.worker.lazy import Finisher, was_raised_in_finishing
+from maskbench.worker.recording import Watched, as_an_answer, record_of, seed_global_generators, watching
 from maskbench.worker.runners import Runner, external, python_functions, python_programs
 
 _LOADERS: dict[type[runnables.Runnable], Callable[[Any, LoadEntrant], Runner]] = {
@@ -26,21 +31,62 @@ class Caller:
     """Loads the entrant with the runner for its kind, and then calls it."""
 
     def __init__(self, request: LoadEntrant) -> None:
-        self.entrant, self._packing = request.entrant, request.packing
+        self.entrant, self.recording = request.entrant, request.recording
         self.runner = _LOADERS[type(self.entrant.runnable)](self.entrant.runnable, request)
 
-    def call(self, args: Any, probe: Probe, reruns_top_level: bool = True, is_timed: bool = False) -> Outcome:
-        """Call it under the probe. If its answers are known to be lazy, they are finished under the probe too."""
+    def call(
+        self, payload: Any, args: Any, probe: Probe, reruns_top_level: bool = True, is_timed: bool = False
+    ) -> Outcome:
+        """Call it under the probe, on these arguments that were opened from the payload.
+
+        If its answers are known to be lazy, they are finished under the probe too.
+        """
         if (depth := warmups.lazy_depth()) is not None:
             probe = _finishing(probe, Finisher(depth) if is_timed else Finisher())
+        if self.recording:
+            seed_global_generators(payload)
         outcome = self.runner.run(args, reruns_top_level, probe)
         outcome.warmup = outcome.warmup or warmups.take_new()
         return outcome
 
-    def packed(self, outcome: Outcome, payload: Any, args_afterwards: Any) -> Outcome:
+    def answered(
+        self, payload: Any, args: Any, probe: Probe, reruns_top_level: bool = True, is_timed: bool = False
+    ) -> Outcome:
+        """Make one call as `call` does, and return the outcome with its answer in a form that can be sent."""
+        if self.recording is None:
+            return self.packed(self.call(payload, args, probe, reruns_top_level), payload, args)
+        is_seeded = "numpy.random" in sys.modules
+        with watching() if self.recording.is_strict and not is_timed else nullcontext() as watched:
+            outcome = self._returning_its_exception(payload, args, probe)
+        if not is_seeded and "numpy.random" in sys.modules:  # it was first imported in this very call
+            again = self.answered(payload, unseal(payload, may_share=True), probe, is_timed=is_timed)
+            again.warmup = outcome.warmup
+            return again
+        return self.packed(outcome, payload, args, watched, is_timed)
+
+    def _returning_its_exception(self, payload: Any, args: Args, probe: Probe) -> Outcome:
+        assert self.recording
+        start = perf_counter()
+        try:
+            return self.call(payload, args, probe)
+        except (Exception, SystemExit) as error:
+            seconds = perf_counter() - start
+            if (raised := as_an_answer(error, self.recording)) is None:
+                raise
+            outcome = Outcome(answer=raised, seconds=seconds, cpu_seconds=seconds, warmup=warmups.take_new())
+            if was_raised_in_finishing(error):
+                outcome.lazy_parts = frozenset({"raises only when its answer is used"})
+            return outcome
+
+    def packed(
+        self, outcome: Outcome, payload: Any, afterwards: Any, watched: Watched | None = None, is_timed: bool = True
+    ) -> Outcome:
         """Return the outcome with its answer in a form that can be sent."""
+        if self.recording:
+            outcome.answer = record_of(outcome, payload, afterwards, self.recording, watched, is_timed)
+        elif self.runner.is_bare_call:
+            outcome.answer = plain_answer(outcome.answer)
         if self.runner.is_bare_call:
-            outcome.answer = pack_answer(outcome.answer, payload, args_afterwards, self._packing)
             warmups.take_new()  # what that imported is none of the entrant's doing
         return outcome
 
@@ -51,6 +97,7 @@ def _finishing(probe: Probe, finisher: Finisher) -> Probe:
     def finishing_probe(function: Callable[..., Any], args: Args) -> Outcome:
         outcome = probe(lambda *args: finisher.finished(function(*args)), args)
         warmups.note_lazy_depth(finisher.deepest or 0)
+        outcome.lazy_parts = finisher.lazy_parts
         return outcome
 
     return finishing_probe

@@ -19,6 +19,7 @@ from maskbench.worker import probes, warmups
 from maskbench.worker.calling import Caller
 from maskbench.worker.lazy import Finisher, holds_a_users_object
 from maskbench.worker.memos import filled_containers, memos_among
+from maskbench.worker.recording import has_drawn_from_global_generators
 from maskbench.worker.steps import counting_steps
 from maskbench.worker.timing import HeldInputs, time_a_typical_call
 
@@ -80,7 +81,7 @@ class EntrantServer:
     def _call(self, request: requests.Call) -> Outcome:
         args = unseal(request.payload, may_share=True)
         probe = probes.checked if request.checks_purity else probes.timed
-        return self._caller.packed(self._caller.call(args, probe, request.reruns_top_level), request.payload, args)
+        return self._caller.answered(request.payload, args, probe, request.reruns_top_level)
 
     def _batch(self, calls: list[requests.Call]) -> Outcome:
         """Make the calls in turn. Stop after one that fails, imports or compiles, or when the batch's time is up."""
@@ -97,7 +98,7 @@ class EntrantServer:
     def _watch(self, request: requests.Watch) -> Outcome:
         probe = request.make_probe()
         warmups.take_new()  # the probe's own imports are no reason to make a long call again
-        outcome = self._caller.call(unseal(request.payload), probe)
+        outcome = self._caller.call(request.payload, unseal(request.payload), probe)
         outcome.answer = None
         return outcome
 
@@ -107,13 +108,13 @@ class EntrantServer:
         payload = held.payload(index)
         args = held.kept_copies[index] if request.reuses_last_copy else held.new_copy(index)
         if request.what == "memory":
-            return caller.packed(caller.call(args, probes.with_memory), payload, args)
-        outcome = caller.call(
-            args, counting_steps(str(caller.entrant.path)) if request.what == "steps" else probes.timed
-        )
+            return caller.answered(payload, args, probes.with_memory, is_timed=True)
+        probe = counting_steps(str(caller.entrant.path)) if request.what == "steps" else probes.timed
+        outcome = caller.call(payload, args, probe)
         outcome.answer, held.kept_copies = None, {index: args}
         if request.what == "change":
-            outcome.has_changed_input = not caller.runner.is_bare_call or is_changed(payload, args)
+            has_drawn = caller.recording is not None and has_drawn_from_global_generators(payload)
+            outcome.has_changed_input = not caller.runner.is_bare_call or has_drawn or is_changed(payload, args)
         return outcome
 
     def _repeat_warmup(self, request: requests.RepeatWarmup) -> None:
@@ -159,7 +160,7 @@ class EntrantServer:
             with suppress(Exception):
                 difference_between(answer, pickle.loads(dumps(answer)), None)
 
-        answer = self._caller.call(self._held.new_copy(index), probes.timed).answer
+        answer = self._caller.call(self._held.payload(index), self._held.new_copy(index), probes.timed).answer
         outcome = probes.timed(inspect, (answer,)) if holds_a_users_object(answer) else Outcome()
         warmups.take_new()
         return outcome

@@ -5,6 +5,7 @@ import dataclasses
 import inspect
 import io
 import operator
+import traceback
 from collections.abc import AsyncIterator, Iterator
 from itertools import islice
 from types import CodeType
@@ -26,8 +27,22 @@ class Finisher:
 
     def __init__(self, most_depth: int = _MOST_DEPTH) -> None:
         self.most_depth = most_depth
-        self.deepest: int | None = None  # of the lazy parts that it has found
+        self._found: set[tuple[int, bool]] = set()  # the depth of each lazy part, and whether it was an iterator
         self._done: dict[int, tuple[Any, Any]] = {}  # by id, since a container may hold one part often, or itself
+
+    @property
+    def deepest(self) -> int | None:
+        """Return the depth of the deepest lazy part that it has found."""
+        return max(self._found)[0] if self._found else None
+
+    @property
+    def lazy_parts(self) -> frozenset[str]:
+        """Return a phrase for each kind of lazy part that it has found."""
+        return frozenset(
+            ("returns an iterator" if is_an_iterator else "returns a lazy value")
+            + (f" at depth {depth}" if depth else "")
+            for depth, is_an_iterator in self._found
+        )
 
     def finished(self, answer: Any) -> Any:
         """Return the answer with every lazy part worked out, or the very same object if none was lazy."""
@@ -53,7 +68,7 @@ class Finisher:
             done = [item if type(item) in _PLAIN else self._part(item, depth + 1) for item in value]
         else:
             done = list(value)
-        self.deepest = max(self.deepest or 0, depth)
+        self._found.add((depth, isinstance(value, Iterator)))
         return done
 
     def _container(self, value: Any, depth: int) -> Any:
@@ -77,6 +92,11 @@ class Finisher:
         for field, item in zip(dataclasses.fields(value), items, strict=True):
             object.__setattr__(made, field.name, item)
         return made
+
+
+def was_raised_in_finishing(error: BaseException) -> bool:
+    """Return whether the call itself returned, and this came from the work that it had put off."""
+    return any(frame.f_code is Finisher.finished.__code__ for frame, _ in traceback.walk_tb(error.__traceback__))
 
 
 def _computed(value: Any) -> Any:

@@ -19,6 +19,7 @@ from maskbench.system.usage import kill_descendants, kill_group
 from maskbench.transport.pickling import dumps
 from maskbench.worker import audit, limits
 from maskbench.worker.entrant_server import EntrantServer
+from maskbench.worker.forking import is_fork_safe
 from maskbench.worker.probes import outcome_of_error
 from maskbench.worker.problem_server import ProblemServer
 
@@ -115,6 +116,8 @@ def serve(descriptor: int) -> None:
 
 def _fork() -> Outcome | ForkEnded:
     """Fork the worker. This returns at once in the fork, and in the worker when the fork has ended."""
+    if not is_fork_safe():
+        return Outcome()
     gc.freeze()
     if (pid := os.fork()) == 0:
         _shift_the_heap()

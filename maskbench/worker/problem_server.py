@@ -12,6 +12,7 @@ from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import CallHandle, LoadProblem
 from maskbench.system.blame import blaming_the_problem
 from maskbench.text.errors import BadInput
+from maskbench.transport.records import CallRecord
 from maskbench.worker.sealed_problem import with_sealed_values
 
 _READERS = ("validator", "parser")  # these refuse bad input with a ValueError
@@ -43,7 +44,7 @@ class ProblemServer:
         """Call the function that a handle names. Whatever it raises is blamed on the problem, with its line."""
         handle, args = request.handle, request.args
         doing = handle.shown_name
-        if handle.field == "accepts":  # which may not have foreseen some solution's answer
+        if handle.field == "accepts" and not isinstance(args[1], CallRecord):  # which may not foresee some answer
             doing = f"given the answer {reprlib.repr(args[1])} to {reprlib.repr(args[0])}, accepts"
         try:
             with blaming_the_problem(doing, self._place):

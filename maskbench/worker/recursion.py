@@ -20,7 +20,7 @@ def allow_deep_recursion(through_c_too: bool) -> None:
         threading.setprofile(_at_the_start_of_a_thread)
 
 
-def notice_a_larger_stack() -> None:
+def measure_the_stack_again() -> None:
     """Have Python measure the stack again.
 
     From 3.14 it does that as it starts, and raises RecursionError at that size.

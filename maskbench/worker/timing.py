@@ -60,10 +60,11 @@ def _time_in_a_loop(caller: Caller, held: HeldInputs, index: int, seconds: float
     """Calibrate the loop until it fills at least half of the seconds. Return its mean call, and the arguments."""
     if index not in held.kept_copies:
         held.kept_copies[index] = unseal(held.payload(index), may_share=True)
+    payload = held.payload(index)
     args, count = held.kept_copies[index], held.loop_counts.get(index, 1)
     gc.collect(1)
     while True:
-        outcome = caller.call(args, probes.repeated(count), is_timed=True)
+        outcome = caller.call(payload, args, probes.repeated(count), is_timed=True)
         if outcome.verdict != "ok" or 2 * count * outcome.seconds >= seconds or count == _MOST_IN_A_LOOP:
             held.loop_counts[index] = count
             return outcome, args
@@ -73,7 +74,7 @@ def _time_in_a_loop(caller: Caller, held: HeldInputs, index: int, seconds: float
 def _time_one_by_one(caller: Caller, held: HeldInputs, index: int, seconds: float) -> tuple[Outcome, Any]:
     """Time calls on new copies until the seconds are spent. Return the median call, and the last arguments."""
     outcomes: list[Outcome] = []
-    held.kept_copies = {}
+    payload, held.kept_copies = held.payload(index), {}
     if not caller.runner.is_bare_call:
         gc.collect()  # what the last run of a file left behind
     end, probe, spent = perf_counter() + seconds, probes.timed, 0.0
@@ -82,7 +83,7 @@ def _time_one_by_one(caller: Caller, held: HeldInputs, index: int, seconds: floa
             outcomes[-1].answer = None
         gc.collect(1)  # young objects only: a walk over every module would empty the processor's caches
         args = held.new_copy(index)
-        outcomes.append(last := caller.call(args, probe, is_timed=True))
+        outcomes.append(last := caller.call(payload, args, probe, is_timed=True))
         probe = probes.timed_lightly if last.is_one_thread and last.seconds < _SHORT_SECONDS else probes.timed
         if last.verdict != "ok" or last.warmup:
             return last, args

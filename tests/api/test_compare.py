@@ -127,11 +127,6 @@ def test_report_prints_the_same_rows_for_an_old_file():
     assert printed == [{key: "" if value is None else str(value) for key, value in row.items()} for row in rows]
 
 
-def test_accepts_is_given_only_what_is_returned():
-    with pytest.raises(AssertionError, match="always returns None"):
-        maskbench.assert_agree([list.sort, list.reverse], generate=numbers, sizes=[5], accepts=lambda *all: True)
-
-
 def test_the_reference_races_once():
     def names(functions):
         return {row["name"] for row in maskbench.compare(functions, generate=numbers, sizes=[5], reference=sum).rows()}

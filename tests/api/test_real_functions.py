@@ -116,8 +116,12 @@ def test_labels_count():
 
 
 def test_what_cannot_be_compared_is_not_wrong():
-    functions = (lambda items: Node(sum(items), None), lambda items: Node(int(math.fsum(items)), None))
-    assert re.search(r"unverified(.|\n)*Node does not define ==. Pass equal=", str(failure(*functions)))
+    def marked(node):
+        node._mark = 1
+        return node
+
+    functions = (lambda items: marked(Node(sum(items), None)), lambda items: Node(int(math.fsum(items)), None))
+    assert re.search(r"unverified(.|\n)*private attribute Node._mark differs. Pass equal=", str(failure(*functions)))
     agree(*functions, equal=lambda got, expected: type(got) is Node and got.value == expected.value)
     same_value = {"equal": lambda got, expected: got.value == expected.value}
     assert "wrong" in str(failure(lambda items: Node(0, None), reference=functions[1], **same_value))

@@ -63,7 +63,7 @@ def test_a_comment_and_a_changed_answer(tmp_path):
     replace_in(library, *WRONG)
     status, output = gate(tmp_path)
     assert (
-        status == 1 and 'wrong at ("ash ash ash ash ash"): expected 5, got 4' in output and "earlier version" in output
+        status == 1 and "wrong at ('ash ash ash ash ash'): expected 5, got 4" in output and "earlier version" in output
     )
 
 

@@ -10,7 +10,6 @@ from maskbench.catalogue.bench_files import looks_like_a_bench_file, require_kno
 from maskbench.text.errors import BadInput
 
 CRASHES = body("return 1 // 0")
-BAG = body("return object()")
 RECORD = body(
     "return Sums(sum(items), max(items))",
     top="import dataclasses\n@dataclasses.dataclass(slots=True, frozen=True)\nclass Sums:\n    all: int\n    most: int",
@@ -55,13 +54,6 @@ CASES = {
         {"total": "timed"},
     ),
     "it gained a parameter": ({}, WITH_A_PARAMETER, 1, {"total": "the base cannot run it"}),
-    "no ==": ({LIBRARY: BAG}, {}, 1, {"total": "cannot be compared"}),
-    "no == on some inputs": (
-        {LIBRARY: BAG.replace("object()", "len(items) == 3 and object()")},
-        {},
-        1,
-        {"total": "cannot be compared"},
-    ),
     "random": ({LIBRARY: body("return os.urandom(8)", top="import os")}, {}, 1, {"total": "cannot be compared"}),
     "an answer's fields are swapped": ({LIBRARY: RECORD}, {LIBRARY: SWAPPED}, 1, {"total": "changed answer"}),
     "and its arguments too": (
@@ -165,6 +157,53 @@ def test_accepting(tmp_path, edit, name, status):
     project.edit(edit)
     found, _, output = project.gate("--accept", name)
     assert found == status and (name != "totl" or "did you mean total?" in output), output
+
+
+# Each function as it is at the base and in the working tree, and what the gate says of it.
+BEHAVIOUR = {
+    "as_a_tuple": ("items[:]", "tuple(items)", "expected [], got ()"),
+    "raises_if_empty": ("sum(items)", "items[0] * 0 + sum(items)", "at ([]): expected 0, got raised IndexError"),
+    "raises_as_before": ("items[1]", "[*items][1]", None),
+    "prints_the_time": ("print(time.time()) or 1", "print(time.time()) or 1", "not compared: the numbers in"),
+    "fails_if_empty": ("items or os._exit(1)", "items or os._exit(1)", None),
+    "is_stored_otherwise": ("Version(len(items))", "Version(len(items))", "not compared: how a Version is stored"),
+    "and_differs": ("Version(len(items))", "Version(sum(items))", ".__str__(): "),
+    "is_mended": ("sum(items) if items else None", "sum(items)", "it is mended where the base was wrong"),
+    "is_mended_and_broken": ("sum(items) if items else None", "sum(items[:3])", "from the earlier version"),
+    "has_a_reference": ("len(items)", "float(len(items))", "type float against int"),
+}
+
+
+VERSION = """
+class Version:
+    def __init__(self, number): self._held = number
+    def __eq__(self, other): return self._held == other._held
+    def __str__(self): return str(self._held)
+"""
+
+
+def test_behaviour(tmp_path):
+    def library(side):
+        functions = (f"def {name}(items): return {each[side]}\n" for name, each in BEHAVIOUR.items())
+        return "import os, time\n" + VERSION.replace("_held", ("_held", "_kept")[side]) + "".join(functions)
+
+    def bench_file(names, more=""):
+        return f"import mylib\nSIZES = (4,)\nFUNCTIONS = [{', '.join(f'mylib.{n}' for n in names)}]\n{GENERATE}{more}"
+
+    names = list(BEHAVIOUR)
+    files = {
+        LIBRARY: library(0),
+        BENCH_FILE: bench_file(names[:7]),
+        "benchmarks/examples.py": bench_file(names[7:9], "EXAMPLES = [(([],), 0)]"),
+        "benchmarks/reference.py": bench_file(names[9:], "reference = len"),
+    }
+    (project := Project(tmp_path, files)).edit({LIBRARY: library(1)})
+    rows = json.loads(project.run("gate", "--json", "--factor", 1000).stdout)["rulings"]
+    timed = {row["function"] for row in rows if row["ratio"] and row["status"] == 0}
+    assert timed == {"raises_as_before", "prints_the_time", "fails_if_empty", "is_stored_otherwise", "is_mended"}, rows
+    for row in rows:
+        words = BEHAVIOUR[row["function"]][2]
+        assert words in row["reason"] if words else row["reason"] is None, row
 
 
 def test_a_line_in_a_commit_accepts_a_change_until_it_is_merged(tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 from conftest import checked_by_name, cli, plant, refusal, variant_text, write_files
 
-from maskbench.api.comparisons import _prepared
+from maskbench.api.comparisons import _conditions, _prepared
 from maskbench.checking.check import Options, check
 from maskbench.entrants.variants import variants
 from maskbench.languages import open_solutions
@@ -75,7 +75,7 @@ def as_files(folder, reference, bodies):
 
 def as_functions(folder, reference, bodies):
     functions, reference = [*map(function_of, bodies)], reference and function_of(reference)
-    job, entrants = _prepared(functions, lambda size, rng: size, [6], reference, {}, 0.5)
+    job, entrants = _prepared(functions, lambda size, rng: size, [6], reference, {}, _conditions(0.5, (), False, None))
     with job.opened() as problem:
         return check(problem, entrants, Options(0.5))
 
@@ -122,6 +122,8 @@ def test_the_evidence_names_each_source(tmp_path):
         "unverified_sizes": [],
         "expected_from": None,
         "incomparable": 0,
+        "raised": 0,
+        "left_out": [],
     }
     shown = "1 with known answers, 2 with the reference, 4 with trusted variants; up to size 6"
     assert shown in cli("check", ".", "mine.py", cwd=tmp_path).stdout

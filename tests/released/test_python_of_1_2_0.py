@@ -44,9 +44,9 @@ def test_assert_agree():
         maskbench.assert_agree([sum, slowly], generate=numbers, sizes=[5, 2])
 
 
-def test_accepts_is_given_lists_and_only_what_is_not_equal():
+def test_accepts_is_given_only_what_is_not_equal():
     def accepts(args, got, expected):
-        assert type(args) is tuple and type(got) is list and type(expected) is list
+        assert type(args) is tuple and type(got) is tuple and type(expected) is tuple
         return math.isclose(got[0], expected[0], abs_tol=0.5)
 
     def near(by):

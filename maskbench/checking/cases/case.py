@@ -26,7 +26,13 @@ class Case:
     file: str = ""
     modulus: int | None = None  # `expected` may be only the answer's remainder by this
     source: Source | None = None  # of `expected`, once the sources have been asked
+    earlier: Any = UNKNOWN  # the earlier version's answer, if that is right too; it is held to that one strictly
     key: CaseKey = field(default_factory=CaseKey, compare=False)
+
+    @property
+    def is_empty(self) -> bool:
+        """Return whether it is of size 0, which nobody asked for, and which only the earlier version may rule on."""
+        return self.recipe is not None and self.recipe.size == 0
 
     def size(self, problem: LoadedProblem) -> int:
         return self.recipe.size if self.recipe else problem.size_of(*self.args)

@@ -1,6 +1,7 @@
 """The cases that come from a problem's generator: many at the smallest sizes, and a few at each larger one."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from maskbench.checking.cases.case import Case
 from maskbench.contract import Args
@@ -58,7 +59,18 @@ def generated_cases(problem: LoadedProblem) -> list[Case]:
                 Case(args, fresh=not is_small(problem, recipe.size), recipe=recipe),
             )
     _require_repeatable(problem, [case for case in cases.values() if not case.fresh][-3:])
-    return list(cases.values())
+    return [*(case for key, case in _empty_cases(problem).items() if key not in cases), *cases.values()]
+
+
+def _empty_cases(problem: LoadedProblem) -> dict[str | bytes, Case]:
+    """Return the gate's cases of size 0, if the generator can make any. A rival need not be meant for them."""
+    cases: dict[str | bytes, Case] = {}
+    if problem.draw and problem.level == "gate" and not problem.has_types and problem.least_size == 1:
+        with suppress(ProblemError):
+            for recipe in (Recipe(0, seed, style) for seed, style in enumerate(STYLES)):
+                args = problem.draw(recipe).args
+                cases.setdefault(identity_of(args), Case(args, recipe=recipe))
+    return cases
 
 
 def _require_repeatable(problem: LoadedProblem, cases: list[Case]) -> None:
@@ -71,15 +83,8 @@ def _require_repeatable(problem: LoadedProblem, cases: list[Case]) -> None:
 
 
 def _are_alike(problem: LoadedProblem, first: Args, second: Args) -> bool:
-    """Return whether two draws gave one input.
-
-    What cannot be compared, or only by the user's rule for answers, is not held against the generator.
-    """
-    if not (isinstance(first, SealedArgs) and isinstance(second, SealedArgs)):
+    """Return whether two draws gave one input. An object with no == may hold a serial number, and is let pass."""
+    if not (isinstance(first, SealedArgs) and isinstance(second, SealedArgs) and problem.compare_inputs):
         return are_equal(plain(first), plain(second))
-    if first.sealed == second.sealed:
-        return True
-    if problem.accepts or problem.equal:
-        return tuple(first) == tuple(second)
-    found = problem.difference((), first.sealed, second.sealed)
-    return found is None or not found.is_certain
+    found = None if first.sealed == second.sealed else problem.compare_inputs(first.sealed, second.sealed)
+    return found is None or not found.is_certain or found.within == "state"

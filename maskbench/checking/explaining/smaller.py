@@ -5,7 +5,7 @@ import time
 from maskbench.checking.cases.case import Case
 from maskbench.checking.cases.shrinking import shrink
 from maskbench.checking.ruling.sources import Sources
-from maskbench.checking.ruling.trials import Call, passes, try_cases
+from maskbench.checking.ruling.trials import Call, ruled_call, try_cases
 from maskbench.supervising.worker import Worker
 
 _NARROWING_SECONDS = 10  # a smaller input is a convenience, and worth no more than one call's limit
@@ -20,9 +20,8 @@ def smaller_failure(worker: Worker, failure: Call, sources: Sources) -> Call:
 def _shrunk(worker: Worker, failure: Call, sources: Sources) -> Call | None:
     def fails_likewise(candidate: Case) -> Call | None:
         [case] = sources.with_answers([candidate], worker.entrant)
-        outcome = worker.check(case.args, fresh=True)
-        has_failed = passes(worker.problem, worker.entrant, case, outcome) is False
-        return Call(case, outcome) if has_failed and outcome.verdict == failure.outcome.verdict else None
+        call = ruled_call(worker.problem, worker.entrant, case, worker.check(case.args, fresh=True))
+        return call if call.passed is False and call.outcome.verdict == failure.outcome.verdict else None
 
     return shrink(worker.problem, failure.case, fails_likewise)
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from maskbench.checking.cases.case import Case, CaseKey
 from maskbench.checking.cases.shrinking import shrink
 from maskbench.checking.ruling.sources import Sources, answers_of, difference_among
-from maskbench.checking.ruling.trials import Call, Trial, passes
+from maskbench.checking.ruling.trials import Call, Trial, gives_another_answer, passes
 
 Answered = list[tuple[Trial, Call]]  # on one input
 
@@ -18,13 +18,29 @@ def settle_trials(sources: Sources, trials: list[Trial]) -> None:
             if call.passed is None and call.outcome.can_be_compared:
                 waiting[call.case.key].append((trial, call))
     for answered in sorted(waiting.values(), key=lambda answered: answered[0][1].case.size(sources.problem)):
-        if smaller := _smaller_disagreement(sources, answered := _still_in(answered)):
+        _leave_out_what_varies(sources, answered := _still_in(answered))
+        if smaller := _smaller_disagreement(sources, answered):
             _rule(sources, smaller, patient=True)
             # Whoever was right on the smaller input is still to be ruled on for this one.
             for (_, call), (_, smaller_call) in zip(answered, smaller, strict=True):
                 call.passed = False if smaller_call.passed is False else None
         if answered := _still_in(answered):
             _rule(sources, answered, patient=False)
+
+
+def _leave_out_what_varies(sources: Sources, answered: Answered) -> None:
+    """Where strict rivals differ, call each again, so that output which varies by itself is not held against them."""
+    if sources.problem.level == "strict" and len(answered) > 1 and _differ(sources, answered):
+        for trial, call in answered:
+            gives_another_answer(trial.worker, call.case, call.outcome)
+
+
+def _differ(sources: Sources, calls: Answered) -> bool:
+    answers = answers_of({trial.entrant: call.outcome for trial, call in calls})
+    if len(answers) < len(calls):
+        return False
+    found = difference_among(sources.problem, calls[0][1].case, list(answers.values()))
+    return found is not None and found.is_certain
 
 
 def _still_in(answered: Answered) -> Answered:
@@ -41,7 +57,7 @@ def _has_failed_before(trial: Trial, call: Call) -> bool:
 
 def _rule(sources: Sources, answered: Answered, patient: bool) -> None:
     outcomes = {trial.entrant: call.outcome for trial, call in answered}
-    case, disagreement, doubt = sources.settle(answered[0][1].case, outcomes, patient)
+    case, disagreement, doubt, _ = sources.settle(answered[0][1].case, outcomes, patient)
     for trial, call in answered:
         if disagreement:
             cause = f"The answers differ, and nothing can say which is right: {disagreement}."
@@ -58,20 +74,11 @@ def _smaller_disagreement(sources: Sources, answered: Answered) -> Answered | No
 
     It may be small enough for the reference to decide, and is easier to read in any case.
     """
-    problem = sources.problem
-
-    def differ(calls: Answered) -> bool:
-        answers = answers_of({trial.entrant: call.outcome for trial, call in calls})
-        if len(answers) < len(calls):
-            return False
-        found = difference_among(problem, calls[0][1].case, list(answers.values()))
-        return found is not None and found.is_certain
-
-    if len(answered) < 2 or not (answered[0][1].case.recipe and differ(answered)):
+    if len(answered) < 2 or not (answered[0][1].case.recipe and _differ(sources, answered)):
         return None
 
     def disagreement_on(candidate: Case) -> Answered | None:
         calls = [(trial, Call(candidate, trial.worker.check(candidate.args, fresh=True))) for trial, _ in answered]
-        return calls if differ(calls) else None
+        return calls if _differ(sources, calls) else None
 
-    return shrink(problem, answered[0][1].case, disagreement_on)
+    return shrink(sources.problem, answered[0][1].case, disagreement_on)

@@ -1,4 +1,4 @@
-"""The earlier version of an entrant as a source of right answers, until it is found wrong or unsteady."""
+"""The earlier version of an entrant as a source of right answers, wherever it is not known to be wrong or unsteady."""
 
 import threading
 from typing import Any
@@ -6,9 +6,8 @@ from weakref import WeakKeyDictionary
 
 from maskbench.checking.cases.case import Case, CaseKey
 from maskbench.checking.ruling.question import Question
-from maskbench.checking.ruling.trials import Trial, difference_on
+from maskbench.checking.ruling.trials import Trial, gives_another_answer
 from maskbench.protocol.outcome import Outcome
-from maskbench.supervising.worker import Worker
 from maskbench.transport.answers import UNKNOWN
 
 _CASES_ASKED_AGAIN = 8  # answers that depend on a clock or on chance differ on nearly every case, so a few will show it
@@ -18,37 +17,54 @@ class EarlierVersion:
     """Knows no answer until it is given the earlier version's trial."""
 
     def __init__(self) -> None:
-        self._worker: Worker | None = None
+        self._trial: Trial | None = None
         self._outcomes: WeakKeyDictionary[CaseKey, Outcome] = WeakKeyDictionary()
         self._lock = threading.Lock()
 
-    def trust(self, trial: Trial) -> None:
-        """Take this trial's answers as right, unless it was wrong.
+    @property
+    def is_trusted(self) -> bool:
+        """Return whether it decides where nothing else does.
 
-        A crash or a time-out on one input casts no doubt on its other answers.
+        An example that it gets wrong excuses that input alone. A fault that the reference finds may be anywhere.
         """
-        if trial.obstacle or trial.verdict == "wrong":
+        if self._trial is None:
+            return False
+        failure = self._trial.failure if self._trial.verdict == "wrong" else None
+        return failure is None or (failure.case.source == "known answers" and not failure.outcome.faults)
+
+    def take(self, trial: Trial) -> None:
+        """Take this trial's answers. A crash or a time-out on one input casts no doubt on the others."""
+        if trial.obstacle:
             return
-        answered = [call for call in trial.calls if call.outcome.can_be_compared and not call.case.fresh]
-        for call in answered[-_CASES_ASKED_AGAIN:]:
-            again = trial.worker.check(call.case.args, fresh=True)
-            found = again.can_be_compared and difference_on(trial.problem, call.case, again.answer, call.outcome.answer)
-            if found and found.is_certain:
-                trial.obstacle = Outcome("unverified", message="it gives two answers to one input")
-                return
-        self._worker = trial.worker
+        self._trial = trial
         self._outcomes.update((call.case.key, call.outcome) for call in trial.calls)
+        answered = [call.case for call in trial.calls if call.outcome.can_be_compared and not call.case.fresh]
+        for case in answered[-_CASES_ASKED_AGAIN:] if self.is_trusted else ():
+            self.confirm_steady(case)
+
+    def confirm_steady(self, case: Case) -> None:
+        """Ask it again. Output that then differs is left out from now on, and another answer ends its use."""
+        trial, first = self._trial, self._outcomes.get(case.key)
+        if trial and first and gives_another_answer(trial.worker, case, first):
+            trial.obstacle, self._trial = Outcome("unverified", message="it gives two answers to one input"), None
 
     def answer(self, question: Question) -> Any:
-        if self._worker is None:
-            return UNKNOWN
-        if self._worker.entrant in question.answers:  # it is in the race, and has just answered
-            return question.answers[self._worker.entrant]
-        return outcome.answer if (outcome := self._ask(self._worker, question.case)).can_be_compared else UNKNOWN
+        return self.own_answer(question) if self.is_trusted else UNKNOWN
 
-    def _ask(self, worker: Worker, case: Case) -> Outcome:
+    def own_answer(self, question: Question) -> Any:
+        """Return what it answers, whether or not that is right."""
+        if self._trial is None:
+            return UNKNOWN
+        if self._trial.entrant in question.answers:  # it is in the race, and has just answered
+            return question.answers[self._trial.entrant]
+        return outcome.answer if (outcome := self._ask(self._trial, question.case)).can_be_compared else UNKNOWN
+
+    def _ask(self, trial: Trial, case: Case) -> Outcome:
         with self._lock:
             if case.key not in self._outcomes:
+                if case.is_empty:  # it has been tried on that, and gave no answer
+                    return Outcome("crash")
                 has_given_up = any(each.verdict == "timeout" for each in self._outcomes.values()) and case.fresh
-                self._outcomes[case.key] = Outcome("timeout") if has_given_up else worker.check(case.args, case.fresh)
+                outcome = Outcome("timeout") if has_given_up else trial.worker.check(case.args, case.fresh)
+                self._outcomes[case.key] = outcome
             return self._outcomes[case.key]

@@ -5,11 +5,12 @@ from typing import get_args
 
 from msgspec import UNSET
 
-from maskbench.checking.ruling.sources import rounding_advice
 from maskbench.checking.ruling.trials import ONLY_ROUNDING, Call, Trial, difference_of
+from maskbench.checking.ruling.wording import SEVERAL_RIGHT_ANSWERS, shown_answer, shown_input, shown_mismatch
 from maskbench.results.verdicts import CheckResult, Evidence, Finding, Source
 from maskbench.text.wording import sizes_text
-from maskbench.transport.answers import NotSent, as_json_value
+from maskbench.transport.answers import UNKNOWN, NotSent, as_json_value
+from maskbench.transport.records import raised_by
 
 _MOST_CAUSES = 3  # so that the message stays a few lines long
 
@@ -38,18 +39,41 @@ def result_of(trial: Trial, why_silent: str = "") -> CheckResult:
         result.expected = as_json_value(entrant.owed_answer(problem, failure.case.expected, failure.outcome.answer))
         result.got = as_json_value(failure.outcome.answer)
         found = difference_of(problem, entrant, failure.case, failure.outcome)
-        advice = rounding_advice(problem, found)
-        result.difference = found.text + advice if found and (found.is_inside or advice) else None
+        result.difference = found.text if found and found.is_inside else None
+        if problem.level != "rivals" and not problem.has_types:
+            result.case_text = _case_text(trial, failure)
         result.input_code = problem.input_as_code(failure.case.args) if problem.input_as_code else None
     lines = [f"The case is {failure.case.file}"] if failure and failure.case.file else []
     if outcome := trial.obstacle or (failure and failure.outcome):
-        lines.append(outcome.message)
+        lines.append(raised.traceback if (raised := raised_by(outcome.answer)) else outcome.message)
+        lines.append(_advice(trial))
         result.diagnosis = [Finding(code, message) for code, message in outcome.faults.items()]
     else:
         lines += _what_was_not_compared(trial, evidence, why_silent)
     result.diagnosis += trial.findings
     result.message = "\n".join(filter(None, (*lines, *trial.notes))) or None
     return result
+
+
+def _case_text(trial: Trial, failure: Call) -> str:
+    """Return the failing case with its values as Python writes them."""
+    problem, case, got = trial.problem, failure.case, failure.outcome.answer
+    if trial.verdict != "wrong":
+        return f"at {shown_input(problem, case.args)}"
+    if case.expected is UNKNOWN:
+        return f"at {shown_input(problem, case.args)}: got {shown_answer(problem, got)}"
+    return shown_mismatch(problem, case.args, case.expected, got)
+
+
+def _advice(trial: Trial) -> str:
+    """Return what to pass if a function's failure may be no fault."""
+    problem = trial.problem
+    if problem.has_types or problem.level != "rivals" or not trial.failure:
+        return ""
+    if trial.verdict == "crash" and trial.failure.outcome.place and not trial.obstacle:
+        return f"If that is meant, list its class in {'RAISES' if problem.path else 'raises='}."
+    is_by_the_usual_rules = trial.verdict == "wrong" and not (problem.accepts or problem.equal)
+    return f"{SEVERAL_RIGHT_ANSWERS}." if is_by_the_usual_rules and not trial.notes else ""
 
 
 def _evidence(trial: Trial) -> Evidence:
@@ -68,6 +92,8 @@ def _evidence(trial: Trial) -> Evidence:
         unverified_sizes=sorted({case.size(problem) for case in others} - sizes),
         expected_from=trial.failure.case.source if trial.failure else None,
         incomparable=sum(_is_incomparable(trial, call) for call in trial.calls if call.passed is None),
+        raised=sum(raised_by(call.outcome.answer) is not None for call in answered if call.case.source),
+        left_out=problem.left_out.names(),
     )
 
 

@@ -13,8 +13,9 @@ from weakref import WeakKeyDictionary
 from maskbench.analysis.climbing import projected_seconds
 from maskbench.checking.cases.case import Case, CaseKey
 from maskbench.checking.cases.generated import is_small
-from maskbench.checking.ruling.in_place import in_place_form, may_work_in_place
+from maskbench.checking.ruling.in_place import in_place_form
 from maskbench.checking.ruling.question import Question
+from maskbench.checking.ruling.wording import SEVERAL_RIGHT_ANSWERS, shown_answer, shown_input
 from maskbench.comparing.tolerance import as_written
 from maskbench.contract import Args
 from maskbench.entrants.entrant import Entrant
@@ -24,7 +25,7 @@ from maskbench.protocol.outcome import Outcome, last_line
 from maskbench.supervising.worker import Worker
 from maskbench.system.blame import place_text
 from maskbench.text.errors import BadInput, ProblemError
-from maskbench.text.wording import input_text, mismatch_text, value_text
+from maskbench.text.wording import mismatch_text, value_text
 from maskbench.transport.answers import UNKNOWN, as_json_value
 from maskbench.worker.steps import counting_steps
 
@@ -55,7 +56,7 @@ class Reference:
             self._worker.close()
 
     def choose_form(self, cases: Callable[[], list[Case]]) -> None:
-        if self._worker and may_work_in_place(self._worker):
+        if self._worker and not self.problem.has_types:
             self._worker.entrant = in_place_form(self._worker, cases())
 
     @property
@@ -90,7 +91,7 @@ class Reference:
 
     def _work_out(self, case: Case, is_patient: bool) -> Any:
         size = case.size(self.problem)
-        if not (self._is_small_input(case) or self._is_within_reach(size, is_patient)):
+        if case.is_empty or not (self._is_small_input(case) or self._is_within_reach(size, is_patient)):
             return UNKNOWN
         outcome = self._call(case)
         if outcome.verdict != "ok":
@@ -150,9 +151,11 @@ class Reference:
                     break
 
     def _require_same(self, case: Case, outcome: Outcome) -> None:
+        self.problem.left_out.note_two_runs(case.expected, outcome.answer)
         if outcome.can_be_compared and self._differ(case.args, outcome.answer, case.expected):
-            first, second = (value_text(as_json_value(each), 60) for each in (case.expected, outcome.answer))
-            raise self._mistake(case, f"gives two answers: {first}, and then {second}")
+            first, second = (shown_answer(self.problem, each, 60) for each in (case.expected, outcome.answer))
+            advice = "" if self.problem.accepts else f". {SEVERAL_RIGHT_ANSWERS}"
+            raise self._mistake(case, f"gives two answers: {first}, and then {second}{advice}")
 
     def _differ(self, args: Args, got: Any, expected: Any) -> bool:
         found = self.problem.difference(args, got, expected)
@@ -185,7 +188,7 @@ class Reference:
             raise self._mistake(case, f"returns {returned}, not {wanted}") from None
         self._accepts_tried += 1
         if self.problem.accepts and self._accepts_tried <= 100 and not self.problem.accepts(case.args, answer, answer):
-            shown = input_text(as_json_value(case.args), 60)
+            shown = shown_input(self.problem, case.args)
             cause = f"on {shown}, accepts does not return True for the answer of reference itself"
             raise ProblemError(cause, place_text(self.problem.path) if self.problem.path else "")
         return answer
@@ -193,5 +196,7 @@ class Reference:
     def _mistake(self, case: Case, cause: str, outcome: Outcome | None = None) -> ProblemError:
         assert self.problem.reference_code
         definition = place_text(self.problem.reference_code.path, self.problem.reference_code.line)
-        cause = f"on {input_text(as_json_value(case.args), 60)}, reference {cause}"
+        if outcome and outcome.verdict == "crash" and not self.problem.has_types and outcome.place:
+            cause += f". If that is meant, list its class in {'RAISES' if self.problem.path else 'raises='}"
+        cause = f"on {shown_input(self.problem, case.args)}, reference {cause}"
         return ProblemError(cause, outcome.place if outcome and outcome.place else definition)

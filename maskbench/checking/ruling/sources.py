@@ -10,9 +10,11 @@ from maskbench.checking.cases.choosing import stated_cases
 from maskbench.checking.ruling.earlier import EarlierVersion
 from maskbench.checking.ruling.question import Question
 from maskbench.checking.ruling.reference import Reference
-from maskbench.checking.ruling.trials import difference_on
+from maskbench.checking.ruling.trials import Call, difference_on
 from maskbench.checking.ruling.variants import TrustedVariants
+from maskbench.checking.ruling.wording import shown_answer
 from maskbench.comparing import Difference
+from maskbench.comparing.tolerance import FloatGap
 from maskbench.contract import Args
 from maskbench.drawing.recipes import Recipe
 from maskbench.entrants.entrant import Entrant
@@ -21,8 +23,8 @@ from maskbench.protocol.outcome import Outcome
 from maskbench.results.verdicts import Source
 from maskbench.supervising.launcher import shared_launcher, stopping_on_an_interrupt
 from maskbench.supervising.worker import Worker
-from maskbench.text.wording import value_text
-from maskbench.transport.answers import UNKNOWN, as_json_value, readings_of
+from maskbench.transport.answers import UNKNOWN, readings_of
+from maskbench.transport.records import CallRecord
 
 
 class _Listed(NamedTuple):
@@ -35,6 +37,7 @@ class Settled(NamedTuple):
     case: Case  # with its expected answer and the source of that, if any knew
     disagreement: str = ""  # who answered what, if they differ and no source can say who is right
     doubt: str = ""  # why the answers cannot be compared with each other
+    gap: FloatGap | None = None  # if they differ only in floats
 
 
 class Sources:
@@ -70,7 +73,26 @@ class Sources:
         The variants are checked against each other, so their votes are counted only when all have answered.
         """
         usable = [each for each in self._in_order if entrant.policy.is_judged or not each.counts_votes]
-        return (_first_answer(usable, Question(case)) for case in cases)
+        return (self._with_the_earlier(_first_answer(usable, Question(case))) for case in cases)
+
+    def _with_the_earlier(self, case: Case) -> Case:
+        """Add the earlier version's answer to a case that another source answered, unless that shows it to be wrong."""
+        if self.problem.has_types or case.source in (None, "the earlier version"):
+            return case
+        answer = self.earlier.own_answer(Question(case))
+        is_right = answer is not UNKNOWN and self.problem.is_right(case.args, answer, case.expected)
+        return replace(case, earlier=answer) if is_right else case
+
+    def confirm(self, failure: Call, worker: Worker) -> bool:
+        """Ask again before an entrant is blamed. Return False if it differed only in what varies by itself."""
+        case, outcome, left_out = failure.case, failure.outcome, self.problem.left_out
+        before = left_out.varying, self.earlier.is_trusted
+        self.reference.confirm_deterministic(case, worker.entrant, outcome)
+        if case.source == "the earlier version":
+            self.earlier.confirm_steady(case)
+        if isinstance(record := outcome.answer, CallRecord) and record.effects and record.effects.printed:
+            left_out.note_a_passing_number(record, worker.check(case.args, fresh=True).answer, case.expected)
+        return before == (left_out.varying, self.earlier.is_trusted)
 
     def expect(self, cases: list[Case]) -> None:
         """Say that these quick cases will be asked about next, so that they may be sent in batches."""
@@ -98,10 +120,8 @@ class Sources:
         assert found
         if not found.is_certain:
             return Settled(case, doubt=found.text)
-        said = (f"{each.name} gives {value_text(as_json_value(answer))}" for each, answer in question.votes.items())
-        return Settled(
-            case, "; ".join([*said, *([found.text] if found.is_inside else [])]) + rounding_advice(self.problem, found)
-        )
+        said = [f"{each.name} gives {shown_answer(self.problem, answer)}" for each, answer in question.votes.items()]
+        return Settled(case, "; ".join([*said, found.text] if found.is_inside else said), gap=found.gap)
 
     def _known_answer(self, question: Question) -> Any:
         """Return the answer from a file of cases, or from the problem's examples and edge cases."""
@@ -129,13 +149,6 @@ def _first_answer(sources: Iterable[_Listed], question: Question) -> Case:
             if (expected := source.ask(question)) is not UNKNOWN:
                 return replace(question.case, expected=expected, source=source.name)
     return question.case
-
-
-def rounding_advice(problem: LoadedProblem, found: Difference | None) -> str:
-    if not (found and found.rounding != "no" and (not problem.has_types or problem.answer.has_floats)):
-        return ""
-    name = "tolerance" if problem.path is None else "TOLERANCE"
-    return f". If that is only rounding, set {name} to a relative and an absolute bound, such as (1e-6, 1e-6)"
 
 
 def answers_of(outcomes: dict[Entrant, Outcome]) -> dict[Entrant, Any]:

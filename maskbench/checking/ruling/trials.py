@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
 
@@ -14,7 +14,8 @@ from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome
 from maskbench.results.verdicts import Finding, Slowest, Verdict
 from maskbench.supervising.worker import Worker
-from maskbench.transport.answers import UNKNOWN, as_json_value, readings_of
+from maskbench.transport.answers import UNKNOWN, as_json_value
+from maskbench.transport.records import CallRecord
 
 ONLY_ROUNDING = "on small inputs they differ only in values next to zero, as rounding error does"
 _CRASH_SECONDS = 0.01  # about what starting the next process costs
@@ -85,6 +86,8 @@ def run_cases(trial: Trial, cases: Iterable[Case], seconds_after_failing: float 
     has_given_up, has_answered, seconds_left = False, False, math.inf
     for case in cases:
         is_late = has_answered and time.monotonic() + _GROWTH * trial.calls[-1].outcome.cost > end_by
+        if case.is_empty and case.expected is UNKNOWN and not entrant.policy.is_earlier:
+            continue
         if is_late or not _takes(problem, entrant, case, has_given_up):
             trial.skipped.append(case)
             continue
@@ -93,11 +96,13 @@ def run_cases(trial: Trial, cases: Iterable[Case], seconds_after_failing: float 
             outcome = worker.check(case.args, case.fresh, case.stdin)
             trial.spent += (cost := cost_of(outcome, worker))
             seconds_left -= 0 if case.is_further and outcome.verdict != "timeout" else cost
+        if case.is_empty and outcome.verdict != "ok" and entrant.policy.is_earlier:
+            continue
         if _is_excused(problem, entrant, case, outcome):
             has_given_up = True
             trial.skipped.append(case)
             continue
-        trial.calls.append(call := Call(case, outcome, passes(problem, entrant, case, outcome)))
+        trial.calls.append(call := ruled_call(problem, entrant, case, outcome))
         has_answered = has_answered or not is_nothing(outcome)  # an in-place sort leaves its first inputs as they were
         if call.passed is False and not trial.failure:
             trial.failure, seconds_left = call, seconds_after_failing
@@ -109,7 +114,30 @@ def run_cases(trial: Trial, cases: Iterable[Case], seconds_after_failing: float 
 
 
 def is_nothing(outcome: Outcome) -> bool:
-    return outcome.can_be_compared and as_json_value(readings_of(outcome.answer)[-1]) is None
+    """Return whether a call gave no answer of any kind."""
+    if isinstance(record := outcome.answer, CallRecord):
+        return record.shown is None and not (record.effects and record.effects.printed)
+    return outcome.can_be_compared and as_json_value(record) is None
+
+
+def ruled_call(problem: LoadedProblem, entrant: Entrant, case: Case, outcome: Outcome) -> Call:
+    """Return the call with its ruling. A right answer still fails if the earlier version's was right in another way."""
+    passed = passes(problem, entrant, case, outcome)
+    if passed and case.earlier is not UNKNOWN:
+        as_before = replace(case, expected=case.earlier, source="the earlier version", earlier=UNKNOWN)
+        if passes(problem, entrant, as_before, outcome) is False:
+            return Call(as_before, outcome, False)
+    return Call(case, outcome, passed)
+
+
+def gives_another_answer(worker: Worker, case: Case, first: Outcome) -> bool:
+    """Make a call again, and return whether its answer differs. Output that differs is left out from now on."""
+    again = worker.check(case.args, fresh=True)
+    if not (first.can_be_compared and again.can_be_compared):
+        return False
+    worker.problem.left_out.note_two_runs(first.answer, again.answer)
+    found = difference_on(worker.problem, case, again.answer, first.answer)
+    return found is not None and found.is_certain
 
 
 def cost_of(outcome: Outcome, worker: Worker) -> float:
@@ -148,7 +176,7 @@ def difference_on(problem: LoadedProblem, case: Case, got: Any, expected: Any) -
     certain.
     """
     found = problem.difference(case.args, got, expected)
-    if not (found and found.rounding == "zero" and problem.tolerance is None and case.recipe):
+    if not (found and found.gap and found.gap.is_next_to_zero and problem.tolerance is None and case.recipe):
         return found
     is_unasked = case.is_further or (not problem.has_types and case.recipe.size < problem.first_workload.sizes[0])
     return Difference(ONLY_ROUNDING, is_certain=False) if is_unasked else found

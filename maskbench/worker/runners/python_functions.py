@@ -120,7 +120,7 @@ def load_pickled(runnable: PickledFunction, request: LoadEntrant) -> Runner:
         rest = probes.timed_lightly(finisher.finished, (outcome.answer,))
         if finisher.deepest is not None:
             warmups.note_lazy_depth(finisher.deepest)  # so that from now on it is finished inside the probe
-            outcome.answer = rest.answer
+            outcome.answer, outcome.lazy_parts = rest.answer, finisher.lazy_parts
             outcome.seconds, outcome.cpu_seconds = outcome.seconds + rest.seconds, outcome.cpu_seconds + rest.seconds
         return outcome
 

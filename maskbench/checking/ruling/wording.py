@@ -1,0 +1,36 @@
+"""Word an input, an answer and a difference for a message. The strict level writes values as Python does."""
+
+from typing import Any
+
+from maskbench.comparing.tolerance import FloatGap
+from maskbench.contract import Args
+from maskbench.problems.loaded import LoadedProblem
+from maskbench.text.wording import input_text, value_text
+from maskbench.transport.answers import as_json_value
+from maskbench.transport.records import CallRecord
+from maskbench.transport.sealed import SealedArgs
+
+SEVERAL_RIGHT_ANSWERS = "If several answers are right, give accepts(args, got, expected)"
+
+
+def shown_input(problem: LoadedProblem, args: Args) -> str:
+    if isinstance(args, SealedArgs) and problem.level != "rivals":
+        return args.sealed.text
+    return input_text(as_json_value(args), 60)
+
+
+def shown_answer(problem: LoadedProblem, answer: Any, most: int = 200) -> str:
+    if isinstance(answer, CallRecord) and (answer.raised or problem.level != "rivals"):
+        return answer.text
+    return value_text(as_json_value(answer), most)
+
+
+def shown_mismatch(problem: LoadedProblem, args: Args, expected: Any, got: Any) -> str:
+    """Return the input with both answers, unless those read alike and the difference lies elsewhere."""
+    owed, given = shown_answer(problem, expected), shown_answer(problem, got)
+    return f"at {shown_input(problem, args)}" + (f": expected {owed}, got {given}" if owed != given else "")
+
+
+def tolerance_advice(problem: LoadedProblem, gap: FloatGap, passes: str = "this input") -> str:
+    setting = f"tolerance={gap.tolerance}" if problem.path is None else f"TOLERANCE = {gap.tolerance}"
+    return f"If that is only rounding, set {setting}, which is the least that passes {passes}."
