@@ -57,7 +57,10 @@ def _compare_in_polars(pair: Counterparts, tally: Tally) -> bool:
     tally.note_same(len(got) - len(differing))
     if len(differing):
         first = differing[0]
-        shown = (described(_item_at(_column_of(each[first : first + 1]), (0,))) for each in (got, expected))
+        items = [each[first : first + 1] for each in (got, expected)]
+        shown = [described(_item_at(_column_of(each), (0,))) for each in items]
+        if shown[0] == shown[1]:  # Python's values hold less than polars' own
+            shown = [described(each.to_physical().to_list()[0]) for each in items]
         tally.note_different(pair.part(f"[{first}]", None, None), " against ".join(shown), len(differing))
     return True
 

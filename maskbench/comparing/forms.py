@@ -1,7 +1,7 @@
 """What the strict level compares beside a value's content: its type, its dtype, its unit and the like."""
 
 import datetime
-from collections import deque
+from collections import defaultdict, deque
 from decimal import Decimal
 from typing import Any
 
@@ -39,6 +39,8 @@ def _form_of(value: Any, kind: Kind) -> dict[str, Any]:
         return {"time zone": value.tzinfo and str(value.tzinfo)}
     if isinstance(value, Decimal):
         return {"exponent": value.as_tuple().exponent}
+    if isinstance(value, defaultdict):
+        return {"default": getattr(value.default_factory, "__name__", None)}
     if isinstance(value, deque):
         return {"maxlen": value.maxlen}
     return {"typecode": value.typecode} if is_from(value, "array", "array") else {}

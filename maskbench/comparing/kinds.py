@@ -16,6 +16,7 @@ LIBRARY_KINDS = set(get_args(LibraryKind))
 _LIBRARY_CLASSES: tuple[tuple[Kind, str, tuple[str, ...]], ...] = (
     ("quantity", "pint.facets.plain", ("PlainQuantity",)),
     ("quantity", "astropy.units", ("Quantity",)),  # which is an array too
+    ("tensor", "astropy.table", ("Column", "MaskedColumn")),  # which may have a unit
     ("array", "numpy", ("ndarray", "void")),
     ("sparse", "scipy.sparse", ("sparray", "spmatrix")),
     ("frame", "pandas", ("DataFrame",)),

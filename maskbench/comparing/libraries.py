@@ -14,13 +14,13 @@ from maskbench.comparing.tally import Counterparts, Tally
 
 def compare_library_values(pair: Counterparts, kinds: tuple[Kind, Kind], tally: Tally) -> Iterable[Counterparts]:
     """Compare the two values as far as their libraries are needed. Return the parts that are still to be compared."""
-    if "quantity" in kinds and "sequence" not in kinds:
+    if "quantity" in kinds and {"sequence", "tensor", "labelled"}.isdisjoint(kinds):
         return _quantities(pair, kinds, tally)
     if kinds == ("sparse", "sparse"):
         return compare_sparse_matrices(pair, tally)
     if kinds == ("labelled", "labelled"):
         return _labelled_arrays(pair, tally)
-    got, expected = _plainer(pair.got), _plainer(pair.expected)
+    got, expected = _plainer(pair.got, kinds[1]), _plainer(pair.expected, kinds[0])
     if got is not pair.got or expected is not pair.expected:
         return [pair.part("", got, expected, pair.largest)]
     if not set(kinds) <= {"frame", "column", "array", "sequence"}:
@@ -38,13 +38,19 @@ def _array_in(pair: Counterparts) -> Any:
     return pair.got if isinstance(pair.got, np.ndarray) else pair.expected
 
 
-def _plainer(value: Any) -> Any:
+def _plainer(value: Any, other_kind: Kind) -> Any:
     """Return the value as a plain array or an item, if that loses nothing which the other value could have."""
     kind = kind_of(value)
-    if kind == "quantity":  # beside a list of them
+    if kind == "quantity" and other_kind == "sequence":
         return list(value) if np.ndim(value) else str(value)
     if kind == "sparse":
         return value.toarray()
+    if is_from(value, "astropy.table", "Table"):
+        return dict(value.columns)
+    if is_from(value, "astropy.table", "Column", "MaskedColumn"):
+        return value.data if value.unit is None else value.quantity
+    if kind == "labelled" and is_from(value, "xarray", "DataArray"):
+        return value.to_pandas() if value.ndim in (1, 2) and value.indexes else value.data
     if kind in ("tensor", "labelled"):
         value = value.detach().cpu() if is_from(value, "torch", "Tensor") else value
         return np.asarray(value) if hasattr(type(value), "__array__") else value.tolist()
@@ -61,10 +67,11 @@ def _quantities(pair: Counterparts, kinds: tuple[Kind, Kind], tally: Tally) -> I
     model = pair.expected if kinds[1] == "quantity" else pair.got
     try:
         if is_from(model, "astropy.units", "Quantity"):
-            amounts = [type(model)(each).to_value(model.unit) for each in (pair.got, pair.expected)]
+            scales = sys.modules["astropy.units"].temperature()
+            amounts = [type(model)(each).to_value(model.unit, scales) for each in (pair.got, pair.expected)]
         else:
             amounts = [type(model)(each).m_as(model.units) for each in (pair.got, pair.expected)]
-    except TypeError:  # as both libraries' errors of conversion are
+    except (TypeError, ValueError):  # as the errors of conversion are, in pint and in Astropy
         tally.note_different(pair)
     else:
         yield pair.part("", *amounts)
@@ -76,7 +83,7 @@ def _labelled_arrays(pair: Counterparts, tally: Tally) -> Iterator[Counterparts]
     def parts(value: Any) -> dict[str, Any]:
         own = value.data_vars if is_from(value, "xarray", "Dataset") else {"values": value}
         variables = {**own, **dict(sorted(value.coords.items(), key=str))}
-        return {name: (each.dims, each.values) for name, each in variables.items()}
+        return {name: (each.dims, each.data) for name, each in variables.items()}
 
     yield pair.part("", parts(pair.got), parts(pair.expected))
     if tally.rules.is_strict:

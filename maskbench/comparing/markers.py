@@ -84,7 +84,8 @@ def marker_name(value: Any) -> MarkerName | None:
 def _named_objects() -> Iterator[tuple[Any, MarkerName]]:
     """Yield the globals that could be markers, and the attributes of the user's classes that could."""
     for module_name, module in sys.modules.copy().items():
-        if type(module) is not ModuleType or module_name == "builtins":  # whose `_` is the last value shown
+        # builtins._ is the last value shown, and multiprocessing gives the script a second name.
+        if type(module) is not ModuleType or module_name in ("builtins", "__mp_main__"):
             continue
         named, is_script = vars(module).copy(), module_name in _Known.scripts
         if is_script or is_users_file(named.get("__file__") or "<string>"):

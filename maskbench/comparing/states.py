@@ -63,7 +63,8 @@ def extends_a_container(value: Any) -> bool:
 def _held_beside_its_items(container: Any) -> dict[str, Any]:
     if not pickles_itself(type(container)):
         return attributes_of(container)
-    return {name: each for name, each in _as_it_pickles_itself(container).items() if name in attributes_of(container)}
+    state = (*container.__reduce_ex__(4), None)[2]  # its arguments are its items again
+    return state if isinstance(state, dict) else {"_contents": state}
 
 
 def _contents_of(value: Any) -> dict[str, Any] | None:
@@ -105,7 +106,7 @@ def _parts_of_a_function(function: FunctionType) -> dict[str, Any]:
 def _fill_with_attributes(state: State, value: Any) -> None:
     kind, held = type(value), attributes_of(value)
     if not held and (marker := marker_name(value)):
-        state.public = {".__name__": marker.path}
+        state.public = {"marker": marker.path}
         return
     state.public, state.cached = {}, tuple(f".{name}" for name in held if _is_cached(kind, name))
     _add_attributes(state, kind, _as_it_pickles_itself(value) if pickles_itself(kind) or not held else held)

@@ -223,8 +223,8 @@ def _states(pair: Counterparts, tally: Tally) -> Parts:
         tally.note_different(pair)
         return
     if lone := sorted(got.public.keys() ^ expected.public.keys()):
-        what = f"attribute {lone[0][1:]}" if lone[0] else "items"
-        tally.note_different(pair, f"{name} {'has the extra' if lone[0] in got.public else 'lacks the'} {what}")
+        text = f"{name} {'has the extra' if lone[-1] in got.public else 'lacks the'} attribute {lone[-1][1:]}"
+        tally.note_different(pair, text if lone[-1].startswith(".") else "")
         return
     yield from (_attribute(pair, name, step, got.public[step], expected.public[step], tally) for step in got.public)
     if tally.rules.goes_by_what_is_visible and (visible := sorted(got.visible.keys() & expected.visible.keys())):

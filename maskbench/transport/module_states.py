@@ -6,12 +6,15 @@ The worker's own objects are kept wherever they are the same, since the module's
 import importlib
 import marshal
 import pickle
-from collections.abc import Callable, Iterator
+import sys
+from abc import ABCMeta
+from collections.abc import Iterator
 from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from maskbench.comparing import difference_between
+from maskbench.comparing.kinds import is_from
 from maskbench.transport.pickling import dumps
 
 
@@ -29,12 +32,21 @@ def variables_of(module: ModuleType) -> Iterator[tuple[str, Any]]:
             yield name, value
 
 
-def state_of_module(module: ModuleType, pickled: Callable[[Any], bytes]) -> ModuleState:
+def _class_variables_of(module: ModuleType) -> Iterator[tuple[str, Any]]:
+    """Yield the data of the module's own classes, by paths such as Config.limit. Methods and fields have a __get__."""
+    for name, kind in vars(module).copy().items():
+        if type(kind) in (type, ABCMeta) and kind.__module__ == module.__name__:
+            for attribute, value in vars(kind).items():
+                if not (attribute.startswith(("__", "_abc_")) or hasattr(type(value), "__get__") or callable(value)):
+                    yield f"{name}.{attribute}", value
+
+
+def state_of_module(module: ModuleType) -> ModuleState:
     """Return the module's state. What cannot be copied, such as a lock, is left for its import to make."""
     variables = {}
-    for name, value in variables_of(module):
+    for path, value in (*variables_of(module), *_class_variables_of(module)):
         with suppress(Exception):
-            variables[name] = pickled(value)
+            variables[path] = dumps(value)
     code = {name: marshal.dumps(function.__code__) for name, function in _functions_of(module).items()}
     return ModuleState(module.__name__, variables, code)
 
@@ -53,17 +65,20 @@ def restore(state: ModuleState) -> None:
     for name, function in _functions_of(module).items():
         if name in state.code and (code := marshal.loads(state.code[name])) != function.__code__:
             function.__code__ = code
-    for name, pickled in state.variables.items():
+    for path, pickled in state.variables.items():
+        owner, _, name = path.rpartition(".")
         with suppress(Exception):  # one that cannot be made here stays as the import made it
-            _restore_variable(vars(module), name, pickled)
+            _restore_variable(getattr(module, owner) if owner else module, name, pickled)
 
 
-def _restore_variable(variables: dict[str, Any], name: str, pickled: bytes) -> None:
-    own = variables.get(name)
-    if name in variables and dumps(own) == pickled:
+def _restore_variable(owner: Any, name: str, pickled: bytes) -> None:
+    own = vars(owner).get(name)
+    if is_from(own, "pint", "UnitRegistry"):
+        sys.modules["pint"].set_application_registry(own)  # so that the quantities of an input belong to it
+    if name in vars(owner) and dumps(own) == pickled:
         return
     theirs = pickle.loads(pickled)
-    if name in variables and difference_between(own, theirs, 0.0, is_strict=True) is None:
+    if name in vars(owner) and difference_between(own, theirs, 0.0, is_strict=True) is None:
         return
     if isinstance(own, dict | set) and type(theirs) is type(own):
         own.clear()
@@ -71,4 +86,4 @@ def _restore_variable(variables: dict[str, Any], name: str, pickled: bytes) -> N
     elif isinstance(own, list) and type(theirs) is type(own):
         own[:] = theirs
     else:
-        variables[name] = theirs
+        setattr(owner, name, theirs)

@@ -14,6 +14,7 @@ from weakref import WeakSet
 
 import cloudpickle
 
+from maskbench.comparing.kinds import is_from
 from maskbench.comparing.markers import marker_name, marker_named, marker_state
 
 _CACHED = type(functools.cache(len))
@@ -42,6 +43,10 @@ def _cached_property(function: Any, name: str | None) -> Any:
 def _attribute_of(module: str, name: str) -> Any:
     __import__(module)
     return getattr(sys.modules[module], name)
+
+
+def _pints_registry() -> Any:
+    return _attribute_of("pint", "get_application_registry")().get()
 
 
 def _fill_class_once(kind: type, how: tuple[Callable[[type, Any], Any], Any]) -> None:
@@ -85,6 +90,8 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return _with_empty_cache, (value.__wrapped__, value.cache_parameters())
         if type(value) is functools.cached_property:  # which may hold a lock
             return _cached_property, (value.func, value.attrname)
+        if type(value).__name__ == "UnitRegistry" and is_from(value, "pint", "UnitRegistry"):
+            return _pints_registry, ()  # which pint gives to every quantity that it unpickles
         if type(value).__name__ == "fortran":
             return _by_its_name(value)
         return self._reduce_class(value) if isinstance(value, type) else super().reducer_override(value)

@@ -25,7 +25,8 @@ def is_the_projects(value: Any) -> bool:
 @cache
 def _is_users_module(name: str) -> bool:
     file = getattr(sys.modules.get(name), "__file__", None)
-    return isinstance(file, str) and is_users_file(file)
+    is_a_copy = name == "__main__" or name not in sys.modules  # of a class in the calling script or test
+    return is_users_file(file) if isinstance(file, str) else is_a_copy and name not in sys.stdlib_module_names
 
 
 class _PortablePickler(cloudpickle.Pickler):  # type: ignore[misc]

@@ -34,24 +34,30 @@ _LOOKS_UP_NAMES = {"eval", "exec", "globals", "evaluate", "sql"}  # the last two
 
 def loader_of(make: Callable[[], Any], settings: list[Setting]) -> bytes:
     """Return a pickle of a function that does what `make` does, and then applies the settings."""
-    modules = _UsersModules()
+    calling = {str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(None)}
+    try:
+        return _loader_of(make, settings, _UsersModules(calling))
+    except Exception:  # a test's global, such as a lock, cannot be copied, but importing the test makes a new one
+        return _loader_of(make, settings, _UsersModules(set()))
+
+
+def _loader_of(make: Callable[[], Any], settings: list[Setting], modules: "_UsersModules") -> bytes:
     markers.look_again(frozenset(modules.scripts))
     with _copying(modules.scripts):
         pickled = dumps(make, pickler_class=functools.partial(_CodePickler, modules))
-        states = [state_of_module(module, dumps) for module in modules.used.values()]
+        states = [state_of_module(module) for module in modules.used.values()]
     return pickle.dumps(functools.partial(_load, modules.files, states, pickled, dumps(settings)))
 
 
 class _UsersModules:
-    """The user's modules in the caller's process."""
+    """The user's modules in the caller's process. Those that are `calling` cannot be imported without being run."""
 
-    def __init__(self) -> None:
+    def __init__(self, calling: set[str]) -> None:
         self.files = _users_files()
-        calling = {frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(None)}
         running = tuple(f"{name}." for name in calling & self.files.keys())  # importing a module imports its package
         self.scripts = {"__main__", *(name for name in self.files if f"{name}.".startswith(running))}
         self.importable = {name: sys.modules[name] for name in self.files if name not in self.scripts}
-        self.used: dict[str, ModuleType] = {}  # those that the pickled code names
+        self.used: dict[str, ModuleType] = {}  # those that the pickled code can reach
         self.variables = {
             id(value): (module_name, name)
             for module_name, module in reversed(self.importable.items())
@@ -60,8 +66,19 @@ class _UsersModules:
         }
 
     def note_used(self, name: Any) -> None:
-        if isinstance(name, str) and name in self.importable:
-            self.used[name] = self.importable[name]
+        """Note a module if it is one of the user's, and then those that it imports from."""
+        waiting = [name]
+        while waiting:
+            if isinstance(name := waiting.pop(), str) and name in self.importable and name not in self.used:
+                self.used[name] = self.importable[name]
+                waiting += map(_home_of, vars(self.used[name]).copy().values())
+
+
+def _home_of(value: Any) -> Any:
+    """Return the name of a module, or of the one that defines a function, a class or an object's class."""
+    if isinstance(value, ModuleType):
+        return vars(value).get("__name__")
+    return getattr(value if isinstance(value, type | FunctionType) else type(value), "__module__", None)
 
 
 class _CodePickler(Pickler):
@@ -77,9 +94,9 @@ class _CodePickler(Pickler):
         return place
 
     def reducer_override(self, value: Any) -> Any:
-        is_a_module = isinstance(value, ModuleType)
-        self._modules.note_used(value.__name__ if is_a_module else getattr(value, "__module__", None))
+        self._modules.note_used(_home_of(value))
         if callable(value) and getattr(value, "__module__", None) in self._modules.importable and _is_named(value):
+            self._modules.note_used(value.__module__)
             return _named, (value.__module__, value.__qualname__)
         reduced = super().reducer_override(value)
         if not isinstance(value, FunctionType) or reduced is NotImplemented:

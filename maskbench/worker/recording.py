@@ -114,7 +114,8 @@ def as_an_answer(error: BaseException, recording: Recording) -> Raised | None:
         return None
     built_in = next(each.__name__ for each in classes if each.__module__ == "builtins")
     bases = tuple(each.__name__ for each in classes[:-2] if not is_the_projects(each))
-    return Raised(classes[0].__name__, bases, f"{listed} {built_in}", error_text(error), outcome.message)
+    name = repr(error) if isinstance(error, SystemExit) and isinstance(error.code, int) else classes[0].__name__
+    return Raised(name, bases, f"{listed} {built_in}", error_text(error), outcome.message)
 
 
 def record_of(

@@ -59,7 +59,7 @@ def with_sealed_values(problem: LoadedProblem, values_folder: Path) -> LoadedPro
         if got.answer is None or expected.answer is None or got.answer.shown is None:
             return True  # it is never asked about an exception, or about two calls that gave nothing
         with blaming_its_own_rule(args, got):
-            return problem.accepts(unseal(args), unseal(got.answer), unseal(expected.answer))
+            return bool(problem.accepts(unseal(args), unseal(got.answer), unseal(expected.answer)))
 
     def blaming_its_own_rule(args: Args, got: CallRecord) -> AbstractContextManager[None]:
         if (own_rule := problem.accepts or problem.equal) is None:

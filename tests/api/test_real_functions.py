@@ -102,6 +102,7 @@ def test_a_function_that_works_in_place():
     agree(list.sort, sorted)
     agree(sorted, reference=list.sort)
     assert "expected [0,1], got [1,0]" in str(failure(list.reverse, reference=sorted))
+    assert "expected [0,1], got [1,0]" in str(failure(lambda items: sorted(items)[::-1], reference=list.sort))
     assert "leaves its arguments as they were" in str(failure(print, lambda items: None))
 
 

@@ -4,6 +4,7 @@ import decimal
 import os
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ import maskbench
 
 LIMIT = 50
 EMPTY = object()
+LOCK = threading.Lock()
 
 
 @pytest.fixture(autouse=True)
@@ -84,6 +86,18 @@ def test_a_query_sees_its_global():
     answers(lambda size: len(pd.DataFrame({"x": range(60)}).query("x > @LIMIT")), 9)
 
 
+def test_a_test_whose_global_cannot_be_copied_is_imported():
+    answers(lambda size: LOCK.locked(), False)
+
+
+@pytest.mark.slow
+def test_quantities_belong_to_the_callers_registry():
+    import pint
+
+    units = pint.UnitRegistry()
+    answers(lambda length: length + 1 * units.m, 1.001 * units.km, lambda size, rng: 1 * units.km)
+
+
 def test_a_scripts_marker_is_one_object():
     answers(lambda slots: [slot is EMPTY for slot in slots], [True, False], lambda size, rng: [EMPTY, object()])
     answers(lambda size: EMPTY, EMPTY)
@@ -92,12 +106,13 @@ def test_a_scripts_marker_is_one_object():
 
 
 LIBRARY = """
-    import threading
+    import settings, threading
     EMPTY, NOTHING, LOCK, SCALE, SEEN = object(), [], threading.Lock(), 1, {}
     class Table:
         def __init__(self, size): self.slots = [EMPTY] * size
         def get(self, default=NOTHING): return default
-        def scaled(self, value): return SCALE * value
+        extra = 0
+        def scaled(self, value): return SCALE * value + self.extra + settings.EXTRA
     def free(table):
         with LOCK:
             return table.scaled(sum(slot is EMPTY for slot in table.slots)) * (table.get() is NOTHING)
@@ -108,15 +123,17 @@ SCRIPT = """
     import pathlib, maskbench, tables
     from tables import NOTHING, Table
     tables.SCALE, tables.SEEN["factor"] = 3, 1
+    Table.extra, tables.settings.EXTRA, OWN = 5, 2, object()
     pathlib.Path("tables.py").write_text(pathlib.Path("tables.py").read_text().replace("is EMPTY", "is None"))
     functions = [tables.free, tables.counter(), lambda table: tables.free(table) * (table.get() is NOTHING)]
     generate = lambda size, rng: Table(size)
-    maskbench.assert_agree(functions, reference=lambda table: 3 * len(table.slots), generate=generate, sizes=[2])
+    maskbench.assert_agree(functions, reference=lambda table: 3 * len(table.slots) + 7, generate=generate, sizes=[2])
+    maskbench.assert_agree([lambda x: x is OWN, lambda x: True], generate=lambda size, rng: OWN, sizes=[1])
 """
 
 
 def test_a_module_is_one_thing_and_is_as_the_caller_has_it(tmp_path):
-    write_files(tmp_path, {"tables.py": LIBRARY, "script.py": SCRIPT})
+    write_files(tmp_path, {"tables.py": LIBRARY, "settings.py": "EXTRA = 0", "script.py": SCRIPT})
     done = subprocess.run([sys.executable, "-B", "script.py"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 

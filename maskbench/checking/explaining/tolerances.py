@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from functools import reduce
+from itertools import permutations
 
 from maskbench.checking.cases.case import Case
 from maskbench.checking.ruling.sources import Sources
@@ -47,8 +48,8 @@ def _differences_on(case: Case, trial: Trial, rivals: list[Trial], sources: Sour
     outcomes = [each.worker.check(case.args, stdin=case.stdin) for each in asked]
     if not all(each.can_be_compared for each in outcomes):
         return
-    own, *others = (each.answer for each in outcomes)
-    pairs = [(own, each) for each in (case.expected, case.earlier) if each is not UNKNOWN]
-    pairs += [pair for other in others for pair in ((own, other), (other, own))]
+    answers = [each.answer for each in outcomes]
+    pairs = [(answers[0], each) for each in (case.expected, case.earlier) if each is not UNKNOWN]
+    pairs += permutations(answers, 2)
     differences = (trial.problem.difference(case.args, *pair) for pair in pairs)
     yield from (each for each in differences if each and each.is_certain)

@@ -6,7 +6,13 @@ from typing import get_args
 from msgspec import UNSET
 
 from maskbench.checking.ruling.trials import ONLY_ROUNDING, Call, Trial, difference_of
-from maskbench.checking.ruling.wording import SEVERAL_RIGHT_ANSWERS, shown_answer, shown_input, shown_mismatch
+from maskbench.checking.ruling.wording import (
+    SEVERAL_RIGHT_ANSWERS,
+    as_stored,
+    shown_answer,
+    shown_input,
+    shown_mismatch,
+)
 from maskbench.results.verdicts import CheckResult, Evidence, Finding, Source
 from maskbench.text.wording import sizes_text
 from maskbench.transport.answers import UNKNOWN, NotSent, as_json_value
@@ -36,8 +42,8 @@ def result_of(trial: Trial, why_silent: str = "") -> CheckResult:
     )
     if failure:
         result.input = [as_json_value(value) for value in failure.case.args]
-        result.expected = as_json_value(entrant.owed_answer(problem, failure.case.expected, failure.outcome.answer))
-        result.got = as_json_value(failure.outcome.answer)
+        owed = entrant.owed_answer(problem, failure.case.expected, failure.outcome.answer)
+        result.expected, result.got = (as_stored(each, failure.case.args) for each in (owed, failure.outcome.answer))
         found = difference_of(problem, entrant, failure.case, failure.outcome)
         result.difference = found.text if found and found.is_inside else None
         if problem.level != "rivals" and not problem.has_types:

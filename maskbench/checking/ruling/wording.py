@@ -25,6 +25,13 @@ def shown_answer(problem: LoadedProblem, answer: Any, most: int = 200) -> str:
     return value_text(as_json_value(answer), most)
 
 
+def as_stored(answer: Any, args: Args) -> Any:
+    """Return an answer as JSON. That of a function which works in place, and changed nothing, is its input."""
+    if isinstance(answer, CallRecord) and answer.works_in_place and answer.shown is None:
+        return as_json_value(args[0] if len(args) == 1 else list(args))
+    return as_json_value(answer)
+
+
 def shown_mismatch(problem: LoadedProblem, args: Args, expected: Any, got: Any) -> str:
     """Return the input with both answers, unless those read alike and the difference lies elsewhere."""
     owed, given = shown_answer(problem, expected), shown_answer(problem, got)
