@@ -7,6 +7,7 @@ together, so a new variant could take another's numbers or discard its history.
 """
 
 import hashlib
+import multiprocessing
 import runpy
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+_LIBRARIES_WITH_A_CACHE = ("graphillion",)
 _headers = runpy.run_path(str(CHECKOUT / "maskbench/catalogue/header.py"))
 _memory = runpy.run_path(str(CHECKOUT / "maskbench/worker/peak_memory.py"))
 
@@ -38,8 +40,17 @@ def _import_installed(problem: str, module: str) -> Any:
     return import_built_in(problem, module)
 
 
+def _in_a_fork(function: Callable[..., Any], args: Any) -> None:
+    """Make a call that leaves nothing behind. asv repeats calls in one process, where a cache would answer them."""
+    process = multiprocessing.get_context("fork").Process(target=function, args=args)
+    process.start()
+    process.join()
+    if process.exitcode:
+        raise RuntimeError(f"the call ended with status {process.exitcode}")
+
+
 def _benchmark(problem: str, variant: str, header: Any, name: str, workload: dict[str, Any]) -> type:
-    size = _size(workload, header)
+    size, has_a_cache = _size(workload, header), header.requires in _LIBRARIES_WITH_A_CACHE
 
     def inputs(size: int) -> list[Any]:
         convert = _import_installed(problem, "problem").PROBLEM.as_arrays if header.takes_arrays else None
@@ -61,18 +72,26 @@ def _benchmark(problem: str, variant: str, header: Any, name: str, workload: dic
             self.solve(*inputs(workload["sizes"][0])[0])
             self.inputs = inputs(size)
 
-        def time_all(self) -> None:
+        def solve_all(self) -> None:
             for args in self.inputs:
                 self.solve(*args)
 
+        def time_all(self) -> None:
+            for args in self.inputs:
+                if has_a_cache:
+                    _in_a_fork(self.solve, args)
+                else:
+                    self.solve(*args)
+
         def track_memory(self) -> int:
             before = _memory["reset_peak"]()
-            self.time_all()
+            self.solve_all()
             return int(max(0, _memory["peak"]() - before))
 
     version = _version(workload["inputs"], size, workload["sizes"][0])
+    time_version = f"{version}-first-calls" if has_a_cache else version
     prefix = f"{problem}.{variant}"
-    vars(Benchmark.time_all).update(benchmark_name=f"{prefix}.time_{name}", version=version)
+    vars(Benchmark.time_all).update(benchmark_name=f"{prefix}.time_{name}", version=time_version)
     vars(Benchmark.track_memory).update(benchmark_name=f"{prefix}.track_memory_{name}", version=version, unit="bytes")
     Benchmark.__name__ = f"{prefix}.{name}".replace(".", "_")
     return Benchmark

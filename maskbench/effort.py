@@ -32,6 +32,7 @@ class Effort:
     most_seconds: float = 90  # of CPU time for one problem, past the sets that everyone gets
     most_sets: int = 64  # past which an interval is as narrow as its allowance lets it be
     pair_round_seconds: float = 0.25  # two entrants that the report compares are timed where a round takes less
+    factor: float | None = None  # a gate's: every measure at every size is timed until it lies on one side of this
 
     # The profiles in a report.
     most_profiled: int = 12  # of the user's entrants; a whole class would take longer to profile than to race

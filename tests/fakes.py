@@ -78,7 +78,7 @@ def echo_problem(sizes=(5, 10), ranked_size=10, **changes):
 class FakeProcess:
     """Stands for an EntrantProcess."""
 
-    can_fork, compiles_in_every_call, compiling_seconds, core = True, False, 0.0, None
+    can_fork, startup_seconds, compiling_seconds, core = True, 0.0, 0.0, None
 
     def __init__(self, machine, problem, entrant, variables):
         self._machine, self._name = machine, entrant.name

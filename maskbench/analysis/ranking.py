@@ -6,10 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from statistics import median
+from typing import get_args
+
+from msgspec.structs import replace
 
 from maskbench.analysis import statistics
 from maskbench.analysis.statistics import Fit, Point, Ratio
-from maskbench.results import Cell, Clock, EntrantResult, ProblemResult, Sample, WorkloadResult
+from maskbench.results import Cell, Clock, EntrantResult, FalseTime, ProblemResult, Sample, WorkloadResult
 
 _MOST_SETS_WITH_THE_PILOT = 3  # everyone gets these, whatever it showed
 _FEWEST_SETS_TO_TRIM = 5
@@ -61,6 +64,11 @@ class Standing:
         """Return the time-out, real or projected, that kept it from the ranked size."""
         stop = self.stop
         return stop if stop and stop.status in ("timeout", "too_slow") and stop.size <= self.ranked_size else None
+
+    @property
+    def withheld(self) -> Cell | None:
+        """Return a cell whose time was withheld, since it would have been false."""
+        return next((cell for cell in self.cells.values() if cell.status in get_args(FalseTime)), None)
 
     @property
     def is_plain_python(self) -> bool:
@@ -142,8 +150,24 @@ def seconds_beside(cell: Cell, baseline: Cell, others: Iterable[Cell]) -> float:
     The machine's speed drifts, and entrants are timed in different sets, so their own typical times would not agree
     with the ratios. Where any entrant in the table is timed by the wall clock, all the times are by that.
     """
-    clock: Clock = "wall" if any(each.clock == "wall" for each in (baseline, *others)) else "cpu"
-    return baseline.seconds_by(clock) * ratio_of(cell, baseline).value
+    return baseline.seconds_by(_clock_of_all([baseline, *others])) * ratio_of(cell, baseline).value
+
+
+def _clock_of_all(cells: Iterable[Cell]) -> Clock:
+    return "wall" if any(each.clock == "wall" for each in cells) else "cpu"
+
+
+def clock_shown(cell: Cell, others: Iterable[Cell]) -> Clock:
+    """Return the clock that a cell's time in a table came from."""
+    return "wall" if cell.is_by_wall_alone else _clock_of_all([cell, *others])
+
+
+def of_repeated_calls(workload: WorkloadResult) -> WorkloadResult:
+    """Return the workload with the cells of repeated calls, at the sizes where those were timed apart."""
+    apart = {(cell.entrant, cell.size): cell for cell in workload.repeated}
+    sizes = {cell.size for cell in workload.repeated}
+    kept = (cell for cell in workload.cells if cell.size not in sizes or cell.status not in ("ok", "unverified"))
+    return replace(workload, cells=list((apart | {(cell.entrant, cell.size): cell for cell in kept}).values()))
 
 
 def _paired(times: list[float], others: list[float]) -> list[float]:

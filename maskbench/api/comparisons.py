@@ -85,8 +85,6 @@ def compare(
         bar = progress_bar(count_steps(fields, effort), log=progress is True)
         with nullcontext(lambda text: None) if progress is False else bar as step:
             run = race(fields, effort, step=step, started=started)
-    for warning in (warning for entrant in run.problems[0].entrants for warning in entrant.warnings):
-        warnings.warn(warning, stacklevel=2)
     return Result(run, partial(_profiles, packed, {each.name: each for each in entrants}))
 
 

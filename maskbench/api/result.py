@@ -4,11 +4,11 @@ import html
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from maskbench import results
 from maskbench.analysis.crossovers import crossovers_in
-from maskbench.analysis.ranking import compare, standings
+from maskbench.analysis.ranking import compare, of_repeated_calls, standings
 from maskbench.analysis.rows import flat_rows
 from maskbench.api.why import Why
 from maskbench.results.privacy import for_publishing
@@ -20,6 +20,7 @@ from maskbench.text.wording import printable
 if TYPE_CHECKING:
     from maskbench.api.plot import Plot
 
+Calls = Literal["first", "repeated"]
 Profiler = Callable[[list[str], int | None], list[Profile]]  # of entrants by name, at a size
 
 
@@ -41,21 +42,28 @@ class Result:
     def rows(self) -> list[dict[str, Any]]:
         """Return one dict for each entrant at each size, ready for `pandas.DataFrame`.
 
-        The keys are problem, workload, size, name, status, seconds, ratio, low, high and memory. A ratio is the time
-        relative to the fastest at that size. What does not apply is None.
+        The keys are problem, workload, size, name, status, seconds, ratio, low, high, memory, clock,
+        repeated_seconds and startup_seconds. A ratio is the time relative to the fastest at that size. What does not
+        apply is None.
         """
         return list(flat_rows(self._run))
 
-    def versus(self, a: str, b: str, *, problem: str | None = None, workload: str | None = None) -> Comparison:
+    def versus(
+        self, a: str, b: str, *, problem: str | None = None, workload: str | None = None, calls: Calls = "first"
+    ) -> Comparison:
         """Return the time of `a` over that of `b` at the ranked size, on the first workload that both raced on.
 
+        `calls` is "first", where nothing is remembered, or "repeated", for the same call again.
         Raises ValueError if either has no ranked time.
         """
         if not (isinstance(a, str) and isinstance(b, str)):
             raise BadInput("versus takes the entrants' names, as strings")
+        if calls not in get_args(Calls):
+            raise BadInput(f'calls must be "first" or "repeated", not {calls!r}')
         for record in self._run.problems:
             for ladder in record.workloads:
-                field = {each.entrant.name: each for each in standings(record, ladder)}
+                timed = of_repeated_calls(ladder) if calls == "repeated" else ladder
+                field = {each.entrant.name: each for each in standings(record, timed)}
                 if (
                     problem not in (None, record.name)
                     or workload not in (None, ladder.name)
@@ -66,7 +74,10 @@ class Result:
                     from maskbench.report.rankings import time_text
 
                     reason = time_text(unranked[0], self._run.settings.limit)
-                    raise BadInput(f"{unranked[0].entrant.name} has no ranked time: {reason}")
+                    cause = f"{reason}: {stop.message}" if (stop := unranked[0].withheld) else reason
+                    raise BadInput(f"{unranked[0].entrant.name} has no ranked time: {cause}")
+                if calls == "repeated" and not all(field[name].entrant.startup_seconds for name in (a, b)):
+                    raise BadInput("repeated calls are timed only for functions, and from version 4 of the results")
                 compared = compare(field[a], field[b])
                 assert compared
                 ratio = compared[1]

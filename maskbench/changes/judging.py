@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from maskbench.analysis.ranking import Standing, ratio_of, seconds_beside, shared_clock, standings, was_busy
-from maskbench.analysis.statistics import Ratio
+from maskbench.analysis.floors import Measure
+from maskbench.analysis.ranking import standings
+from maskbench.changes.costs import Cost, Timing, changed_costs, main_cost
 from maskbench.changes.pairs import Pair, race_pair, with_any_answer_right
-from maskbench.changes.steps import judge
 from maskbench.problems.loaded import LoadedProblem
-from maskbench.results import Cell, Clock, EntrantResult, ProblemResult
+from maskbench.results import EntrantResult, ProblemResult, WorkloadResult
 from maskbench.results.verdicts import CheckResult, Evidence
 from maskbench.text.errors import NothingToTime
 
@@ -18,16 +18,6 @@ Kind = Literal["passes", "changed", "fails", "unusable"]
 _STATUSES: dict[Kind, int] = {"passes": 0, "changed": 1, "fails": 1, "unusable": 2}
 _OUT_OF_RESOURCES = ("timeout", "too_slow", "memory")
 _LONGEST_MESSAGE = 400
-
-
-class Timing(NamedTuple):
-    before: float  # seconds
-    after: float
-    clock: Clock
-    ratio: Ratio  # after over before
-    memory_before: int | None
-    memory_after: int | None
-    was_busy: bool
 
 
 @dataclass(frozen=True)
@@ -39,6 +29,7 @@ class Ruling:
     timing: Timing | None = None
     evidence: Evidence | None = None
     is_accepted: bool = False
+    measure: Measure | None = None
 
     @property
     def status(self) -> int:
@@ -64,10 +55,11 @@ class Matter:
     is_accepted: bool
     # The reference may have changed along with the function, so its word against the base is checked on that side.
     is_wrong_at_the_base: Callable[[], bool]
+    takes_every_measure: bool = False  # or else only the time at the ranked size
 
 
 def rule_on(matter: Matter) -> list[Ruling]:
-    """Check and race the pair. There is one ruling for each workload that was timed, or one that says why none was."""
+    """Check and race the pair. Each workload that was timed has a ruling, or else one says why none was."""
     try:
         rulings = _rulings_on(matter)
     except NothingToTime as error:
@@ -76,10 +68,10 @@ def rule_on(matter: Matter) -> list[Ruling]:
 
 
 def _rulings_on(matter: Matter) -> list[Ruling]:
-    record = race_pair(matter.problem, matter.pair, matter.factor)
+    record = race_pair(matter.problem, matter.pair, matter.factor, matter.takes_every_measure)
     ruling = _ruling_on_answers(matter, record)
     if ruling is None:
-        return list(_rulings_on_times(record, matter.factor))
+        return list(_rulings_on_costs(record, matter))
     return _after_accepting(matter, ruling) if ruling.kind == "changed" and matter.is_accepted else [ruling]
 
 
@@ -131,8 +123,10 @@ def _after_accepting(matter: Matter, ruling: Ruling) -> list[Ruling]:
     record = race_pair(with_any_answer_right(matter.problem), matter.pair, matter.factor)
     if fault := fault_of(matter.problem, record, record.entrants[0]):
         return [Ruling("fails", fault.verdict, fault.text)]
-    timed = [each for each in _rulings_on_times(record, matter.factor) if each.timing]
-    return [replace(ruling, workload=each.workload, timing=each.timing) for each in timed] or [ruling]
+    timed = [each for each in _rulings_on_costs(record, replace(matter, takes_every_measure=False)) if each.timing]
+    return [replace(ruling, workload=each.workload, timing=each.timing, measure=each.measure) for each in timed] or [
+        ruling
+    ]
 
 
 def fault_of(problem: LoadedProblem, record: ProblemResult, entrant: EntrantResult) -> Fault | None:
@@ -141,8 +135,8 @@ def fault_of(problem: LoadedProblem, record: ProblemResult, entrant: EntrantResu
         decider = check.evidence and check.evidence.expected_from
         return Fault(check.verdict, _failure_text(check), check.verdict == "wrong" and decider == "the earlier version")
     cells = (cell for workload in record.workloads for cell in workload.cells if cell.entrant == entrant.name)
-    for cell in cells:
-        if cell.status not in ("ok", "unverified"):
+    for cell in (*cells, *(cell for cell in record.start_ups if cell.entrant == entrant.name)):
+        if cell.status not in ("ok", "unverified", "remembered"):
             text = f"{cell.status} at {record.size_name} {cell.size:,}: {cell.message[-_LONGEST_MESSAGE:]}"
             return Fault(cell.status, text, cell.status == "wrong" and problem.reference_code is None)
     return None
@@ -159,14 +153,16 @@ def _failure_text(check: CheckResult) -> str:
     return f"{check.verdict}{' ' if check.input is not None else ': '}{'; '.join(filter(None, details))}"
 
 
-def _rulings_on_times(record: ProblemResult, factor: float) -> Iterator[Ruling]:
-    evidence = record.entrants[0].check.evidence
+def _rulings_on_costs(record: ProblemResult, matter: Matter) -> Iterator[Ruling]:
+    """Yield a ruling for each measure that changed, or one for a workload in which none did."""
+    remarks = list(_remarks(record))
     for workload in record.workloads:
-        field = {each.entrant.name: each for each in standings(record, workload)}
-        new, old = (field[each.name] for each in record.entrants)
-        ruling = _ruling_on_time(record, new, old, factor)
-        reason = "; ".join(filter(None, (ruling.reason, *_remarks(record))))
-        yield replace(ruling, reason=reason, workload=workload.name, evidence=evidence)
+        changed = list(changed_costs(record, workload, matter.factor)) if matter.takes_every_measure else []
+        rulings = [_ruling_on_a_cost(cost, matter.factor) for cost in changed]
+        for ruling in rulings or [_ruling_at_the_ranked_size(record, workload, matter.factor)]:
+            reason = "; ".join(filter(None, (ruling.reason, *remarks)))
+            yield replace(ruling, reason=reason, evidence=record.entrants[0].check.evidence)
+            remarks = []
 
 
 def _remarks(record: ProblemResult) -> Iterator[str]:
@@ -176,22 +172,25 @@ def _remarks(record: ProblemResult) -> Iterator[str]:
         yield f"it is mended where the base was {_failure_text(old)}"
     if new.evidence and new.evidence.left_out:
         yield f"not compared: {'; '.join(new.evidence.left_out)}"
+    withheld = (cell for each in record.workloads for cell in each.cells if cell.status == "remembered")
+    if cell := next(withheld, None):
+        yield f"first calls were not timed, since {cell.message}"
 
 
-def _ruling_on_time(record: ProblemResult, new: Standing, old: Standing, factor: float) -> Ruling:
-    if new.ranked and old.ranked:
-        timing = _timing(old.ranked, new.ranked, was_busy(record))
-        if (words := judge(timing.ratio, factor)) == "too slow":
-            return Ruling("changed", words, f"it takes over {factor:g} times as long", timing=timing)
-        return Ruling("passes", words, timing=timing)
+def _ruling_at_the_ranked_size(record: ProblemResult, workload: WorkloadResult, factor: float) -> Ruling:
+    if cost := main_cost(record, workload, factor):
+        return _ruling_on_a_cost(cost, factor)
+    field = {each.entrant.name: each for each in standings(record, workload)}
+    new, old = (field[each.name] for each in record.entrants)
     if (new.ranked or new.unverified) and old.stop and old.stop.status in _OUT_OF_RESOURCES:
-        return Ruling(
-            "passes", "answers now", f"at the base: {old.stop.status} at {record.size_name} {old.stop.size:,}"
-        )
-    return Ruling("changed", "cannot be compared", "its answers at the timed size could not be compared")
+        stopped = f"at the base: {old.stop.status} at {record.size_name} {old.stop.size:,}"
+        return Ruling("passes", "answers now", stopped, workload.name)
+    return Ruling("changed", "cannot be compared", "its answers at the timed size could not be compared", workload.name)
 
 
-def _timing(before: Cell, after: Cell, is_busy: bool) -> Timing:
-    seconds_before, seconds_after = (seconds_beside(cell, before, [after]) for cell in (before, after))
-    clock = shared_clock(after, before)
-    return Timing(seconds_before, seconds_after, clock, ratio_of(after, before), before.memory, after.memory, is_busy)
+def _ruling_on_a_cost(cost: Cost, factor: float) -> Ruling:
+    ruling = Ruling("passes", cost.words, "", cost.label, cost.timing, measure=cost.measure)
+    if cost.words in ("too slow", "more memory"):
+        amount = "as much memory" if cost.measure == "memory" else "as long"
+        return replace(ruling, kind="changed", reason=f"it takes over {factor:g} times {amount}")
+    return ruling

@@ -60,10 +60,14 @@ def pair_of(new: Entrant, old: Entrant | None) -> Pair:
     return Pair(new, old and replace(old, name=f"{old.name} before", policy=policy))
 
 
-def race_pair(problem: LoadedProblem, pair: Pair, factor: float) -> ProblemResult:
-    """Check the pair, and race it if there are two. The record's first entrant is the new one."""
+def race_pair(problem: LoadedProblem, pair: Pair, factor: float, takes_every_measure: bool = False) -> ProblemResult:
+    """Check the pair, and race it if there are two. The record's first entrant is the new one.
+
+    A gate takes every measure, as closely as its factor needs. History takes one, as closely as it can.
+    """
     narrowed = replace(_narrowed(problem, pair.new.header.comfortable_size), level="gate")
     effort = effort_of("gate", call_limit=DEFAULT_LIMIT, close_ratio=_FAR_PAST_THE_FACTOR * factor)
+    effort = replace(effort, factor=factor if takes_every_measure else None)
     return race([(narrowed, [*filter(None, pair)])], effort, last_stage="race" if pair.old else "check").problems[0]
 
 

@@ -84,6 +84,7 @@ class Tally:
         self.rules = rules
         self.items = self.differing = 0
         self.private: set[str] = set()  # the private and cached attributes that differ, and are only named
+        self.cached: set[str] = set()  # those of them that are cached properties
         self.entered: Entered = Entered() if outer is None else outer.entered
         self._first: Difference | None = None
         self._doubt: Difference | None = None

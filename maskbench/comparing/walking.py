@@ -240,7 +240,8 @@ def _states(pair: Counterparts, tally: Tally) -> Parts:
         else:
             tally.note_different(part)
     if tally.rules.are_arguments:
-        tally.private.update(name + step for step in {*got.cached} ^ {*expected.cached})
+        tally.cached.update(name + step for step in {*got.cached} ^ {*expected.cached})
+        tally.private |= tally.cached
 
 
 _CONTAINERS: dict[Kind, Callable[[Counterparts, Tally], Parts]] = {

@@ -21,6 +21,7 @@ class Policy:
     is_earlier: bool  # another entrant's earlier version, whose answers that one is held to unless it is found wrong
     recursion: Recursion
     has_the_users_threads: bool  # or else BLAS and OpenMP get one
+    has_three_times: bool  # start-up, first and repeated; of any other entrant only the first call is ranked
     memory: int | None  # None: half of what is available
     load_seconds: float | None  # None: as for a call
 
@@ -37,6 +38,7 @@ VARIANT = Policy(
     is_earlier=False,
     recursion="deep",
     has_the_users_threads=False,
+    has_three_times=False,
     memory=None,
     load_seconds=120,  # Numba may compile as it loads
 )
@@ -54,14 +56,21 @@ SOLUTION = Policy(
     is_earlier=False,
     recursion="a judge's",
     has_the_users_threads=False,
+    has_three_times=False,
     memory=1 << 30,
     load_seconds=None,
 )
 # Passed to `compare`, where no judge sets limits and the result is wanted within seconds.
 FUNCTION = replace(
-    SOLUTION, is_probed=False, recursion="the user's", has_the_users_threads=True, memory=None, load_seconds=120
+    SOLUTION,
+    is_probed=False,
+    recursion="the user's",
+    has_the_users_threads=True,
+    has_three_times=True,
+    memory=None,
+    load_seconds=120,
 )
 EARLIER_FUNCTION = replace(FUNCTION, shown_as_yours=False, is_diagnosed=False, is_earlier=True)
 REFERENCE = replace(FUNCTION, shown_as_yours=False, decides=True, is_diagnosed=False, races_when_slow=False)
 # The brute force of a problem with types, which is written as a contest's solution is.
-TYPED_REFERENCE = replace(REFERENCE, recursion="deep", has_the_users_threads=False)
+TYPED_REFERENCE = replace(REFERENCE, recursion="deep", has_the_users_threads=False, has_three_times=False)

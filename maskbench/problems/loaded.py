@@ -70,6 +70,7 @@ class LoadedProblem(Problem):
     values_folder: Path | None = None  # for the large ones
     compare_calls: Callable[[Args, CallRecord, CallRecord, Varying], Compared] | None = None
     compare_inputs: Callable[[Sealed, Sealed], Difference | None] | None = None
+    time_looks: Callable[[Args, Sealed], tuple[float, float]] | None = None
     input_as_code: Callable[[Args], str] | None = None
 
     @property

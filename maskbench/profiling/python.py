@@ -64,7 +64,7 @@ class PythonWatcher:
         first, again = (require_ok(self.worker.ask(Measure(0, "steps"))).steps for _ in range(2))
         if first and again and (first.own > again.own or first.library > 2 * again.library + 100):
             return not self.worker.entrant.runnable.starts_afresh, 1
-        changes_its_input = require_ok(self.worker.ask(Measure(0, "change"))).has_changed_input
+        changes_its_input = require_ok(self.worker.ask(Measure(0, "change"))).input_change is not None
         return False, 1 if changes_its_input else max(1, int(_SECONDS_A_REQUEST / reading.seconds))
 
     def containers(self, reading: Reading, texts: dict[Place, str]) -> dict[tuple[Place, str], tuple[int, str]]:

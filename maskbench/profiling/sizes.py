@@ -44,7 +44,7 @@ def _inputs(problem: LoadedProblem, size: int, is_wanted: bool) -> list[Args]:
 def readings_up_to(worker: Worker, largest: int, most_seconds: float, must_reach: bool) -> list[Reading]:
     """Time the slowest input of each size. Unless it must reach the largest, it stops before a longer call."""
     problem, readings = worker.problem, list[Reading]()
-    climb = Climb(most_seconds, is_exponential=problem.growth == "exponential" or None)
+    climb = Climb(most_seconds)
     for size in _sizes_up_to(problem, largest):
         is_needed = must_reach and size == largest
         if not (is_needed or climb.may_try(size)):

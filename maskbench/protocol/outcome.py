@@ -5,7 +5,7 @@ import signal
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from maskbench.system.platforms import COUNTS_SLEEPS
 from maskbench.transport.answers import NotSent
@@ -37,7 +37,7 @@ class Steps(NamedTuple):
 
     own: int  # lines of the user's code
     library: int  # calls of any function in Python, which shows the work of libraries
-    files_read: tuple[str, ...]  # that were there before, and that its input does not name
+    added_to_a_memo: int  # the most entries that it added to one container that arrived filled
 
 
 class Warmup(NamedTuple):
@@ -54,6 +54,8 @@ class Outcome:
     answer: Any = None
     seconds: float = 0.0  # by the wall clock
     cpu_seconds: float = 0.0  # of all its threads
+    queued_seconds: float = 0.0  # that it waited for a core
+    is_by_wall_alone: bool = False  # it was too short for the CPU clock to be read
     is_one_thread: bool = True  # and it waited for nothing, so its CPU time is its whole cost
     memory: int | None = None
     message: str = ""
@@ -63,7 +65,7 @@ class Outcome:
     work: Work | None = None
     page_faults: int = 0
     steps: Steps | None = None
-    has_changed_input: bool = False
+    input_change: Literal["content", "caches"] | None = None  # the first if a repeated call needs a new copy
     lazy_parts: frozenset[str] = frozenset()  # phrases for what its answer did that was put off
     warmup: Warmup | None = None
     seen: Any = None  # by a probe that profiles
@@ -76,6 +78,11 @@ class Outcome:
     def cost(self) -> float:
         """Return its time, as far as possible without what other processes took from it."""
         return self.cpu_seconds if self.is_one_thread else self.seconds
+
+    @property
+    def own_seconds(self) -> float:
+        """Return its wall time without its wait for a core. Unlike CPU time, that counts sleep, and threads once."""
+        return max(self.seconds - self.queued_seconds, 1e-9)
 
     def reword(self, change: Callable[[str], str]) -> None:
         """Apply the change to all that it says of a failure."""
@@ -91,7 +98,7 @@ def clocked(wall: float, cpu: float, own_cpu: float, sleeps: float, queued: floa
         cpu = min(cpu, wall)  # the CPU clock is read outside the wall clock, and is slower to read
     may_have_slept = sleeps or not COUNTS_SLEEPS
     is_one_thread = own_cpu > 0 and own_cpu >= _OWN_SHARE * max(cpu, wall - queued if may_have_slept else 0)
-    return Outcome(seconds=wall, cpu_seconds=cpu, is_one_thread=is_one_thread)
+    return Outcome(seconds=wall, cpu_seconds=cpu, queued_seconds=queued, is_one_thread=is_one_thread)
 
 
 def timed_out(limit: float, place: str = "") -> Outcome:

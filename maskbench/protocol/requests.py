@@ -16,7 +16,7 @@ from maskbench.protocol.handles import Handle
 from maskbench.protocol.outcome import Outcome, Warmup
 
 Probe = Callable[[Callable[..., Any], Args], Outcome]  # makes one call of a function, and watches it
-Measured = Literal["time", "change", "memory", "steps"]  # a change is one to its input or to a global generator
+Measured = Literal["time", "change", "memory", "steps"]  # a change is one to its input
 
 
 class Surroundings(NamedTuple):
@@ -77,6 +77,11 @@ class LoadEntrant:
     answer_type: ValueType
     problem_folder: Path | None
     recording: Recording | None  # None if the problem has types
+
+    @property
+    def has_rivals(self) -> bool:
+        """Return whether it is compared with other functions, and not with another version of itself."""
+        return not (self.recording and self.recording.is_for_another_side)
 
 
 @dataclass(frozen=True)
@@ -159,22 +164,17 @@ class Time:
     sends_answer: bool = True
 
 
-@dataclass(frozen=True)
-class TimeInspection:
-    """Time a comparison of its answer to a held input, if the answer's class could do work in that."""
-
-    index: int
-
-
-@dataclass(frozen=True)
-class FindMemos:
-    """Name the filled containers that the function can reach. Given inputs, name only those that act as memos."""
-
-    payloads: list[Any]
-
-
-HeldInputRequest = Measure | Time | TimeInspection
 EntrantRequest = (
-    RunTopLevel | ImportInputTypes | RepeatWarmup | Call | Batch | Watch | Hold | WarmUpJit | TouchPages | FindMemos
-) | HeldInputRequest
+    RunTopLevel
+    | ImportInputTypes
+    | RepeatWarmup
+    | Call
+    | Batch
+    | Watch
+    | Hold
+    | WarmUpJit
+    | TouchPages
+    | Measure
+    | Time
+)
 Request = Fork | LoadProblem | CallHandle | LoadEntrant | EntrantRequest

@@ -3,25 +3,32 @@
 import random
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from maskbench.checking.cases.case import Case
 from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import difference_of, passes
-from maskbench.checking.ruling.wording import shown_mismatch, tolerance_advice
+from maskbench.checking.ruling.wording import shown_input, shown_mismatch, tolerance_advice
 from maskbench.contract import Args
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import Measure, Time
-from maskbench.racing.remembering import SMALL, Observations, TimingMethod
+from maskbench.racing.remembering import LONG_CALL_SECONDS, WARM_UP, Methods, Observations, TimingMethod
+from maskbench.racing.unseen import UnseenInputs
 from maskbench.results import Cell, Sample
 from maskbench.supervising.worker import Worker
-from maskbench.transport.records import bytes_in_answer
+from maskbench.transport.records import bytes_in_answer, raised_by
+from maskbench.transport.sealing import discard
 
-LONG_CALL_SECONDS = 0.05  # a new fork's cold caches cost about 1% of a call this long, so it needs no warming up
 MOST_ROUNDS = 8  # in one fork; more would only average noise that the sets already do
 _TURN_SECONDS = 0.002  # quicker calls are repeated for this long, which is a thousand times the cost of the clocks
+_FORK_SECONDS = 0.01  # about what a new fork with its pages touched costs
+_MOST_DRAWS_FOR_A_TURN = 10  # of fresh inputs, to find one that nobody raises on
 _MOST_BYTES_ALWAYS_CHECKED = 1 << 20  # a larger answer takes longer to send than to time, and is checked in few calls
+
+
+Turns = dict[Worker, Outcome | None]  # None for an entrant that has been stopped
 
 
 @dataclass(eq=False)
@@ -33,26 +40,48 @@ class Contest:
     ranked_size: int
     inputs: list[Args]
     is_inside_limits: bool  # the judge's
-    small: Args  # to warm up on
     observed: dict[Worker, Observations]
     cells: dict[Worker, Cell] = field(default_factory=dict)
     cases: list[Case] = field(default_factory=list)  # the inputs, once their answers are settled
     near_the_limit: set[Worker] = field(default_factory=set)  # these are timed no more
-    timings: dict[Worker, TimingMethod] = field(default_factory=dict)
-    remembering: set[Worker] = field(default_factory=set)
+    methods: dict[Worker, Methods] = field(default_factory=dict)
+    has_fresh_inputs: bool = False  # each first call is on a new one, since somebody remembers
+    repeated: "Contest | None" = None  # the same call again, where that is timed apart from first calls
+    first: "Contest | None" = None  # that this is the `repeated` of
     _one_thread_lead: dict[Worker, float] = field(default_factory=lambda: defaultdict(float))
 
     @property
     def problem(self) -> LoadedProblem:
         return self.sources.problem
 
-    def hold(self, worker: Worker) -> Outcome:
-        """Have the worker keep this size's inputs, and the small one to warm up on unless it has a JIT."""
-        return worker.hold(self.inputs if worker.entrant.runnable.has_jit else [*self.inputs, self.small])
+    @cached_property
+    def unseen(self) -> UnseenInputs:
+        checked = [call.case for each in self.observed.values() for call in each.trial.calls]
+        seen = [case.args for case in checked if case.recipe and case.recipe.size == self.size]
+        return UnseenInputs(self.problem, self.size, [*self.inputs, *seen])
+
+    def hold(self, worker: Worker, inputs: list[Args] | None = None) -> Outcome:
+        """Have the worker keep this size's inputs or these others, and then the one that it warms up on."""
+        warm_up = self.observed[worker].warm_up
+        return worker.hold([*(inputs or self.inputs), *([] if warm_up is None else [warm_up])])
+
+    def method_for(self, worker: Worker) -> TimingMethod:
+        if self.first:
+            return self.methods[worker].repeated
+        return "first calls" if self.cells[worker].by_first_calls else self.methods[worker].first
+
+    def time_repeats_apart(self, workers: list[Worker]) -> "Contest":
+        """Return a second contest at this size, for these entrants' repeated calls."""
+        cells = {worker: Cell(worker.entrant.name, self.size, "unverified") for worker in workers}
+        self.repeated = replace(
+            self, cells=cells, first=self, has_fresh_inputs=False, _one_thread_lead=defaultdict(float)
+        )
+        return self.repeated
 
     def round_seconds(self, worker: Worker) -> float:
         """Return about how long the entrant takes for one turn on each input."""
-        return max(self.cells[worker].seconds, _TURN_SECONDS) * len(self.inputs)
+        least = _FORK_SECONDS if self.method_for(worker) == "first calls" else _TURN_SECONDS
+        return max(self.cells[worker].seconds, least) * len(self.inputs)
 
     def rounds_within(self, seconds: float, round_seconds: float, most: int) -> int:
         """Return how many rounds fit in the seconds, from one up to `most`."""
@@ -72,6 +101,8 @@ class Contest:
         """
         cell, is_wrong = self.cells[worker], outcome.verdict in ("wrong", "crash")
         cell.status, cell.message, cell.samples, cell.memory = outcome.verdict, outcome.message, [], None
+        if self.first:
+            self.first.stop(worker, replace(outcome, message=f"in a repeated call, {outcome.message}"), has_answered)
         if not self.is_excused(worker):
             cell.fault = (
                 is_wrong or has_answered or (worker.entrant.policy.shown_as_yours and self.size <= self.ranked_size)
@@ -113,6 +144,7 @@ class Contest:
         for call in (call for calls in rounds for call in calls):
             self._one_thread_lead[worker] += call.cost if call.is_one_thread else -call.cost
         self.cells[worker].clock = "cpu" if self._one_thread_lead[worker] > 0 else "wall"
+        self.cells[worker].is_by_wall_alone = all(call.is_by_wall_alone for calls in rounds for call in calls)
 
     def time_rounds(self, rounds: Mapping[Worker, int], set_number: int) -> None:
         """Time one set, in which the entrants take turns on each input in shuffled order.
@@ -126,39 +158,65 @@ class Contest:
         has_large_answers = any(bytes_in_answer(case.expected) > _MOST_BYTES_ALWAYS_CHECKED for case in self.cases)
         for number in range(max(rounds.values(), default=0)):
             for index in range(len(self.inputs)):
-                for worker in shuffled([each for each in calls if number < rounds[each]]):
-                    outcome = self._time(worker, index, not has_large_answers or (set_number, number) == (1, 0))
-                    if self.accept(worker, index, outcome):
+                workers = shuffled([each for each in calls if number < rounds[each]])
+                wants_answers = not has_large_answers or (set_number, number) == (1, 0)
+                turns = self._on_a_fresh_input(workers) or self._on_a_held_input(workers, index, wants_answers)
+                for worker, outcome in turns.items():
+                    if outcome:
                         calls[worker][number].append(outcome)
                     else:
                         del calls[worker]
         for worker, outcomes in calls.items():
             self.record(worker, set_number, outcomes)
 
+    def _on_a_held_input(self, workers: list[Worker], index: int, wants_answers: bool) -> Turns:
+        outcomes = ((worker, self._time(worker, index, wants_answers)) for worker in workers)
+        return {worker: outcome if self.accept(worker, index, outcome) else None for worker, outcome in outcomes}
+
+    def _on_a_fresh_input(self, workers: list[Worker]) -> Turns:
+        """Give each entrant a turn on one input that none has seen. Return nothing if there is no such input."""
+        for _ in range(_MOST_DRAWS_FOR_A_TURN if self.has_fresh_inputs else 0):
+            if (args := self.unseen.fresh()) is None:
+                break
+            outcomes = {}
+            for worker in workers:
+                self.hold(worker, [args])
+                outcomes[worker] = self._time(worker, 0, wants_answer=False)
+                self.hold(worker)
+            discard(args)
+            if not any(raised_by(each.answer) for each in outcomes.values()):
+                return {worker: self._unless_it_failed(worker, args, each) for worker, each in outcomes.items()}
+        return {}
+
+    def _unless_it_failed(self, worker: Worker, args: Args, outcome: Outcome) -> Outcome | None:
+        if outcome.verdict == "ok":
+            return outcome
+        self.stop(worker, replace(outcome, message=f"at {shown_input(self.problem, args)}: {outcome.message}"))
+        return None
+
     def _needs_warming_up(self, worker: Worker) -> bool:
-        return self.timings[worker] != "first calls" and self.cells[worker].seconds < LONG_CALL_SECONDS
+        return self.method_for(worker) != "first calls" and self.cells[worker].seconds < LONG_CALL_SECONDS
 
     def _time(self, worker: Worker, index: int, wants_answer: bool) -> Outcome:
         """Give the entrant one turn on an input, in the way that was chosen for it."""
+        method, methods = self.method_for(worker), self.methods[worker]
 
         def first_call() -> Outcome:
-            self._prepare_a_first_call(worker)
+            if methods.first == "first calls":
+                worker.process.forget()
+            else:
+                worker.process.end_fork()  # it remembers nothing, and is not worth a new process
+            worker.process.touch_pages()
+            if self.observed[worker].warm_up is not None:
+                worker.ask(Measure(WARM_UP, "time"))
             return worker.ask(Time(index, 0, sends_answer=wants_answer))
 
         def repeated_calls() -> Outcome:
-            return worker.ask(Time(index, _TURN_SECONDS, self.timings[worker] == "same input", wants_answer))
+            if self.first and methods.first != method:  # its cache may hold only the last input
+                worker.ask(Measure(index, "time"))
+            return worker.ask(Time(index, _TURN_SECONDS, method == "same input", wants_answer))
 
-        return worker.without_warmup(first_call if self.timings[worker] == "first calls" else repeated_calls)
-
-    def _prepare_a_first_call(self, worker: Worker) -> None:
-        """Give the entrant a new fork whose pages are touched, and warm it on a small input if that is safe."""
-        if self.cells[worker].by_first_calls and worker not in self.remembering:
-            worker.process.end_fork()  # it is only a rival of one that remembers, and not worth a new process
-        else:
-            worker.process.forget()
-        worker.process.touch_pages()
-        if self.observed[worker].warms_up and not any(self.observed[each].keeps_a_memo for each in self.remembering):
-            worker.ask(Measure(SMALL, "time"))
+        return worker.without_warmup(first_call if method == "first calls" else repeated_calls)
 
 
 def shuffled(workers: list[Worker]) -> list[Worker]:

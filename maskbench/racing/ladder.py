@@ -15,14 +15,15 @@ from maskbench.contract import Args, Workload
 from maskbench.drawing.recipes import Recipe
 from maskbench.effort import Effort
 from maskbench.protocol.outcome import Outcome
-from maskbench.racing.contest import LONG_CALL_SECONDS, MOST_ROUNDS, Contest, shuffled
+from maskbench.racing.contest import MOST_ROUNDS, Contest, shuffled
+from maskbench.racing.false_times import look_for_memory_outside, look_for_work_put_off
 from maskbench.racing.remembering import (
+    LONG_CALL_SECONDS,
+    Methods,
     Observations,
-    choose_timing,
+    choose_methods,
     first_call,
     is_proved_pure,
-    note_inspection,
-    small_input,
 )
 from maskbench.results import Cell
 from maskbench.supervising.worker import Worker
@@ -50,8 +51,8 @@ def climb(
 
     Up to the ranked size, an entrant stops only at a failure, or where its time projects past its longest call.
     """
-    problem, small = sources.problem, small_input(sources.problem)
-    climbs = {worker: Climb(longest_calls[worker], is_exponential=False) for worker in observed}
+    problem = sources.problem
+    climbs = {worker: Climb(longest_calls[worker]) for worker in observed}
     slow: list[Worker] = []
     for size in workload.full_sizes if effort.is_full else workload.sizes:
         announce(size)
@@ -62,7 +63,7 @@ def climb(
         if _CALLS_AT_A_SIZE * len(inputs) * sum(expected.values()) > end_by - time.monotonic():
             inputs = inputs[:1]
         is_inside_limits = all(problem.judge.allows(*args) for args in inputs)
-        contest = Contest(sources, size, workload.ranked_size, inputs, is_inside_limits, small, observed)
+        contest = Contest(sources, size, workload.ranked_size, inputs, is_inside_limits, observed)
         for worker, each in climbing.items():
             contest.cells[worker] = cell = Cell(worker.entrant.name, size, "unverified")
             if len(each.points) > 1 and not each.may_try(size):
@@ -83,8 +84,8 @@ def climb(
 
 def _expected_seconds(observed: Observations, climbed: Climb, size: int) -> float:
     """Return the likely time of one call at this size, from the entrant's calls in the check and in the race."""
-    checked = {call.case.recipe.size: call.outcome.cost for call in observed.checked if call.case.recipe}
-    return projected_seconds((checked | climbed.slowest).items(), size, is_exponential=False)
+    checked = {call.case.recipe.size: call.outcome.cost for call in observed.trial.calls if call.case.recipe}
+    return projected_seconds((checked | climbed.slowest).items(), size)
 
 
 def _leave_out_what_will_not_fit(contest: Contest, expected: dict[Worker, float], seconds_left: float) -> None:
@@ -109,8 +110,13 @@ def _time_once(contest: Contest, effort: Effort, side_by_side: list[Worker]) -> 
         _drop_inputs_that_raise(contest, first, spare)
         first = _right_first_calls(contest, effort, side_by_side)
     if first:
-        _time_rivals_alike(contest, first)
+        for worker, calls in first.items():
+            look_for_memory_outside(contest, worker, calls[0])
+        if contest.problem.level != "gate":
+            look_for_work_put_off(contest, first)
+        _time_rivals_alike(contest, first, effort)
         _time_the_pilot(contest, effort, first)
+        _time_repeated_calls(contest, first)
     for worker in trying:
         worker.process.end_fork()
 
@@ -156,17 +162,37 @@ def _drop_inputs_that_raise(contest: Contest, first: dict[Worker, list[Outcome]]
         contest.stop(worker, Outcome("crash", message=f"it raises on every input of this size\n{error.traceback}"))
 
 
-def _time_rivals_alike(contest: Contest, first: dict[Worker, list[Outcome]]) -> None:
+def _time_rivals_alike(contest: Contest, first: dict[Worker, list[Outcome]], effort: Effort) -> None:
     """Time by first calls each entrant that remembers, and its rivals too if it is the user's and its call is short.
 
-    A first call costs more than a repeated one, and that overhead must not count against one entrant alone.
+    A first call costs more than a repeated one, and that overhead must not count against one entrant alone. A gate
+    times a function's short calls in both ways, whatever it remembers.
     """
-    remembering = [worker for worker in first if worker in contest.remembering]
-    overhead_shows = any(w.entrant.policy.is_judged and first[w][0].cost < LONG_CALL_SECONDS for w in remembering)
+    remembering = [worker for worker in first if _remembers(contest.methods[worker])]
+    short = [
+        worker for worker in first if worker.entrant.policy.is_judged and first[worker][0].cost < LONG_CALL_SECONDS
+    ]
+    overhead_shows = any(w in remembering or (effort.factor and w.entrant.policy.has_three_times) for w in short)
+    has_functions = any(worker.entrant.policy.has_three_times for worker in remembering)
+    contest.has_fresh_inputs = has_functions and contest.unseen.fresh() is not None
     everyone = [worker for worker in first if not worker.entrant.runnable.starts_afresh]
-    for worker in everyone if overhead_shows else remembering:
-        contest.timings[worker], contest.cells[worker].by_first_calls = "first calls", True
-        contest.cells[worker].remembers = worker in remembering
+    for worker in everyone if overhead_shows or has_functions else remembering:
+        contest.cells[worker].by_first_calls, contest.cells[worker].remembers = True, worker in remembering
+
+
+def _remembers(methods: Methods) -> bool:
+    return methods.first == "first calls" != methods.repeated
+
+
+def _time_repeated_calls(contest: Contest, first: dict[Worker, list[Outcome]]) -> None:
+    """Give the functions' repeated calls a pilot of their own, if the first calls were timed in another way."""
+    functions = [worker for worker in first if worker.entrant.policy.has_three_times and contest.cells[worker].samples]
+    if all(contest.method_for(worker) == contest.methods[worker].repeated for worker in functions):
+        return
+    repeated = contest.time_repeats_apart(functions)
+    repeated.time_rounds(dict.fromkeys(functions, 1), 0)
+    for worker, cell in repeated.cells.items():
+        cell.status = contest.cells[worker].status if cell.samples else cell.status
 
 
 def _time_the_pilot(contest: Contest, effort: Effort, first: dict[Worker, list[Outcome]]) -> None:
@@ -178,8 +204,8 @@ def _time_the_pilot(contest: Contest, effort: Effort, first: dict[Worker, list[O
     rounds = {}
     for worker, calls in first.items():
         cost = sum(call.cost for call in calls)
-        were_all_first = worker.process.can_fork or worker not in contest.remembering
-        if cost > LONG_CALL_SECONDS * len(calls) and were_all_first:
+        were_all_first = worker.process.can_fork or not contest.cells[worker].remembers
+        if cost > LONG_CALL_SECONDS * len(calls) and were_all_first and not contest.has_fresh_inputs:
             contest.record(worker, 0, [calls])
         else:
             rounds[worker] = contest.rounds_within(_PILOT_SECONDS if deserves_rounds else 0, cost, MOST_ROUNDS)
@@ -195,13 +221,10 @@ def _first_calls(contest: Contest, worker: Worker) -> list[Outcome]:
     calls: list[Outcome] = []
     outcome, observed = contest.hold(worker), contest.observed[worker]
     while outcome.verdict == "ok" and len(calls) < len(contest.inputs):
-        is_warmed = observed.warms_up and not worker.entrant.runnable.starts_afresh
+        is_warmed = observed.warm_up is not None
         outcome = first_call(worker, len(calls), "memory", is_warmed, not (calls and is_proved_pure(worker)))
         if outcome.verdict == "ok" and not calls:
-            contest.timings[worker], remembers = choose_timing(outcome, worker, observed, contest.inputs[0])
-            if remembers:
-                contest.remembering.add(worker)
-            note_inspection(worker, observed, contest.size, outcome)
+            contest.methods[worker] = choose_methods(outcome, worker, observed)
         calls.append(outcome)
     if outcome.verdict == "ok":
         contest.cells[worker].memory = max((call.memory for call in calls if call.memory is not None), default=None)

@@ -24,14 +24,17 @@ from maskbench.problems.loaded import LoadedProblem
 from maskbench.profiling.calls import count_calls
 from maskbench.racing.compared import Ladder, TwoNames, compared_groups
 from maskbench.racing.contest import MOST_ROUNDS
+from maskbench.racing.deciding import time_until_decided
+from maskbench.racing.false_times import withhold_false_times
 from maskbench.racing.ladder import climb
 from maskbench.racing.load import Clocks
 from maskbench.racing.profiles import add_profiles
 from maskbench.racing.provenance import new_results
-from maskbench.racing.remembering import Observations, examine, small_input, warnings_for
+from maskbench.racing.remembering import Observations, start_up
 from maskbench.racing.sets import time_in_sets
 from maskbench.results import (
     AnswerMap,
+    Cell,
     Claim,
     EntrantResult,
     ProblemResult,
@@ -148,23 +151,19 @@ def _race_problem(
     if last_stage == "check":
         return
     racing = {t.worker: entry for t, entry in zip(trials, record.entrants, strict=True) if _may_race(t, sources)}
-    observed = {trial.worker: Observations(trial.calls) for trial in trials if trial.worker in racing}
-    for trial in trials:
+    for trial, entry in zip(trials, record.entrants, strict=True):
+        if trial.entrant.policy.has_three_times and trial.worker in racing:
+            entry.startup_seconds = trial.worker.process.startup_seconds
         trial.worker.limit = effort.call_limit
         trial.worker.process.stop_auditing()
         if trial.worker not in racing:
             trial.worker.close()
-    if racing and problem.workloads:
-        small = small_input(problem)
-        several_at_once(lambda worker: examine(worker, observed[worker], small), racing)
-    yield from _time_workloads(sources, observed, record, effort, step, end_by)
+    started = several_at_once(start_up, [trial for trial in trials if trial.worker in racing and problem.workloads])
+    yield from _time_workloads(sources, {each.trial.worker: each for each in started}, record, effort, step, end_by)
     for worker, entry in racing.items():
-        environment = worker.entrant.environment_for(problem)
-        entry.warnings = list(
-            map(environment.with_repository_paths if environment else str, warnings_for(worker, observed))
-        )
-        if worker.entrant.policy.shown_as_yours:
+        if worker.entrant.file.form:
             entry.cold_seconds = worker.process.compiling_seconds or None
+
     step(f"{record.name}: counting work" + (" and cold starts" if effort.is_full else ""))
     if time.monotonic() < end_by:
         _count_work(problem, record, racing, effort)
@@ -197,14 +196,26 @@ def _time_workloads(
         for contest in climb(workload, observed, sources, effort, end_by, longest_calls, announce):
             ladder.append(contest)
             result.cells += contest.cells.values()
+            result.repeated += contest.repeated.cells.values() if contest.repeated else ()
             if all(each.is_inside_limits for each in ladder):
                 result.judged_up_to = contest.size
             yield
     for worker in observed:
         worker.process.release_memory()
     step(f"{record.name}: timing the ranked size in sets")
-    compared, clocks = compared_groups(ladders, list(_pairs_in_the_report(record)), effort), Clocks()
-    for _ in time_in_sets(compared, effort, end_by, clocks):
+    repeats = [[contest.repeated for contest in ladder if contest.repeated] for ladder in ladders]
+    clocks, contests = Clocks(), [contest for ladder in (*ladders, *repeats) for contest in ladder]
+    # In a gate, a repeated call is still a true time where a first one is not.
+    withhold_false_times([each for each in contests if not (effort.factor and each.first)])
+    if effort.factor:
+        functions = (worker for worker in observed if worker.entrant.policy.has_three_times)
+        start_ups = {worker: Cell(worker.entrant.name, 1, "unverified") for worker in functions}
+        record.start_ups = list(start_ups.values())
+        sets = time_until_decided(contests, start_ups, effort, clocks)
+    else:
+        compared = compared_groups([*ladders, *filter(None, repeats)], list(_pairs_in_the_report(record)), effort)
+        sets = time_in_sets(compared, effort, end_by, clocks)
+    for _ in sets:
         record.others_load = clocks.others_share()
         yield
 

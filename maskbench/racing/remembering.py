@@ -1,57 +1,61 @@
-"""Find out how an entrant must be timed, by comparing its first calls with repeated ones."""
+"""Find out how an entrant must be timed, by comparing its first call on an input with a repeated one.
 
-import statistics
+A first call in a new fork is the honest time, but a poor stopwatch, since the fork's memory is cold. So where the two
+do the same work, repeated calls stand for both.
+"""
+
 from contextlib import suppress
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Literal
+from dataclasses import dataclass
+from itertools import chain
+from typing import Literal, NamedTuple
 
-from maskbench.checking.ruling.trials import Call
+from maskbench.checking.ruling.trials import Trial
 from maskbench.contract import Args
 from maskbench.drawing.recipes import Recipe
-from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome, Steps
-from maskbench.protocol.requests import FindMemos, Measure, Measured, Time, TimeInspection
+from maskbench.protocol.requests import Measure, Measured
+from maskbench.results import FalseTime
 from maskbench.supervising.worker import Worker
-from maskbench.system.blame import place_text
 from maskbench.text.errors import ProblemError
-from maskbench.text.wording import duration
-from maskbench.transport.answers import are_equal
-from maskbench.transport.sealed import SealedArgs
+from maskbench.transport.records import raised_by
+from maskbench.transport.sealing import identity_of
 
 # Calls are repeated on one copy of the input or on new ones, or else each is the first in a new fork.
 TimingMethod = Literal["same input", "new input", "first calls"]
-SMALL = -1  # the place of the small input, among those that a worker holds
-LONGEST_REPEATED_SECONDS = 0.25  # a longer call gains nothing by being repeated
-_LONGEST_COUNTED_SECONDS = 0.005  # counting lines slows a call up to fifty times
+WARM_UP = -1  # the place of the input to warm up on, among those that a worker holds
+LONG_CALL_SECONDS = 0.05  # a new fork's cold caches cost about 1% of a call this long, so it needs no warming up
+LONGEST_COUNTED_SECONDS = 0.005  # counting lines slows a call up to fifty times
+COLD_SECONDS = 200e-6  # that a first call may lose to the processor's caches
+CONFIRMATIONS = 3  # a machine's speed can double from one call to the next, but seldom this often running
+_LONGEST_REPEATED_SECONDS = 0.25  # a longer call gains nothing by being repeated
 _LONGEST_WARM_UP_SECONDS = 0.02  # it is paid before every first call, so it must stay a small share of a set
-_SMALL_SIZE = 5  # large enough to enter a function's loops, and too small to hold the subproblems of a timed input
-_COLD_SECONDS = 200e-6  # that a first call may lose to the processor's caches
+_SMALL_SIZE = 5  # large enough to enter a file's loops, and too small to hold the subproblems of a timed input
 _PAGE_FAULT_SECONDS = 5e-6  # the most that one takes in a virtual machine
-_LEAST_SECONDS_KEPT_OUTSIDE = 0.03  # a busy machine can delay a call by about this much
-_CONFIRMATIONS = 3  # a machine's speed can double from one call to the next, but seldom this often running
+
+
+class Methods(NamedTuple):
+    """The best stopwatch for each of an entrant's two times."""
+
+    first: TimingMethod
+    repeated: TimingMethod
 
 
 @dataclass
 class Observations:
     """What has been seen of one entrant."""
 
-    checked: list[Call] = field(default_factory=list)
-    warms_up: bool = True  # the small input is quick, and leaves nothing behind
-    keeps_a_memo: bool = False  # in its own code; inputs may share subproblems, so none may come before a timed one
-    files_read: set[str] = field(default_factory=set)
-    # By size: the seconds to compare its answer, and those of the call.
-    inspections: dict[int, tuple[float, float]] = field(default_factory=dict)
-    warnings: dict[str, str] = field(default_factory=dict)  # one of each kind
+    trial: Trial
+    least_input: Args | None = None  # that a function's start-up ends with
+    warm_up: Args | None = None  # that a new fork answers before a first call
+    false_time: tuple[FalseTime, str] | None = None  # why it can have no rank, as a status and in words
 
-
-def small_input(problem: LoadedProblem) -> Args:
-    """Return an input to warm up on. It is smaller than any that is timed, where the generator allows."""
-    workload = problem.first_workload
-    if problem.draw:
-        with suppress(ProblemError):
-            return problem.draw(Recipe(max(problem.least_size, min(_SMALL_SIZE, workload.sizes[0] // 2)), 99)).args
-    return workload.inputs(workload.sizes[0])[0]
+    def note_steps(self, first: Steps, again: Steps) -> None:
+        """Withhold its rank if it adds several entries to a memo that it brought with it, and only the first time."""
+        if first.added_to_a_memo > 1 and not again.added_to_a_memo:
+            self.false_time = (
+                "remembered",
+                "it came with a memo of subproblems that was already filled: clear that first",
+            )
 
 
 def is_proved_pure(worker: Worker) -> bool:
@@ -59,52 +63,65 @@ def is_proved_pure(worker: Worker) -> bool:
     return worker.entrant.policy.must_be_pure and not worker.entrant.header.requires
 
 
-def examine(worker: Worker, observed: Observations, small: Args) -> None:
-    """Find out on a small input, before the race, whether the entrant keeps a memo and can be warmed up."""
-    if is_proved_pure(worker) or worker.entrant.runnable.is_external or worker.hold([small]).verdict != "ok":
-        return
-    worker.process.forget()  # whatever the check left, where it cannot fork
-    first = first_call(worker, SMALL, "steps", warmed=False)
-    repeats = _counted(worker, [False, False]) if first.steps and first.cost < LONGEST_REPEATED_SECONDS else []
-    if first.steps and repeats:
-        observed.keeps_a_memo = _runs_fewer_lines(first.steps, repeats)
-        observed.files_read.update(*(each.files_read for each in (first.steps, *repeats)))
-    is_quick = bool(repeats) and worker.ask(Measure(SMALL, "time")).cost < _LONGEST_WARM_UP_SECONDS
-    observed.warms_up = is_quick and not observed.keeps_a_memo
-    if not worker.problem.has_types:
-        _look_for_filled_memos(worker, observed, small)
-    if observed.keeps_a_memo:
+def start_up(trial: Trial) -> Observations:
+    """Make an entrant that has been checked ready to be timed, with nothing left of the check's calls."""
+    worker, observed = trial.worker, Observations(trial)
+    if worker.entrant.runnable.starts_afresh:
+        return observed
+    if not is_proved_pure(worker):
+        worker.process.forget()
+    is_a_function = worker.entrant.policy.has_three_times
+    if (small := _least_input(trial) if is_a_function else _small_input(worker)) is None:
+        return observed
+    if is_a_function:
+        observed.least_input = small
+        worker.answer_at_start(small)
+    if is_proved_pure(worker) or _may_warm_up_on(worker, small):
+        observed.warm_up = small
+    return observed
+
+
+def _least_input(trial: Trial) -> Args | None:
+    """Return the smallest input that it answered in the check, unless that is one of those to be timed."""
+    problem, workload = trial.problem, trial.problem.first_workload
+    answered = (call for call in trial.calls if call.outcome.verdict == "ok" and not raised_by(call.outcome.answer))
+    if (least := next((call.case for call in answered if call.case.recipe and not call.case.is_empty), None)) is None:
+        return None
+    is_below = least.size(problem) < workload.sizes[0]
+    timed = workload.inputs(workload.sizes[0] if is_below else least.size(problem))
+    return None if identity_of(least.args) in map(identity_of, timed) else least.args
+
+
+def _small_input(worker: Worker) -> Args:
+    """Return an input that is smaller than any that is timed, where the generator allows."""
+    problem, workload = worker.problem, worker.problem.first_workload
+    if problem.draw:
+        with suppress(ProblemError):
+            return problem.draw(Recipe(max(problem.least_size, min(_SMALL_SIZE, workload.sizes[0] // 2)), 99)).args
+    return workload.inputs(workload.sizes[0])[0]
+
+
+def _may_warm_up_on(worker: Worker, small: Args) -> bool:
+    """Return whether the input is quick. A solution file, which is charged for all it sets up, must keep none of it."""
+    if worker.hold([small]).verdict != "ok":
+        return False
+    keeps_nothing = True
+    if not worker.entrant.policy.has_three_times:
+        first, again = first_call(worker, 0, "steps", is_warmed=False), worker.ask(Measure(0, "steps"))
+        keeps_nothing = bool(first.steps and again.steps and first.steps.own <= again.steps.own)
+    warm = worker.ask(Measure(0, "time")) if keeps_nothing else None
+    if not keeps_nothing:
         worker.process.forget()
     worker.process.end_fork()
+    return warm is not None and warm.verdict == "ok" and warm.cost < _LONGEST_WARM_UP_SECONDS
 
 
-def _look_for_filled_memos(worker: Worker, observed: Observations, small: Args) -> None:
-    """Note a warning if the function came with a memo that already holds answers."""
-    problem = worker.problem
-    if not (problem.draw and _find_memos(worker, [])):
-        return
-    unseen = [small]
-    with suppress(ProblemError):  # a memo of subproblems may hold all up to the ranked size
-        unseen.append(problem.draw(Recipe(problem.first_workload.ranked_size + 1, 99)).args)
-    if memos := ", ".join(_find_memos(worker, unseen[:1]) or _find_memos(worker, unseen[1:] or unseen)):
-        observed.warnings["memo"] = (
-            f"keeps answers in {memos}, which is already filled, so its times may be too short: clear {memos} first"
-        )
-
-
-def _find_memos(worker: Worker, inputs: list[Args]) -> list[str]:
-    """Return the names of the filled containers that act as memos on these inputs, or of all if there are none."""
-    worker.process.end_fork()
-    outcome = worker.process.ask(worker.limit * (1 + 2 * len(inputs)), FindMemos(inputs))  # it calls twice on each
-    return outcome.answer if outcome.verdict == "ok" else []
-
-
-def first_call(worker: Worker, index: int, what: Measured, warmed: bool, in_a_new_fork: bool = True) -> Outcome:
-    """Measure a call on a held input as the first of a new fork. If `warmed`, the small input goes before it."""
+def first_call(worker: Worker, index: int, what: Measured, is_warmed: bool, in_a_new_fork: bool = True) -> Outcome:
+    """Measure a call on a held input as the first of a new fork. If `is_warmed`, the last one held goes before it."""
 
     def call() -> Outcome:
-        if warmed and in_a_new_fork:
-            worker.ask(Measure(SMALL, "time"))
+        if is_warmed and in_a_new_fork:
+            worker.ask(Measure(WARM_UP, "steps" if what == "steps" else "time"))
         return worker.ask(Measure(index, what))
 
     if in_a_new_fork:
@@ -112,124 +129,61 @@ def first_call(worker: Worker, index: int, what: Measured, warmed: bool, in_a_ne
     return worker.without_warmup(call)
 
 
-def choose_timing(first: Outcome, worker: Worker, observed: Observations, args: Args) -> tuple[TimingMethod, bool]:
-    """Return how to time the entrant, and whether it remembers.
-
-    It has just made its first call on these arguments, which are the first that it holds.
-    """
+def choose_methods(first: Outcome, worker: Worker, observed: Observations) -> Methods:
+    """Return how to time the entrant. It has just made its first call on the first input that it holds."""
     if is_proved_pure(worker):
-        return "same input", False
-    _look_for_state_outside(
-        observed, [call.outcome for call in observed.checked if _are_same(call.case.args, args)], first
-    )
+        return Methods("same input", "same input")
     if worker.entrant.runnable.starts_afresh:
-        return "new input", False
-    if observed.keeps_a_memo or first.cost > LONGEST_REPEATED_SECONDS:
-        return "first calls", observed.keeps_a_memo
+        return Methods("new input", "new input")
+    if first.cost > _LONGEST_REPEATED_SECONDS and not worker.entrant.policy.has_three_times:
+        return Methods("first calls", "first calls")
     if (again := worker.ask(Measure(0, "change"))).verdict != "ok":
-        return "new input", False
-    marks_its_input = again.has_changed_input or _first_call_is_much_slower(
-        again, worker.ask(Measure(0, "time", reuses_last_copy=True))
+        return Methods("new input", "new input")
+    repeated: TimingMethod = "new input" if again.input_change == "content" else "same input"
+    marks_its_input = again.input_change is not None or (
+        again.cost < _LONGEST_REPEATED_SECONDS and _new_copies_are_always_slower(worker, again)
     )
-    if _first_call_is_much_slower(first, again) and (
-        not worker.process.can_fork or _first_calls_are_always_slower(worker, observed, first)
-    ):
-        return "first calls", True
-    if again.cost < _LONGEST_COUNTED_SECONDS and worker.process.can_fork:
-        steps = first_call(worker, 0, "steps", observed.warms_up).steps
-        # A cache may take up only what is asked often.
-        worker.ask(Time(0, _LONGEST_COUNTED_SECONDS / 5, sends_answer=False))
-        if steps and (repeats := _counted(worker, [False, False, not marks_its_input], index=0)):
-            observed.files_read.update(steps.files_read)
-            if _runs_fewer_lines(steps, repeats[:2]) or _calls_libraries_less(steps, repeats[1]):
-                return "first calls", True
-            marks_its_input |= repeats[2].own < repeats[1].own or _calls_libraries_less(repeats[1], repeats[2])
-    return "new input" if marks_its_input else "same input", False
+    is_warmed, can_fork = observed.warm_up is not None, worker.process.can_fork
+    if again.cost < LONGEST_COUNTED_SECONDS and can_fork:
+        counts = [first_call(worker, 0, "steps", is_warmed).steps, worker.ask(Measure(0, "steps")).steps]
+        counts.append(worker.ask(Measure(0, "steps", reuses_last_copy=not marks_its_input)).steps)
+        if counts[0] and counts[1] and counts[2]:
+            observed.note_steps(counts[0], counts[1])
+            if does_less(counts[0], counts[1]):
+                return Methods("first calls", repeated)
+            marks_its_input |= does_less(counts[1], counts[2])
+    if _is_much_slower(first, again) and (not can_fork or _first_calls_are_always_slower(worker, is_warmed)):
+        return Methods("first calls", repeated)
+    return Methods("new input" if marks_its_input else "same input", repeated)
 
 
-def note_inspection(worker: Worker, observed: Observations, size: int, call: Outcome) -> None:
-    """Time a comparison of the entrant's answer. A user's object may do its work only then, after the clock stops."""
-
-    def seconds() -> float:
-        return worker.process.ask(3 * worker.limit, TimeInspection(0)).cost  # a call, a copy and a comparison
-
-    if not worker.problem.has_types and call.cost < _LONGEST_COUNTED_SECONDS and (first := seconds()):
-        observed.inspections[size] = min(first, seconds(), seconds()), call.cost
+def does_less(first: Steps, again: Steps) -> bool:
+    """Return whether the later call runs fewer of the user's lines, or makes clearly fewer calls into libraries."""
+    return again.own < first.own or first.library > 1.25 * again.library + 20
 
 
-def _first_calls_are_always_slower(worker: Worker, observed: Observations, earliest: Outcome) -> bool:
+def _first_calls_are_always_slower(worker: Worker, is_warmed: bool) -> bool:
     """Return whether several more first calls are each much slower than the call after it."""
-    for _ in range(_CONFIRMATIONS):
-        first = first_call(worker, 0, "memory", observed.warms_up)
-        _look_for_state_outside(observed, [earliest], first)
-        if not _first_call_is_much_slower(first, worker.ask(Measure(0, "time"))):
-            return False
-    return True
+    return all(
+        _is_much_slower(first_call(worker, 0, "memory", is_warmed), worker.ask(Measure(0, "time")))
+        for _ in range(CONFIRMATIONS)
+    )
 
 
-def _counted(worker: Worker, on_the_last_copy: list[bool], index: int = SMALL) -> list[Steps]:
-    """Return the steps of a call for each choice of input.
-
-    If any call fails return none, and let the timed calls find that.
-    """
-    counts = []
-    for choice in on_the_last_copy:
-        if (steps := worker.ask(Measure(index, "steps", choice)).steps) is None:
-            return []
-        counts.append(steps)
-    return counts
+def _new_copies_are_always_slower(worker: Worker, last: Outcome) -> bool:
+    """Return whether the last call, and several more on new copies, are each much slower than one on the same copy."""
+    on_new_copies = chain([last], (worker.ask(Measure(0, "time")) for _ in range(CONFIRMATIONS - 1)))
+    return all(_is_much_slower(each, worker.ask(Measure(0, "time", reuses_last_copy=True))) for each in on_new_copies)
 
 
-def _runs_fewer_lines(first: Steps, repeats: list[Steps]) -> bool:
-    """Return whether repeated calls run fewer of the user's lines. One line is enough, if their count is steady."""
-    later = [each.own for each in repeats]
-    return first.own > (later[0] if len(set(later)) == 1 else 4 * statistics.fmean(later))
-
-
-def _calls_libraries_less(first: Steps, again: Steps) -> bool:
-    """Return whether the later call makes clearly fewer calls into libraries."""
-    return first.library > 1.25 * again.library + 20
-
-
-def _first_call_is_much_slower(first: Outcome, again: Outcome) -> bool:
-    """Return whether the gap between the two calls is more than a fork's overhead."""
+def _is_much_slower(first: Outcome, again: Outcome) -> bool:
+    """Return whether the gap between the two calls is more than a fork's overhead, which is less of a long call."""
     if first.verdict != "ok" or again.verdict != "ok":
         return False
-    work = first.cost - _PAGE_FAULT_SECONDS * first.page_faults
-    return work > 1.5 * again.cost + _COLD_SECONDS or first.cost > 10 * (again.cost + _COLD_SECONDS)
+    work, allowed = first.cost - _PAGE_FAULT_SECONDS * first.page_faults, 1.2 if again.cost > LONG_CALL_SECONDS else 1.5
+    return work > allowed * again.cost + COLD_SECONDS or is_far_slower(first, again)
 
 
-def _are_same(first: Args, second: Args) -> bool:
-    return repr(first) == repr(second) if isinstance(first, SealedArgs) else are_equal(first, second)
-
-
-def _look_for_state_outside(observed: Observations, earlier: list[Outcome], later: Outcome) -> None:
-    """Note a warning if a first call in a new process was much quicker than an earlier one on the same input."""
-    for first in (each for each in earlier if each.verdict == later.verdict == "ok" and not each.warmup):
-        if first.cost > _LEAST_SECONDS_KEPT_OUTSIDE + 8 * later.cost:
-            observed.warnings["outside"] = (
-                f"took {duration(first.cost)} on an input at first, and {duration(later.cost)} later in a new "
-                "process. If it keeps answers outside its process, as in a cache file, its times are too short"
-            )
-
-
-def warnings_for(worker: Worker, everyone: dict[Worker, Observations]) -> list[str]:
-    """Return a sentence for each reason to doubt the entrant's times."""
-    found = dict((observed := everyone[worker]).warnings)
-    rivals = [{Path(file).name for file in each.files_read} for other, each in everyone.items() if other is not worker]
-    if files := sorted(file for file in observed.files_read if not all(Path(file).name in each for each in rivals)):
-        more = f" and {len(files) - 1} more" if len(files) > 1 else ""
-        found["outside"] = (
-            f"reads the file {place_text(files[0])}{more}, which its input does not name. If that is a cache, "
-            "its times are too short"
-        )
-    for size, (comparing, call) in observed.inspections.items():
-        least = min(each.inspections.get(size, (0, 0))[0] for each in everyone.values())
-        if comparing > _COLD_SECONDS + 3 * max(call, least):
-            found["lazy"] = (
-                f"returns an object that takes {duration(comparing)} to look at, after a call of {duration(call)}. "
-                "If that is work which it put off, its times are too short: return the finished values"
-            )
-    if worker.process.compiles_in_every_call:
-        found["compiling"] = "compiles again and again, and its times include that"
-    return [f"{worker.entrant.name} {text}." for text in found.values()]
+def is_far_slower(first: Outcome, again: Outcome) -> bool:
+    """Return whether the gap is more than any fork or JIT explains."""
+    return first.verdict == again.verdict == "ok" and first.cost > 10 * (again.cost + COLD_SECONDS)

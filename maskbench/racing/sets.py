@@ -45,7 +45,7 @@ def time_in_sets(compared: Groups, effort: Effort, end_by: float, clocks: Clocks
         if not plans or clocks.now() + expected > end_by:
             return
         start, cpu_before = clocks.now(), clocks.own_cpu_seconds()
-        _time_one_set(plans, number)
+        time_one_set(plans, number)
         if number >= _FEWEST_SETS:
             # An entrant that sleeps takes no CPU time, and must not run on for ever, so wall time counts a little.
             spent += max(clocks.own_cpu_seconds() - cpu_before, expected, (clocks.now() - start) / 4)
@@ -80,7 +80,8 @@ def _round_seconds(groups: Groups) -> float:
 
 def _share_out(in_doubt: Groups, effort: Effort, seconds_left: float) -> tuple[float, int]:
     """Return the seconds for the extra sets of all who are in doubt, and the number of rounds in each of those sets."""
-    entrants, round_seconds = sum(map(len, in_doubt.values())), _round_seconds(in_doubt)
+    entrants = len({(each.first or each, worker) for each, workers in in_doubt.items() for worker in workers})
+    round_seconds = _round_seconds(in_doubt)
     usual = max(effort.seconds_each * min(entrants, effort.most_entrants_paid), _SETS_FOR_LONG_CALLS * round_seconds)
     seconds = min(effort.most_seconds, seconds_left if effort.budget else usual)
     seconds_for_rounds = seconds / effort.most_sets / 2  # the other half of a set goes to forking and warming up
@@ -101,15 +102,18 @@ def _plan(contest: Contest, workers: set[Worker], in_doubt: set[Worker], rounds_
         return {}
     fastest = fastest_first(cells.values())[0]  # the ranking gives every ratio to this one
     due |= {worker for worker, cell in cells.items() if cell is fastest}
-    seconds = _SECONDS_IN_A_SET * min(1, _MOST_ENTRANTS_IN_A_SET / len(due))
+    share = min(1, _MOST_ENTRANTS_IN_A_SET / len(due))
     return {
-        # Three rounds are the fewest whose median drops an outlier.
-        worker: rounds_if_in_doubt if worker in in_doubt else contest.rounds_within(seconds, costs[worker], most=3)
-        for worker in due
+        worker: rounds_if_in_doubt if worker in in_doubt else usual_rounds(contest, worker, share) for worker in due
     }
 
 
-def _time_one_set(plans: dict[Contest, Plan], number: int) -> None:
+def usual_rounds(contest: Contest, worker: Worker, share: float = 1) -> int:
+    """Return the rounds in a set. Three are the fewest whose median drops an outlier."""
+    return contest.rounds_within(_SECONDS_IN_A_SET * share, contest.round_seconds(worker), most=3)
+
+
+def time_one_set(plans: dict[Contest, Plan], number: int) -> None:
     """Give each planned entrant a new fork, and have them take turns."""
     # Cores differ from moment to moment, so those who need only one all get the same.
     core = random.SystemRandom().choice(usable_cores())

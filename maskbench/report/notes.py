@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from maskbench.analysis.crossovers import crossovers_in
 from maskbench.analysis.ranking import compare, standings
+from maskbench.report.three_times import reversal_note
 from maskbench.results import ProblemResult, Results, WorkloadResult
 from maskbench.text.wording import duration, sizes_text
 
@@ -12,6 +13,7 @@ _MOST_CROSSOVERS = 5
 
 
 def warnings_of(problem: ProblemResult) -> list[str]:
+    """Return the warnings that results up to version 3 hold."""
     return [warning for entrant in problem.entrants for warning in entrant.warnings]
 
 
@@ -28,6 +30,7 @@ def timing_notes(run: Results, problem: ProblemResult) -> list[str]:
             f"Timed by first calls, each in a new process, for remembering work between calls: {', '.join(names)}."
             + (f" At {sizes_text(sizes)} the others were timed so too." if sizes else "")
         )
+    notes += filter(None, (reversal_note(problem, workload) for workload in problem.workloads))
     return [*notes, *filter(None, [_threads(problem), _left_open(run, problem), _unpinned(run)])]
 
 

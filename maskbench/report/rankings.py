@@ -4,8 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from maskbench.analysis.ranking import Standing, compare, ratio_of, seconds_beside, standings, was_busy
+from maskbench.analysis.ranking import Standing, clock_shown, compare, ratio_of, seconds_beside, standings, was_busy
 from maskbench.report.document import Row, Table
+from maskbench.report.three_times import repeated_times, start_up_times
 from maskbench.results import REACH_SECONDS, Cell, Clock, ProblemResult, Results, WorkloadResult
 from maskbench.text.wording import duration, format_bytes, number
 
@@ -57,6 +58,8 @@ def time_text(standing: Standing, limit: float) -> str:
         return duration(standing.ranked.seconds)
     if standing.timed_out:
         return f"more than {limit:g} s" if standing.timed_out.status == "timeout" else "not tried"
+    if standing.withheld:
+        return standing.withheld.status
     if standing.unverified:
         return f"{duration(standing.unverified.seconds)}, unverified"
     if stop := standing.stop:
@@ -83,6 +86,8 @@ def _note(standing: Standing, above: Standing | None, limit: float, is_among_our
     notes += ["changes its input"] if standing.entrant.changes_input else []
     if standing.timed_out:
         notes.append(shortfall_text(standing, limit))
+    elif standing.withheld:
+        notes.append(standing.withheld.message)
     elif not standing.ranked and standing.stop and standing.stop.status == "unverified":
         notes.append("nothing could verify its answers")
     elif not standing.ranked and standing.stop and standing.stop.status == "out_of_range" and not standing.entrant.own:
@@ -113,19 +118,27 @@ def ranking_table(run: Results, problem: ProblemResult, workload: WorkloadResult
             against, why = None, f", against the fastest, since {against} has no time here"
     baseline = next((each for each in field if each.entrant.name == against), field[0] if field else None)
     bars = _bars([each.ranked.seconds if each.ranked else None for each in field])
+    ranked = [each.ranked for each in field if each.ranked]
+    repeated = repeated_times(problem, workload, field[0].ranked_size) if field else {}
+    start_ups = start_up_times(problem)
     rows, has_ours = [], any(each.own for each in problem.entrants)
     for place, each in enumerate(field):
         assert baseline
         entrant = each.entrant
         cells = [entrant.name, *ratio_and_time(each, baseline, field, limit)]
-        cells += [CLOCK_NAMES[each.ranked.clock], memory_text(each.ranked)] if each.ranked else ["-", "-"]
+        cells += [repeated.get(entrant.name, "-"), start_ups.get(entrant.name, "-")]
+        cells += (
+            [CLOCK_NAMES[clock_shown(each.ranked, ranked)], memory_text(each.ranked)] if each.ranked else ["-", "-"]
+        )
         cells += [entrant.requires or entrant.backend, f"up to {entrant.threads}" if entrant.threads > 1 else "1"]
         cells += [reach_text(each), _note(each, field[place - 1] if place else None, limit, has_ours)]
         rows.append(Row(cells, has_ours and not entrant.own, [entrant.name], bars[place]))
     columns = [
         name_column(problem),
         "ratio (95% interval)",
-        "time",
+        "first call" if repeated else "time",
+        "repeated",
+        "start-up",
         "clock",
         "memory",
         "backend",
@@ -137,6 +150,8 @@ def ranking_table(run: Results, problem: ProblemResult, workload: WorkloadResult
     is_shown = {
         "backend": has_ours or any(each.check.form for each in problem.entrants),
         "threads": has_ours,
+        "repeated": bool(repeated),
+        "start-up": bool(start_ups),
         "reach": run.settings.full,
     }
     kept = [place for place, column in enumerate(columns) if is_shown.get(column, True)]

@@ -26,7 +26,6 @@ VERDICT_COLUMNS = (
 )
 _SHORT_NAMES = {"known answers": "known", "the reference": "reference", "trusted variants": "variants"}
 _NARROW_TERMINAL = 130
-_NARROW_COLUMNS = 5  # of the ranking; the report has the rest
 
 
 def _bullet(text: str) -> str:
@@ -140,9 +139,10 @@ def notes_on(run: Results, problem: ProblemResult) -> list[str]:
 
 def rankings_text(run: Results, problem: ProblemResult, for_terminal: bool = False) -> str:
     is_narrow = for_terminal and shutil.get_terminal_size().columns < _NARROW_TERMINAL
-    shown, blocks = slice(_NARROW_COLUMNS if is_narrow else None), []
+    blocks = []
     for workload in problem.workloads:
         table = ranking_table(run, problem, workload)
+        shown = slice(list(table.columns).index("memory") + 1 if is_narrow else None)  # the report has the rest
         rows, marked = [row.cells[shown] for row in table.rows], [row.marked for row in table.rows]
         lines = [
             printable(f"{problem.name}: {table.caption}"),

@@ -26,6 +26,8 @@ def yours_tables(problem: ProblemResult, limit: float) -> Iterator[Table]:
                     place += (
                         f" Against {ranked[0].entrant.name}, the fastest, it is {ratio}{f': {doubt}' * bool(doubt)}."
                     )
+            elif each.withheld:
+                place = f"Not ranked: {each.withheld.message}."
             else:
                 place = f"Not ranked: {shortfall_text(each, limit) or time_text(each, limit)}."
             rows.append(Row([each.entrant.name, place, "\n".join(_reasons(problem, each, ranked)) or "-"], marked=True))

@@ -21,6 +21,7 @@ from maskbench.results.races import (
     Claim,
     Clock,
     EntrantResult,
+    FalseTime,
     Growth,
     Machine,
     ProblemResult,
@@ -44,6 +45,7 @@ __all__ = [
     "Claim",
     "Clock",
     "EntrantResult",
+    "FalseTime",
     "Growth",
     "History",
     "Machine",
@@ -59,7 +61,7 @@ __all__ = [
     "save",
 ]
 
-RESULTS_VERSION = 3
+RESULTS_VERSION = 4
 HISTORY_VERSION = 1
 MOST_RESULTS_BYTES = 64 << 20
 

@@ -36,7 +36,11 @@ def _from_version_2(run: dict[str, Any]) -> None:
     """Version 3 only adds: fields that have defaults, and the verdict `unverified`."""
 
 
+def _from_version_3(run: dict[str, Any]) -> None:
+    """Version 4 only adds: fields that have defaults, and the statuses of a time that would be false."""
+
+
 def migrate(run: dict[str, Any]) -> None:
-    for step in (_from_version_1, _from_version_2)[run["version"] - 1 :]:
+    for step in (_from_version_1, _from_version_2, _from_version_3)[run["version"] - 1 :]:
         step(run)
         run["version"] += 1

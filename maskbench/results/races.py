@@ -14,7 +14,9 @@ Growth = Literal["exponential", "power"]
 Seconds = Annotated[float, Meta(gt=0, lt=1e9)]
 Size = Annotated[int, Meta(gt=0)]
 # A cell that is too slow was not tried, since it projects past the time that the race would give it.
-Status = Literal[Verdict, "too_slow"]
+# One whose time would be false has none: it knew its input from outside the race, or its answer put off work.
+FalseTime = Literal["remembered", "unfinished"]
+Status = Literal[Verdict, "too_slow", FalseTime]
 Clock = Literal["cpu", "wall"]
 Rounds = list[Annotated[list[Seconds], Meta(min_length=1)]]  # by round, then by input
 
@@ -48,6 +50,9 @@ class Cell(Struct):
     fault: bool = False
     by_first_calls: bool = False  # each in a new fork, since it or a rival remembers its work
     remembers: bool = False
+    is_by_wall_alone: bool = (
+        False  # its calls were too short for the CPU clock to be read, so both times are wall times
+    )
 
     def seconds_by(self, clock: Clock) -> float:
         """The typical call."""
@@ -78,6 +83,7 @@ class WorkloadResult(Struct):
     ranked_size: Size = field(name="headline")
     cells: list[Cell] = []
     judged_up_to: int | None = None  # the largest size, of those climbed, up to which the judge allows the inputs
+    repeated: list[Cell] = []  # the same call again, at the sizes where that is timed apart from first calls
 
 
 class Work(Struct):
@@ -124,8 +130,9 @@ class EntrantResult(Struct):
     cold_seconds: float | None = None
     work: Work | None = None
     requires: str = ""  # the outside library that it calls
-    warnings: list[str] = []  # why its times may mislead
+    warnings: list[str] = []  # why its times may mislead; up to version 3 such times were ranked
     profile: Profile | None = None
+    startup_seconds: float | None = None  # of a function: importing, compiling and answering the least input
     changes_input: bool = False  # beside giving its answer, and not as its rivals do
 
 
@@ -153,6 +160,7 @@ class ProblemResult(Struct):
     example: str = ""  # a small call and its answer
     story: list[str] = []  # variants, from the first that one would write to the fastest
     threads: Threads | None = None  # if users' functions raced
+    start_ups: list[Cell] = []  # in a gate, which times start-up in sets
 
 
 class Machine(Struct):

@@ -14,7 +14,7 @@ from maskbench.catalogue.roots import import_roots
 from maskbench.sides.repository import without_git_variables
 from maskbench.system.checkout import ROOT
 from maskbench.system.environment import Environment
-from maskbench.worker import audit
+from maskbench.worker import audit, bytecode
 
 # Each of these would lead a side to the user's own folders, or to the other side's.
 _DROPPED_VARIABLES = ("PYTHONPATH", "PYTHONHOME", "OLDPWD")
@@ -137,5 +137,6 @@ class Side:
         variables = {name: value for name, value in self.build_variables().items() if name not in _FOLDERS_IN_HOME}
         variables |= {"HOME": str(self.folder / "home"), "XDG_CACHE_HOME": str(self.folder / "home/.cache")}
         variables["PWD"] = str(here)
+        variables[bytecode.FOLDERS_VARIABLE] = os.pathsep.join([str(self.installed), str(self.checkout)])
         auditing = audit.variables(self.audit_log, self.folder, self.working, self.environment_folders)
         return Environment(self.python, here, variables, auditing, self.with_repository_paths)

@@ -7,12 +7,13 @@ from maskbench.compiling.stale import BuildError, refresh_variant
 from maskbench.entrants.entrant import Entrant, UsersFile
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol import requests
-from maskbench.protocol.outcome import Outcome
+from maskbench.protocol.outcome import Outcome, Warmup
 from maskbench.supervising.process import START_SECONDS, Process
 from maskbench.system import platforms
 from maskbench.system.threads import ONE_THREAD_FOR_BLAS, thread_variables
+from maskbench.transport.sealing import identity_of
 
-MOST_COMPILINGS = 6  # a few signatures need a few; one that compiles more often does so in every call, and pays for it
+MOST_COMPILINGS = 6  # that the check has repeated; a few signatures need a few, and JAX would need one for every size
 
 
 @dataclass
@@ -22,6 +23,7 @@ class _Readiness:
     warmups_repeated: int = 0
     holds_the_inputs: bool = False
     has_imported_input_types: bool = False
+    is_starting_up: bool = True  # until it has answered an input
     has_made_a_call: bool = False  # itself, and not in a fork
     awaits_compiling: bool = False  # its first call is sure to compile, so that one is not made in a fork
 
@@ -43,15 +45,13 @@ class EntrantProcess:
         self._held: list[Any] = []
         self._ready = _Readiness()
         self.core: int | None = None  # that its next forks are kept on
+        self.startup_seconds = 0.0  # of the latest process: its load, its warmups and its first call
+        self._compiled_for: set[str | bytes] = set()  # the inputs, by their identity
         self.compiling_seconds = 0.0  # of the calls in which it compiled
 
     @property
     def can_fork(self) -> bool:
         return not self._entrant.runnable.starts_afresh and (self._process.is_forked or self._process.can_fork)
-
-    @property
-    def compiles_in_every_call(self) -> bool:
-        return sum(each.warmup.has_compiled for each in self._warmups) >= MOST_COMPILINGS
 
     def close(self) -> None:
         self._process.close()
@@ -87,6 +87,11 @@ class EntrantProcess:
         self.end_fork()
         self._held, self._ready.holds_the_inputs = payloads, False
 
+    def answer_at_start(self, payload: Any) -> None:
+        """Have the process answer this input before it is forked, so that what is set up at first use is inherited."""
+        self.end_fork()
+        self._warmups.append(requests.RepeatWarmup(Warmup(has_compiled=True), payload))
+
     def touch_pages(self) -> None:
         self.ask(START_SECONDS, requests.TouchPages())
 
@@ -99,14 +104,31 @@ class EntrantProcess:
         if not is_in_a_fork and not isinstance(request, requests.TouchPages):
             self._ready.has_made_a_call |= not self._ready.awaits_compiling
             self._ready.awaits_compiling &= payload is None
-        if outcome.warmup and outcome.warmup.has_compiled and self.compiles_in_every_call:
-            outcome.warmup = None
-        if warmup := outcome.warmup:
-            self.compiling_seconds += outcome.seconds if warmup.has_compiled else 0
-            self._warmups.append(requests.RepeatWarmup(warmup, payload if warmup.has_compiled else None))
-            if not (is_in_a_fork or self._entrant.runnable.starts_afresh):
-                self._ready.warmups_repeated += 1  # the process has just done that itself
+        if self._ready.is_starting_up and payload is not None:
+            self.startup_seconds += outcome.own_seconds
+            self._ready.is_starting_up = False
+        if outcome.warmup:
+            self._note_warmup(outcome, payload, is_in_a_fork, isinstance(request, requests.Call | requests.Batch))
         return outcome
+
+    def _note_warmup(self, outcome: Outcome, payload: Any, is_in_a_fork: bool, is_checking: bool) -> None:
+        """Have the process repeat what this call imported and compiled.
+
+        An entrant that compiles for one input twice does so in every call. That is no warmup, and it pays for it.
+        """
+        assert outcome.warmup
+        warmup = outcome.warmup
+        if warmup.has_compiled:
+            if (identity := identity_of(payload)) in self._compiled_for:
+                outcome.warmup = None
+                return
+            self.compiling_seconds += outcome.seconds
+            if is_checking and len(self._compiled_for) >= MOST_COMPILINGS:
+                return
+            self._compiled_for.add(identity)
+        self._warmups.append(requests.RepeatWarmup(warmup, payload if warmup.has_compiled else None))
+        if not (is_in_a_fork or self._entrant.runnable.starts_afresh):
+            self._ready.warmups_repeated += 1  # the process has just done that itself
 
     def _payload_in(self, request: requests.EntrantRequest) -> Any:
         """Return the input that the request calls the entrant on, or None if it names none."""
@@ -133,6 +155,8 @@ class EntrantProcess:
             if (outcome := self._process.ask(START_SECONDS, step)).verdict != "ok":
                 self.close()
                 return outcome
+            if ready.is_starting_up and isinstance(step, requests.RepeatWarmup):
+                self.startup_seconds += outcome.own_seconds
         outcome = self._process.fork() if self.can_fork and not ready.awaits_compiling else Outcome()
         self._process.pin(self.core)
         return outcome
@@ -154,6 +178,7 @@ class EntrantProcess:
         if outcome.verdict != "ok":
             self.close()
             return replace(outcome, verdict="broken") if outcome.verdict == "crash" else outcome
+        self.startup_seconds = outcome.own_seconds
         uses_numba, has_compiled = outcome.answer, any(each.warmup.has_compiled for each in self._warmups)
         self._ready.awaits_compiling = uses_numba and not has_compiled and not runnable.starts_afresh
         return replace(outcome, answer=None)

@@ -146,7 +146,8 @@ _shared: ContextVar[Launchers | None] = ContextVar("launchers", default=None)
 
 def preload_for(pickled: bytes, threads: int | None) -> Preload:
     """Return the large libraries that a pickled function names, of those that are known to survive a fork."""
-    return Preload([name for name in _SHARED_LIBRARIES if name.encode() in pickled], thread_variables(threads))
+    named = [name for name in _SHARED_LIBRARIES if name in sys.modules and name.encode() in pickled]
+    return Preload(named, thread_variables(threads))
 
 
 def current_launchers() -> Launchers | None:

@@ -38,6 +38,11 @@ _SLACK_SECONDS = 0.2  # for copying the input, which is not part of the call
 _POLL_SECONDS = 0.1  # reading a process's usage takes about a millisecond, so this costs about 1%
 _STALLED_REPLY_SECONDS = 10  # a reply that has begun comes at the speed of memory, unless its sender has broken
 _END_OF_A_DUMP = re.compile(rb" in serve\n|^  \.\.\.\n", re.MULTILINE)
+# Compiling is start-up, so a call that is found in one of these at its limit is given the limit again.
+_COMPILERS = re.compile(
+    r"/(numba/core/(dispatcher|compiler)|numba/__init__|llvmlite/|jax/_src/(compiler|interpreters/(mlir|partial_eval))"
+    r"|torch/_(dynamo/convert_frame|inductor/compile)|Cython/(Build|Compiler)/|pyximport/)"
+)
 _DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d+) in .*', re.MULTILINE)
 
 
@@ -168,6 +173,7 @@ class Process:
     def _await_reply(self, limit: float, pid: int) -> tuple[Outcome, bool]:
         """Watch the process's time and memory until it replies. Return the outcome, and whether it can go on."""
         meter, most_sleep = Meter(), max(2 * limit, limit + 2)
+        compiling = 0.0  # the seconds that did not count against the limit
         next_poll = time.monotonic() + _POLL_SECONDS
         watched = select.poll()
         for each in (self._connection, self._error_pipe):
@@ -192,10 +198,15 @@ class Process:
             if usage.resident > self._cap and unshared_memory(pid) > self._cap:
                 return Outcome("memory", message=f"it took more than {format_bytes(self._cap)}"), False
             if meter.working > limit + _SLACK_SECONDS:
-                return timed_out(limit, self._current_place(self._fork_pid or pid)), False
+                frames = self._stack_of(self._fork_pid or pid)
+                if compiling > START_SECONDS or not any(_COMPILERS.search(file) for file, _ in frames):
+                    return timed_out(limit, innermost_place(frames)), False
+                compiling, meter = compiling + meter.working, Meter()
             if meter.sleeping > most_sleep:
                 message = f"no answer after {most_sleep:g} s asleep or blocked"
-                return Outcome("timeout", message=message, place=self._current_place(self._fork_pid or pid)), False
+                return Outcome(
+                    "timeout", message=message, place=innermost_place(self._stack_of(self._fork_pid or pid))
+                ), False
 
     def _receive(self) -> Outcome | ForkEnded | None:
         """Return the next reply, or None if it is garbled. The entrant shares a process with the code that replies."""
@@ -212,8 +223,8 @@ class Process:
         self._errors = (self._errors + chunk)[-(1 << 16) :]
         return bool(chunk)
 
-    def _current_place(self, pid: int) -> str:
-        """Return the user's line that the process is at, from the stack that it prints on a signal."""
+    def _stack_of(self, pid: int) -> list[tuple[str, int]]:
+        """Return the files and lines that the process is at, innermost first, which it prints on a signal."""
         self._errors = b""
         with suppress(ProcessLookupError):
             os.kill(pid, signal.SIGUSR1)
@@ -221,8 +232,8 @@ class Process:
         while time.monotonic() < deadline and not _END_OF_A_DUMP.search(self._errors):
             if wait([self._error_pipe.fileno()], _POLL_SECONDS) and not self._read_errors():
                 break
-        frames = _DUMPED_FRAME.findall(self._errors.decode(errors="replace"))
-        return innermost_place((file, int(line)) for file, line in frames)
+        dump, self._errors = self._errors.decode(errors="replace"), b""
+        return [(file, int(line)) for file, line in _DUMPED_FRAME.findall(dump)]
 
     def _crash_outcome(self, status: int | None = None) -> Outcome:
         """Return the outcome of a fork that ended with this status.

@@ -81,10 +81,18 @@ class Worker:
             return Outcome("out_of_range", message=str(error))
         return self.ask(requests.WarmUpJit()) if self.entrant.runnable.has_jit else Outcome()
 
+    def answer_at_start(self, args: Args) -> None:
+        self.process.answer_at_start(self._payload_for(args))
+
     def ask(self, request: requests.EntrantRequest) -> Outcome:
         """Send a request that makes one call, within the limit for a call."""
         outcome = self._with_its_answer(self.process.ask(self.limit, request))
-        if isinstance(request, requests.Time) and not request.sends_answer and outcome.verdict == "ok":
+        if (
+            isinstance(request, requests.Time)
+            and not request.sends_answer
+            and outcome.verdict == "ok"
+            and outcome.answer is None
+        ):
             outcome.answer = NotSent("not asked for")
         return outcome
 
@@ -114,7 +122,8 @@ class Worker:
 
     def _with_its_answer(self, outcome: Outcome) -> Outcome:
         """Return the outcome with the worker's reply read as one of the problem's answers."""
-        if min(outcome.seconds, outcome.cpu_seconds) > self.limit:
+        has_compiled = outcome.warmup is not None and outcome.warmup.has_compiled
+        if min(outcome.seconds, outcome.cpu_seconds) > self.limit and not has_compiled:
             return timed_out(self.limit)
         if outcome.verdict == "crash" and self.entrant.runnable.is_external:
             return with_standard_error(outcome)

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from maskbench.comparing import difference_between
 from maskbench.comparing.kinds import is_from
+from maskbench.transport.arrivals import CACHED, note_arrivals
 from maskbench.transport.pickling import dumps
 
 
@@ -65,6 +66,7 @@ def restore(state: ModuleState) -> None:
     for name, function in _functions_of(module).items():
         if name in state.code and (code := marshal.loads(state.code[name])) != function.__code__:
             function.__code__ = code
+    note_arrivals(each for each in vars(module).values() if type(each) is CACHED)
     for path, pickled in state.variables.items():
         owner, _, name = path.rpartition(".")
         with suppress(Exception):  # one that cannot be made here stays as the import made it
@@ -87,3 +89,4 @@ def _restore_variable(owner: Any, name: str, pickled: bytes) -> None:
         own[:] = theirs
     else:
         setattr(owner, name, theirs)
+    note_arrivals([vars(owner)[name], *getattr(theirs, "__dict__", {}).values()])

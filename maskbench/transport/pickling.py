@@ -16,22 +16,20 @@ import cloudpickle
 
 from maskbench.comparing.kinds import is_from
 from maskbench.comparing.markers import marker_name, marker_named, marker_state
+from maskbench.transport.arrivals import CACHED
 
-_CACHED = type(functools.cache(len))
 # By their classes' names. `from random import choice` holds one, and a copy of it would never be seeded.
 _GLOBAL_GENERATORS = {"Random": ("random", "_inst"), "RandomState": ("numpy.random.mtrand", "_rand")}
 _DEEP_STACK_BYTES = 1 << 29  # reserved, and touched only as far as a value nests
 _DEEP_RECURSION_LIMIT = 1_000_000  # what that stack holds, at about 500 bytes a frame
 
 _whole_classes: WeakSet[type] = WeakSet()  # that have been sent or received by value
-copied_caches: list[Any] = []  # the functions with a cache that have arrived here
 Made = TypeVar("Made")
 SetAside = Callable[[pickle.PickleBuffer], Any]
 
 
 def _with_empty_cache(function: Any, parameters: dict[str, Any]) -> Any:
-    copied_caches.append(cached := functools.lru_cache(**parameters)(function))
-    return cached
+    return functools.lru_cache(**parameters)(function)
 
 
 def _cached_property(function: Any, name: str | None) -> Any:
@@ -86,7 +84,7 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return marker_named, (marker, type(value), marker_state(value))
         if type(value) is CodeType:  # cloudpickle would drop the file's name, which messages and the profiler need
             return marshal.loads, (marshal.dumps(value),)
-        if type(value) is _CACHED:  # or it would be pickled as a name, which a worker may be unable to find
+        if type(value) is CACHED:  # or it would be pickled as a name, which a worker may be unable to find
             return _with_empty_cache, (value.__wrapped__, value.cache_parameters())
         if type(value) is functools.cached_property:  # which may hold a lock
             return _cached_property, (value.func, value.attrname)

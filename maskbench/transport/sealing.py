@@ -146,6 +146,12 @@ def is_changed(given: Any, afterwards: Any) -> bool:
     return digest != _digest(_parts_of(unseal(given, may_share=True), are_arguments=True))
 
 
+def discard(args: Args) -> None:
+    """Delete the file of a large input that will not be used again."""
+    if isinstance(args, SealedArgs) and isinstance(args.sealed.stored, Path):
+        args.sealed.stored.unlink(missing_ok=True)
+
+
 def identity_of(args: Args) -> str | bytes:
     """Return a key that two inputs share only if they are the same."""
     return args.sealed.digest if isinstance(args, SealedArgs) else dumps(args)

@@ -11,7 +11,7 @@ import pickle
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
@@ -23,6 +23,7 @@ import cloudpickle
 
 from maskbench.comparing import markers
 from maskbench.system.blame import is_users_file
+from maskbench.transport.arrivals import note_arrivals
 from maskbench.transport.module_states import ModuleState, restore, state_of_module, variables_of
 from maskbench.transport.pickling import Pickler, dumps
 from maskbench.transport.settings import Setting
@@ -213,7 +214,9 @@ def _load(files: dict[str, str], states: list[ModuleState], pickled: bytes, sett
     _let_pools_send_copies()
     for state in states:
         restore(state)
-    make = _CodeUnpickler(io.BytesIO(pickled)).load()
+    make = (unpickler := _CodeUnpickler(io.BytesIO(pickled))).load()
+    copies: Iterable[Any] = unpickler.memo.copy().values()
+    note_arrivals(each for each in copies if not (type(each) is dict and "__name__" in each))  # which are globals
     for apply in pickle.loads(settings):  # after the imports, since the caller may have undone what those set
         apply()
     return make()

@@ -31,7 +31,7 @@ class Caller:
     """Loads the entrant with the runner for its kind, and then calls it."""
 
     def __init__(self, request: LoadEntrant) -> None:
-        self.entrant, self.recording = request.entrant, request.recording
+        self.entrant, self.recording, self._has_rivals = request.entrant, request.recording, request.has_rivals
         self.runner = _LOADERS[type(self.entrant.runnable)](self.entrant.runnable, request)
 
     def call(
@@ -39,13 +39,23 @@ class Caller:
     ) -> Outcome:
         """Call it under the probe, on these arguments that were opened from the payload.
 
-        If its answers are known to be lazy, they are finished under the probe too.
+        If its answers are known to be lazy, they are finished under the probe too. An exception that counts as an
+        answer is returned as one.
         """
         if (depth := warmups.lazy_depth()) is not None:
-            probe = _finishing(probe, Finisher(depth) if is_timed else Finisher())
+            probe = _finishing(probe, Finisher(self._has_rivals, depth) if is_timed else Finisher(self._has_rivals))
         if self.recording:
             seed_global_generators(payload)
-        outcome = self.runner.run(args, reruns_top_level, probe)
+        start = perf_counter()
+        try:
+            outcome = self.runner.run(args, reruns_top_level, probe)
+        except (Exception, SystemExit) as error:
+            seconds = perf_counter() - start
+            if (raised := self.recording and as_an_answer(error, self.recording)) is None:
+                raise
+            outcome = Outcome(answer=raised, seconds=seconds, cpu_seconds=seconds)
+            if was_raised_in_finishing(error):
+                outcome.lazy_parts = frozenset({"raises only when its answer is used"})
         outcome.warmup = outcome.warmup or warmups.take_new()
         return outcome
 
@@ -57,26 +67,12 @@ class Caller:
             return self.packed(self.call(payload, args, probe, reruns_top_level), payload, args)
         is_seeded = "numpy.random" in sys.modules
         with watching() if self.recording.is_strict and not is_timed else nullcontext() as watched:
-            outcome = self._returning_its_exception(payload, args, probe)
+            outcome = self.call(payload, args, probe)
         if not is_seeded and "numpy.random" in sys.modules:  # it was first imported in this very call
             again = self.answered(payload, unseal(payload, may_share=True), probe, is_timed=is_timed)
             again.warmup = outcome.warmup
             return again
         return self.packed(outcome, payload, args, watched, is_timed)
-
-    def _returning_its_exception(self, payload: Any, args: Args, probe: Probe) -> Outcome:
-        assert self.recording
-        start = perf_counter()
-        try:
-            return self.call(payload, args, probe)
-        except (Exception, SystemExit) as error:
-            seconds = perf_counter() - start
-            if (raised := as_an_answer(error, self.recording)) is None:
-                raise
-            outcome = Outcome(answer=raised, seconds=seconds, cpu_seconds=seconds, warmup=warmups.take_new())
-            if was_raised_in_finishing(error):
-                outcome.lazy_parts = frozenset({"raises only when its answer is used"})
-            return outcome
 
     def packed(
         self, outcome: Outcome, payload: Any, afterwards: Any, watched: Watched | None = None, is_timed: bool = True

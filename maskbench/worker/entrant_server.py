@@ -1,24 +1,20 @@
 """Answer requests about an entrant, in its worker. protocol/requests.py says what each request means."""
 
-import pickle
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from itertools import cycle
 from time import monotonic, perf_counter
-from typing import Any, assert_never
+from typing import Any, Literal, assert_never
 
-from maskbench.comparing import difference_between
+from maskbench.comparing import Rules, tally_of
+from maskbench.comparing.kinds import kind_of
 from maskbench.contract import Args
 from maskbench.protocol import requests
 from maskbench.protocol.outcome import Outcome
 from maskbench.system.pages import touch_pages
-from maskbench.transport.pickling import dumps
 from maskbench.transport.sealing import is_changed, unseal
 from maskbench.worker import probes, warmups
+from maskbench.worker.bytecode import keep_bytecode
 from maskbench.worker.calling import Caller
-from maskbench.worker.lazy import Finisher, holds_a_users_object
-from maskbench.worker.memos import filled_containers, memos_among
 from maskbench.worker.recording import has_drawn_from_global_generators
 from maskbench.worker.steps import counting_steps
 from maskbench.worker.timing import HeldInputs, time_a_typical_call
@@ -35,11 +31,12 @@ class EntrantServer:
 
     def load(self, request: requests.LoadEntrant) -> Outcome:
         """Load the entrant. The outcome has the time that this took, and says whether it uses Numba."""
-        start = perf_counter()
-        self._caller = Caller(request)
-        seconds = perf_counter() - start
+        outcome = probes.timed(Caller, (request,))
+        self._caller: Caller = outcome.answer
+        outcome.answer = warmups.uses_numba()
+        keep_bytecode()
         warmups.take_new()
-        return Outcome(answer=warmups.uses_numba(), seconds=seconds)
+        return outcome
 
     def answer(self, request: requests.EntrantRequest) -> Outcome:
         """Do what the request asks, and return the outcome to send back."""
@@ -54,10 +51,6 @@ class EntrantServer:
                 return self._measure(request)
             case requests.Time():
                 return time_a_typical_call(self._caller, self._held, request)
-            case requests.TimeInspection(index):
-                return self._time_inspection(index)
-            case requests.FindMemos(payloads):
-                return self._find_memos(payloads)
             case requests.WarmUpJit():
                 return self._warm_up_jit()
             case requests.RunTopLevel():
@@ -67,7 +60,10 @@ class EntrantServer:
             case requests.ImportInputTypes(payload):
                 unseal(payload, may_share=True)
             case requests.RepeatWarmup():
-                self._repeat_warmup(request)
+                outcome = probes.timed(self._repeat_warmup, (request,))
+                keep_bytecode()
+                warmups.take_new()
+                return outcome
             case requests.Hold(payloads):
                 self._held = HeldInputs(payloads)
             case requests.TouchPages():
@@ -113,9 +109,21 @@ class EntrantServer:
         outcome = caller.call(payload, args, probe)
         outcome.answer, held.kept_copies = None, {index: args}
         if request.what == "change":
-            has_drawn = caller.recording is not None and has_drawn_from_global_generators(payload)
-            outcome.has_changed_input = not caller.runner.is_bare_call or has_drawn or is_changed(payload, args)
+            outcome.input_change = self._input_change(payload, args)
         return outcome
+
+    def _input_change(self, payload: Any, afterwards: Args) -> Literal["content", "caches"] | None:
+        """Return what the last call did to its input. The state of the global generators is a part of that."""
+        if not self._caller.runner.is_bare_call or (
+            self._caller.recording and has_drawn_from_global_generators(payload)
+        ):
+            return "content"
+        if not is_changed(payload, afterwards):
+            return None
+        if not any(kind_of(each) in ("object", "record") for each in afterwards):
+            return "content"
+        tally = tally_of(afterwards, unseal(payload), Rules(0.0, is_strict=True, are_arguments=True))
+        return "content" if tally.difference() or tally.private - tally.cached else "caches"
 
     def _repeat_warmup(self, request: requests.RepeatWarmup) -> None:
         """Import what a call in a fork imported. If that call compiled, make it again here."""
@@ -138,29 +146,4 @@ class EntrantServer:
             outcome = self._call(requests.Call(self._held.payload(index), reruns_top_level=True, checks_purity=False))
             if outcome.verdict != "ok" or perf_counter() > end:
                 break
-        return outcome
-
-    def _find_memos(self, payloads: list[Any]) -> Outcome:
-        """Run a probe that is handed the entrant's function, and looks through it for filled containers."""
-
-        def probe(function: Callable[..., Any], args: Args) -> Outcome:
-            def call(payload: Any) -> object:
-                return Finisher().finished(function(*unseal(payload)))
-
-            found = filled_containers(function)
-            calls: list[Callable[[], object]] = [partial(call, payload) for payload in payloads]
-            return Outcome(answer=memos_among(found, calls) if calls else list(found))
-
-        return self._caller.runner.run((), True, probe)
-
-    def _time_inspection(self, index: int) -> Outcome:
-        """Time a comparison of the answer with a copy of itself, which forces any work that it put off."""
-
-        def inspect(answer: Any) -> None:
-            with suppress(Exception):
-                difference_between(answer, pickle.loads(dumps(answer)), None)
-
-        answer = self._caller.call(self._held.payload(index), self._held.new_copy(index), probes.timed).answer
-        outcome = probes.timed(inspect, (answer,)) if holds_a_users_object(answer) else Outcome()
-        warmups.take_new()
         return outcome

@@ -6,27 +6,30 @@ import inspect
 import io
 import operator
 import traceback
-from collections.abc import AsyncIterator, Iterator
-from itertools import islice
-from types import CodeType
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence, Set
+from functools import cache
 from typing import Any
 
 from maskbench.comparing.kinds import is_from
-from maskbench.system.blame import is_users_file
+from maskbench.transport.portable import is_the_projects
 
 _PLAIN = {bool, int, float, complex, str, bytes, type(None)}
+_EAGER_LIBRARIES = ("pandas", "polars", "pyarrow", "xarray", "astropy", "pint")
 _MOST_DEPTH = 16  # past any answer that is built by hand, and it bounds the walk through a linked list
-_ITEMS_LOOKED_INTO = 8  # of each container, whose items are nearly always of one kind
 
 
 class Finisher:
     """Finishes the lazy parts of an answer.
 
     Looking through an answer takes time, so a timed call looks only as deep as lazy parts have been found.
+    A container of the user's own class may work out its items as they are read. Rivals are charged for one reading.
+    Two versions in a gate are not, since that would drown a call that only hands a container back.
     """
 
-    def __init__(self, most_depth: int = _MOST_DEPTH) -> None:
-        self.most_depth = most_depth
+    def __init__(self, reads_containers: bool, most_depth: int = _MOST_DEPTH, finished_to: int | None = None) -> None:
+        self._finished_to = -1 if finished_to is None else finished_to  # no part down to this depth is forced again
+        self.reads_containers, self.most_depth = reads_containers, most_depth
         self._found: set[tuple[int, bool]] = set()  # the depth of each lazy part, and whether it was an iterator
         self._done: dict[int, tuple[Any, Any]] = {}  # by id, since a container may hold one part often, or itself
 
@@ -54,6 +57,9 @@ class Finisher:
     def _part(self, value: Any, depth: int) -> Any:
         """Return one part of an answer, finished. `depth` counts the containers around it."""
         if type(value) in _PLAIN:
+            return value
+        if depth > self._finished_to and _is_forced(value, self.reads_containers):
+            self._found.add((depth, False))
             return value
         if isinstance(value, list | tuple | dict) or (dataclasses.is_dataclass(value) and not isinstance(value, type)):
             if depth < self.most_depth and id(value) not in self._done:
@@ -94,6 +100,31 @@ class Finisher:
         return made
 
 
+def _is_forced(value: Any, reads_containers: bool) -> bool:
+    """Have a value do its work where it is, if it is of a kind that may put that off. Return whether it is."""
+    kind: Any = type(value)
+    if (force := _how_to_force(kind, reads_containers)) is not None:
+        force(value)
+    return force is not None
+
+
+@cache
+def _how_to_force(kind: type, reads_containers: bool) -> Callable[[Any], object] | None:
+    if hasattr(kind, "block_until_ready"):  # JAX's arrays are filled in by other threads
+        return operator.methodcaller("block_until_ready")
+    library = kind.__module__.partition(".")[0]
+    if issubclass(kind, (*_PLAIN, list, tuple, dict, set)) or hasattr(kind, "__array_finalize__"):
+        return None
+    is_users = is_the_projects(kind)
+    # A library's array that can list its items has them already.
+    is_finished = library in _EAGER_LIBRARIES or hasattr(kind, "tolist") or hasattr(kind, "__dask_graph__")
+    if hasattr(kind, "__array__") and (is_users or not is_finished):
+        return operator.methodcaller("__array__")
+    if is_users and reads_containers and issubclass(kind, Sequence | Mapping | Set):
+        return lambda container: deque(container.items() if isinstance(container, Mapping) else container, maxlen=0)
+    return None
+
+
 def was_raised_in_finishing(error: BaseException) -> bool:
     """Return whether the call itself returned, and this came from the work that it had put off."""
     return any(frame.f_code is Finisher.finished.__code__ for frame, _ in traceback.walk_tb(error.__traceback__))
@@ -129,13 +160,3 @@ def _awaited(value: Any) -> Any:
     if not _LOOPS:
         _LOOPS.append(asyncio.new_event_loop())
     return _LOOPS[0].run_until_complete(value if inspect.isawaitable(value) else items())
-
-
-def holds_a_users_object(value: Any, depth: int = _MOST_DEPTH // 4) -> bool:
-    """Return whether the value holds an instance of a user's class, which may put off work until it is read."""
-    methods = (getattr(each, "__code__", None) for kind in type(value).__mro__ for each in vars(kind).values())
-    if any(isinstance(code, CodeType) and is_users_file(code.co_filename) for code in methods):
-        return True
-    parts = value if isinstance(value, list | tuple | dict) else getattr(value, "__dict__", ())
-    first_few = islice(parts.values() if isinstance(parts, dict) else parts, _ITEMS_LOOKED_INTO)
-    return depth > 0 and any(holds_a_users_object(each, depth - 1) for each in first_few if type(each) not in _PLAIN)

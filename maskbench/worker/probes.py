@@ -42,13 +42,14 @@ def _sleeps_and_queued() -> tuple[int, float]:
 
 def timed(function: Callable[..., Any], args: Args) -> Outcome:
     """Time one call by the wall clock and the CPU clocks, and note whether it waited or used other threads."""
+    faults = _page_faults()
     (sleeps, queued), own_cpu, cpu = _sleeps_and_queued(), thread_time(), process_time()
     start = perf_counter()
     answer = function(*args)
     wall = perf_counter() - start
     cpu, own_cpu, (sleeps_now, queued_now) = process_time() - cpu, thread_time() - own_cpu, _sleeps_and_queued()
     outcome = clocked(wall, cpu, own_cpu, sleeps_now - sleeps, queued_now - queued)
-    outcome.answer = answer
+    outcome.answer, outcome.page_faults = answer, _page_faults() - faults
     return outcome
 
 
@@ -58,7 +59,7 @@ def timed_lightly(function: Callable[..., Any], args: Args) -> Outcome:
     answer = function(*args)
     seconds = perf_counter() - start
     seconds = max(seconds - _clock_seconds(), seconds * _LEAST_SHARE)
-    return Outcome(answer=answer, seconds=seconds, cpu_seconds=seconds)
+    return Outcome(answer=answer, seconds=seconds, cpu_seconds=seconds, is_by_wall_alone=True)
 
 
 def warm_up_the_stopwatch() -> None:
@@ -127,9 +128,8 @@ def with_memory(function: Callable[..., Any], args: Args) -> Outcome:
 
     Libraries' code that a new fork maps again is not counted.
     """
-    before, mapped, faults = reset_peak(), mapped_bytes(), _page_faults()
+    before, mapped = reset_peak(), mapped_bytes()
     outcome = timed(function, args)
-    outcome.page_faults = _page_faults() - faults
     outcome.memory = max(0, peak() - before - max(0, mapped_bytes() - mapped))
     return outcome
 

@@ -1,10 +1,11 @@
 """Wrap a problem that has no types, so that it makes sealed inputs and opens answers only to compare them."""
 
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from maskbench.comparing import Difference, Rules, tally_of
+from maskbench.comparing import Difference, Rules, difference_between, tally_of
 from maskbench.contract import Args
 from maskbench.drawing.recipes import Drawn, Recipe
 from maskbench.loading.short_form import INPUTS_AT_EACH_SIZE
@@ -17,8 +18,10 @@ from maskbench.transport.records import CallRecord
 from maskbench.transport.sealed import Sealed, SealedArgs, bytes_in
 from maskbench.transport.sealing import seal_answer, seal_arguments, unseal
 from maskbench.worker.pasting import as_code
+from maskbench.worker.probes import timed
 
 _LEAST_BYTES_TO_KEEP = 64 << 10  # a larger input lies in a file, so keeping it is free and making it again is slow
+_LOOKS_TIMED = 2  # the first may also load code
 _MOST_BYTES_FOR_SEVERAL = 8 << 20  # past this one input is timed at a size, since each worker holds them all
 
 
@@ -72,6 +75,21 @@ def with_sealed_values(problem: LoadedProblem, values_folder: Path) -> LoadedPro
         ours, theirs = (unseal(each, may_share=True) for each in (first, second))
         return tally_of(ours, theirs, Rules(are_arguments=True)).difference()
 
+    def time_looks(args: Args, answer: Sealed) -> tuple[float, float]:
+        """Return the seconds to compare an answer with a copy of itself for the first time, and then again."""
+        given, times = unseal(args) if problem.accepts else (), []
+        for _ in range(_LOOKS_TIMED):
+            pair = unseal(answer), unseal(answer)
+            times.append([timed(look, (given, *pair)).cost / 2 for _ in range(2)])
+        return min(first for first, _ in times), min(again for _, again in times)
+
+    def look(args: Args, got: Any, expected: Any) -> None:
+        with suppress(Exception):  # a comparison that counts says what is wrong
+            if problem.accepts:
+                problem.accepts(args, got, expected)
+            else:
+                (problem.equal or difference_between)(got, expected)
+
     examples = [
         (sealed(args, place), CallRecord(seal_answer(answer, values_folder)))
         for place, (args, answer) in enumerate(problem.edge_cases())
@@ -86,5 +104,6 @@ def with_sealed_values(problem: LoadedProblem, values_folder: Path) -> LoadedPro
         values_folder=values_folder,
         compare_calls=compare,
         compare_inputs=compare_inputs,
+        time_looks=time_looks,
         input_as_code=lambda args: as_code(unseal(args, may_share=True), values_folder.parent),
     )

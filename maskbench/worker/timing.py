@@ -9,6 +9,7 @@ from typing import Any
 from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import Time
 from maskbench.transport.pickling import dumps
+from maskbench.transport.records import Raised
 from maskbench.transport.sealing import unseal
 from maskbench.worker import probes
 from maskbench.worker.calling import Caller
@@ -45,7 +46,7 @@ def time_a_typical_call(caller: Caller, held: HeldInputs, request: Time) -> Outc
         outcome, args = _time_one_by_one(caller, held, request.index, request.seconds)
         count = 1
     last_answer = [outcome.answer]
-    if request.sends_answer or outcome.verdict != "ok":
+    if request.sends_answer or outcome.verdict != "ok" or isinstance(outcome.answer, Raised):
         caller.packed(outcome, held.payload(request.index), args)
     else:
         outcome.answer = None
@@ -54,6 +55,10 @@ def time_a_typical_call(caller: Caller, held: HeldInputs, request: Time) -> Outc
         freeing = probes.timed(last_answer.clear, ()).cpu_seconds / count
         outcome.seconds, outcome.cpu_seconds = outcome.seconds + freeing, outcome.cpu_seconds + freeing
     return outcome
+
+
+def _has_returned(outcome: Outcome) -> bool:
+    return outcome.verdict == "ok" and not isinstance(outcome.answer, Raised)
 
 
 def _time_in_a_loop(caller: Caller, held: HeldInputs, index: int, seconds: float) -> tuple[Outcome, Any]:
@@ -65,7 +70,7 @@ def _time_in_a_loop(caller: Caller, held: HeldInputs, index: int, seconds: float
     gc.collect(1)
     while True:
         outcome = caller.call(payload, args, probes.repeated(count), is_timed=True)
-        if outcome.verdict != "ok" or 2 * count * outcome.seconds >= seconds or count == _MOST_IN_A_LOOP:
+        if not _has_returned(outcome) or 2 * count * outcome.seconds >= seconds or count == _MOST_IN_A_LOOP:
             held.loop_counts[index] = count
             return outcome, args
         count = math.ceil(min(100 * count, _MOST_IN_A_LOOP, seconds / max(outcome.seconds, 1e-9)))
@@ -85,7 +90,7 @@ def _time_one_by_one(caller: Caller, held: HeldInputs, index: int, seconds: floa
         args = held.new_copy(index)
         outcomes.append(last := caller.call(payload, args, probe, is_timed=True))
         probe = probes.timed_lightly if last.is_one_thread and last.seconds < _SHORT_SECONDS else probes.timed
-        if last.verdict != "ok" or last.warmup:
+        if not _has_returned(last) or last.warmup:
             return last, args
         spent += last.seconds
     typical = sorted(outcomes, key=lambda outcome: outcome.cost)[len(outcomes) // 2]

@@ -16,7 +16,7 @@ class _Seen:
 
     modules: set[str] = set()  # noqa: RUF012
     module_count = 0
-    is_listening = False
+    compilers: set[str] = set()  # noqa: RUF012 (those that are listened to)
     has_compiled = False
     lazy_depth: int | None = None
     has_new_depth = False
@@ -35,9 +35,11 @@ def note_lazy_depth(depth: int) -> None:
 def take_new() -> Warmup | None:
     """Return what has been imported, compiled or found lazy since this was last called, or None if nothing has."""
     imports = _new_imports()
-    has_compiled = _Seen.has_compiled or (uses_numba() and not _Seen.is_listening)
-    if uses_numba() and not _Seen.is_listening:
-        _listen_to_numba()
+    unheard = [name for name in _LISTENERS if name in sys.modules and name not in _Seen.compilers]
+    for name in unheard:
+        _Seen.compilers.add(name)
+        _LISTENERS[name]()
+    has_compiled = _Seen.has_compiled or bool(unheard)
     is_new = imports or has_compiled or _Seen.has_new_depth
     _Seen.has_compiled = _Seen.has_new_depth = False
     return Warmup(imports, has_compiled, _Seen.lazy_depth) if is_new else None
@@ -68,7 +70,16 @@ def _listen_to_numba() -> None:
             pass
 
     event.register("numba:compiler_lock", Listener())  # which loading from its cache takes too
-    _Seen.is_listening = True
+
+
+def _listen_to_jax() -> None:
+    def on_event(name: str, *_: Any, **__: Any) -> None:
+        _Seen.has_compiled |= name.startswith("/jax/core/compile/")
+
+    importlib.import_module("jax.monitoring").register_event_duration_secs_listener(on_event)
+
+
+_LISTENERS = {"numba": _listen_to_numba, "jax": _listen_to_jax}
 
 
 def repeat_warmup(warmup: Warmup, charges_users_modules: bool) -> None:

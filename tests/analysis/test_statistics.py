@@ -42,8 +42,8 @@ def test_two_clocks_never_meet_in_one_ratio():
     rows = ranking_table(synthetic.run(record), record, record.workloads[0]).rows
     assert [(row.cells[0], *row.cells[2:4]) for row in rows] == [
         ("threads", "1.00 s", "wall"),
-        ("plain", "2.00 s", "CPU"),
-        ("other", "2.20 s", "CPU"),
+        ("plain", "2.00 s", "wall"),
+        ("other", "2.20 s", "wall"),
     ], "the times agree with the ratios"
     assert ["too busy" in note for note in clock_notes(record)] == [False, True]
     assert not list(clock_notes(synthetic.problem({"a": doubling(1)})))

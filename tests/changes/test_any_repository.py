@@ -59,7 +59,7 @@ def test_a_comment_and_a_changed_answer(tmp_path):
     replace_in(library, "def ", "# A comment.\ndef ")
     status, output = gate(tmp_path / "bench", "gate", "words.py")
     assert status == 0 and "no clear change" in output
-    assert re.search(r"\| size 20 \|.*\| \d\d+ \| no clear change", output), output
+    assert re.search(r"\| size 20, repeated \|.*\| \d\d+ \| no clear change", output), output
     replace_in(library, *WRONG)
     status, output = gate(tmp_path)
     assert (

@@ -1,7 +1,9 @@
 """What the race measures in real processes. test_scheduler.py has what it decides."""
 
+import re
+
 import pytest
-from conftest import plant, variant_text, write_files
+from conftest import cli, plant, variant_text, write_files
 
 from maskbench import Result
 from maskbench.effort import effort_of
@@ -59,6 +61,7 @@ def test_each_set_is_in_a_new_process(raced, tmp_path):
 def test_a_sleeper_is_ranked_by_the_wall_clock(raced):
     results, cells = raced({"sleeps": "import time\ndef solve(n): return time.sleep(0.02) or n", "works": ECHO})
     assert [cells[name, 10].clock for name in ("sleeps", "works")] == ["wall", "cpu"]
+    assert {row["clock"] for row in Result(results).rows()} == {"wall"}, "both rows show wall times"
     assert cells["sleeps", 10].seconds >= 0.02 and "wall clock, for using threads or waiting: sleeps" in str(
         Result(results)
     )
@@ -97,3 +100,17 @@ def test_no_cache_survives_between_timed_calls(raced, text):
     _, cells = raced({"a": ECHO, "b": ECHO}, {"mine.py": text, "lib/dp.py": CACHED, "lib/table.py": table})
     assert cells["mine.py", 10].status == "ok"
     assert min(call for sample in cells["mine.py", 10].samples for calls in sample.cpu for call in calls) >= 0.009
+
+
+def test_a_file_with_a_cache_on_disk_has_no_rank(tmp_path):
+    problem = "SIZES = (9,)\ndef reference(n: int) -> int: return n\ndef generate(size, rng): return size"
+    text = f"""
+        import pathlib
+        def solve(n):
+            if not (file := pathlib.Path("{tmp_path}/%d.txt" % n)).exists():
+                file.write_text(str(sum(1 for _ in range(n))))
+            return int(file.read_text())
+    """
+    write_files(tmp_path, {"echo.py": problem, "mine.py": text})
+    done = cli("run", "echo.py", "mine.py", "--out", "out", cwd=tmp_path)
+    assert done.returncode == 0 and re.search(r"mine.py +not ranked +remembered", done.stdout), done.stdout

@@ -1,5 +1,6 @@
-"""A timed call costs what a first call does. The workers' clocks here move only when an entrant says so."""
+"""Start-up, first and repeated calls. The workers' clocks here move only when an entrant says so."""
 
+import collections.abc
 import functools
 import os
 import pty
@@ -11,6 +12,7 @@ import sys
 import threading
 import uuid
 
+import msgspec
 import pytest
 from conftest import cli, environment, running_with, wait_until, write_files
 
@@ -59,7 +61,7 @@ def in_a_library(n):
 
 @functools.cache
 def table():
-    return work(10)
+    return work(1000)
 
 
 def generator_with_a_memo(n, memo={}):  # noqa: B006
@@ -70,17 +72,36 @@ def generator_with_a_memo(n, memo={}):  # noqa: B006
     ("one", "other"),
     [
         (OnAClass(), work),
-        (shared_subproblems, work),
+        (shared_subproblems, lambda n: work(n - 1) + 1),  # its least input's is remembered
         (in_a_library, work),
-        (lambda n: table() * 0 + n, work),
         (generator_with_a_memo, lambda n: [work(n)]),
     ],
-    ids=["class", "subproblems", "library", "constant", "generator"],
+    ids=["class", "subproblems", "library", "generator"],
 )
 def test_remembered_work_is_paid_for(one, other):
     result = compared(one, other)
     assert result.versus("one", "other").ratio == pytest.approx(1, abs=0.01)
     assert "for remembering work between calls: one. At size 10 the others" in str(result)
+    assert result.versus("one", "other", calls="repeated").ratio < 0.01
+    assert re.search(r"Repeated|first call +repeated", str(result))
+
+
+def test_set_up_at_first_use_is_start_up():
+    from scripted_clock import spend  # so that the worker has its clock before the first call
+
+    result = compared(lambda n: spend(0) or table() * 0 + work(n))
+    rows = {row["name"]: row for row in result.rows()}
+    assert [rows["one"][key] for key in ("seconds", "repeated_seconds")] == pytest.approx([10 * UNIT] * 2, rel=0.01)
+    assert rows["one"]["startup_seconds"] > 1000 * UNIT and "first call" not in str(result)
+    assert result.versus("one", "other", calls="repeated") == result.versus("one", "other")
+    with pytest.raises(ValueError, match='"first" or "repeated"'):
+        result.versus("one", "other", calls="warm")
+
+
+def test_a_ranking_says_if_repeated_calls_would_reverse_it():
+    result = compared(functools.cache(lambda n: work(2 * n) // 2))
+    assert "Repeated ones would reverse it: one is then" in str(result)
+    assert maskbench.Result(msgspec.convert(msgspec.to_builtins(result._run), results.Results)).rows() == result.rows()
 
 
 class Bag:
@@ -90,6 +111,26 @@ class Bag:
     @functools.cached_property
     def total(self):
         return work(self.n)
+
+
+class Later(Bag):
+    def __array__(self, dtype=None, copy=None):
+        import numpy as np
+
+        return np.array([work(self.n)])
+
+
+class Unready(Bag):
+    def block_until_ready(self):
+        work(self.n)
+
+
+class Items(Bag, collections.abc.Sequence):
+    def __len__(self):
+        return 1
+
+    def __getitem__(self, index):
+        return work([self.n][index])
 
 
 def importing(n):
@@ -107,9 +148,12 @@ def importing(n):
         {"one": importing},
         {"one": lambda n: {"all": map(work, [n])}, "other": lambda n: {"all": [work(n)]}},
         {"one": lambda bag: bag.total, "other": lambda bag: work(bag.n), "generate": lambda size, rng: Bag(size)},
+        {"one": lambda n: Later(n), "other": lambda n: [work(n)]},
+        {"one": lambda n: Unready(n), "equal": lambda got, expected: True},
+        {"one": lambda n: Items(n), "other": lambda n: [work(n)]},
         {"one": lambda ns: work(ns.pop()), "other": lambda ns: work(ns[0]), "generate": lambda size, rng: [size]},
     ],
-    ids=["import", "lazy", "cached on its input", "changes its input"],
+    ids=["import", "lazy", "cached on its input", "__array__", "asynchronous", "a view", "changes its input"],
 )
 def test_what_remembers_nothing_is_repeated(options):
     result = compared(**options)
@@ -117,7 +161,17 @@ def test_what_remembers_nothing_is_repeated(options):
     assert "first calls" not in str(result)
 
 
-def test_an_object_that_puts_off_its_work_is_warned_of():
+def has_no_rank(result, status, words):
+    rows = [row for row in result.rows() if row["name"] == "one"]
+    assert {(row["status"], row["ratio"], row["seconds"]) for row in rows} == {(status, None, None)}
+    assert words in str(result) and result.rows()[0]["name"] == "other" and result.rows()[0]["ratio"] == 1
+    for calls in ("first", "repeated"):
+        with pytest.raises(ValueError, match=f"one has no ranked time: {status}: .*{words}"):
+            result.versus("one", "other", calls=calls)
+    assert {row["name"] for row in result.plot()._spec["data"]["values"]} == {"other"}
+
+
+def test_an_object_that_puts_off_its_work_has_no_rank():
     class Total:
         def __init__(self, n):
             self.n = n
@@ -132,43 +186,53 @@ def test_an_object_that_puts_off_its_work_is_warned_of():
     def finished(n):
         return (total := Total(n), total.value)[0]
 
-    printed = str(compared(one=lambda n: Total(n), other=finished))
-    assert "one returns an object that takes" in printed and "other returns an object" not in printed
+    has_no_rank(compared(one=lambda n: Total(n), other=finished), "unfinished", "until it is compared")
 
 
-def test_a_memo_that_one_call_filled_is_named():
-    memo, seeded, log, constant = {}, {0: 0, 1: 1}, list(range(20)), dict.fromkeys(range(99), 0)
-
-    def remembering(n):
-        return memo[n] if n in memo else memo.setdefault(n, work(n))
+def test_a_filled_memo_has_no_rank_where_the_inputs_cannot_be_fresh():
+    memo, seeded, log = {10: 10}, {0: 0, 1: 1}, list(range(20))
 
     def innocent(n):
-        log.append(n)
-        return seeded.setdefault(n, n) + constant[n]
+        log.extend([n, n])
+        return seeded[n] if n in seeded else seeded.setdefault(n, work(n))
 
-    memo[10] = 10
-    with pytest.warns(UserWarning) as caught:
-        result = compared(lambda n: remembering(n), innocent)
-    assert [str(each.message)[:34] for each in caught] == ["one keeps answers in memo, which i"]
-    assert "clear memo first" in str(result)
+    result = compared(lambda n: memo[n] if n in memo else memo.setdefault(n, work(n)), innocent, sizes=(5, 10))
+    has_no_rank(result, "remembered", "it knew the timed input already")
 
 
-def test_state_outside_the_process_is_warned_of(tmp_path):
-    def in_a_file(n):
-        if not (file := tmp_path / f"{n}.txt").exists():
+def test_a_memo_that_holds_some_of_the_subproblems_has_no_rank():
+    memo = {n: n for n in range(15)}
+
+    def steps(n):
+        return memo[n] if n in memo else memo.setdefault(n, steps(n - 1) + work(1))
+
+    has_no_rank(compared(steps, sizes=(20,)), "remembered", "a memo of subproblems")
+
+
+def test_a_cache_on_disk_is_defeated_by_fresh_inputs_or_else_has_no_rank(tmp_path):
+    def on_disk(n, salt):
+        if not (file := tmp_path / f"{n} {salt}").exists():
             file.write_text(str(work(n)))
-        return int(file.read_text()) * work(1)
+        return work(0.05) and int(file.read_text())
 
-    def in_a_folder(n):
-        if not (tmp_path / f"{n}").exists():
-            (tmp_path / f"{n}").mkdir()
-            work(100 * n)
-        return n * work(1)
+    def uncached(n, salt):
+        return work(n)
 
-    with pytest.warns(UserWarning, match=r"one reads the file \S+\.txt"):
-        compared(in_a_file)
-    with pytest.warns(UserWarning, match="one took 100 ms on an input at first"):
-        compared(in_a_folder)
+    result = compared(on_disk, uncached, generate=lambda size, rng: (size, rng.random()))
+    assert result.versus("one", "other").ratio == pytest.approx(1, abs=0.01)
+    has_no_rank(compared(on_disk, uncached, generate=lambda size, rng: (size, 0)), "remembered", "a cache on disk")
+
+
+@pytest.mark.slow
+def test_compiling_does_not_count_against_the_limit():
+    import numba
+
+    @numba.njit
+    def total(n):
+        return sum([index**2 for index in range(n)])
+
+    result = compared(total, lambda n: sum(index**2 for index in range(n)), timeout=0.05)
+    assert [row["status"] for row in result.rows()] == ["ok", "ok"] and "start-up" in str(result)
 
 
 KERNEL = """

@@ -110,7 +110,8 @@ def test_a_saved_case_is_read_back(tmp_path):
 def test_asv_results_of_our_variants_keep_their_names_and_versions():
     stored = json.loads((STORED / "asv-results/benchmarks.json").read_text())
     found = json.loads(python("-c", DISCOVER, cwd=ROOT).stdout)
-    assert all(found[name] == stored[name]["version"] for name in stored if name != "version")
+    changed = [name for name in stored if name != "version" and found[name] != stored[name]["version"]]
+    assert changed and all(name.startswith("kings.graphillion.time_") for name in changed)
 
 
 def test_asv_results_of_a_bench_file_stay_in_its_site(tmp_path):

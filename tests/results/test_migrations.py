@@ -36,7 +36,7 @@ def without_additions(loaded, stored):
 
 def test_version_1_loses_nothing():
     stored, loaded = stored_and_loaded(FIXTURES / "results-v1.json")
-    assert (loaded["version"], loaded["settings"]["sets"]) == (3, 1)
+    assert (loaded["version"], loaded["settings"]["sets"]) == (4, 1)
     for cell in cells_of(loaded):
         assert (cell["clock"], cell["fault"]) == ("wall", False) and len(cell["samples"]) <= 1
         cell["samples"] = [calls for sample in cell["samples"] for calls in sample["wall"]]

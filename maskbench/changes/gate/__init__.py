@@ -174,8 +174,9 @@ def _rule_on_pairs(
         if gate.is_selected(job, name := pair.new.name):
             gate.say(f"{job.name} {name}: checking and racing")
             is_listed, is_accepted = base_lists is None or name in base_lists, gate.is_accepted(job, name)
+            is_wrong = partial(is_wrong_at_the_base, name)
             matter = Matter(
-                problem, pair, gate.request.factor, is_listed, is_accepted, partial(is_wrong_at_the_base, name)
+                problem, pair, gate.request.factor, is_listed, is_accepted, is_wrong, takes_every_measure=True
             )
             yield from (GateRow(job.name, name, ruling) for ruling in rule_on(matter))
 

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from maskbench.changes.judging import Ruling, Timing
+from maskbench.changes.costs import Timing
+from maskbench.changes.judging import Ruling
 from maskbench.results.privacy import publishable_message
 from maskbench.text.tables import markdown_table, markdown_text
 from maskbench.text.wording import duration, format_bytes
@@ -19,6 +20,7 @@ _COLUMNS = (
     "answers compared",
     "ruling",
 )
+_MEASURE_NAMES: dict[str | None, str] = {"first": "first call", "repeated": "repeated", "start-up": "start-up"}
 _SMALLEST_MEMORY = 1 << 18  # less is lost in the allocator's own steps
 _MOST_NAMED = 8
 
@@ -88,6 +90,7 @@ def _as_object(row: GateRow) -> dict[str, Any]:
         "job": row.job,
         "function": row.function or None,
         "input": ruling.workload or None,
+        "measure": ruling.measure,
         "ruling": ruling.words,
         "status": ruling.status,
         "accepted": ruling.is_accepted,
@@ -128,7 +131,8 @@ def _cells(row: GateRow) -> list[str]:
         times = (f"{duration(seconds)} {clock}" for seconds in (timing.before, timing.after))
         figures = [*times, timing.ratio.describe(), _memory_text(timing)]
     compared = f"{ruling.evidence.compared:,}" if ruling.evidence else ""
-    return [row.label, ruling.workload, *figures, compared, ruling.words + (", accepted" if ruling.is_accepted else "")]
+    place = ", ".join(filter(None, (ruling.workload, _MEASURE_NAMES.get(ruling.measure))))
+    return [row.label, place, *figures, compared, ruling.words + (", accepted" if ruling.is_accepted else "")]
 
 
 def _memory_text(timing: Timing) -> str:

@@ -116,7 +116,8 @@ def load_pickled(runnable: PickledFunction, request: LoadEntrant) -> Runner:
     function = pickle.loads(runnable.loader)()
 
     def run(args: Args, fresh: bool, probe: Probe) -> Outcome:
-        outcome, finisher = probe(function, args), Finisher()
+        outcome = probe(function, args)
+        finisher = Finisher(request.has_rivals, finished_to=warmups.lazy_depth())
         rest = probes.timed_lightly(finisher.finished, (outcome.answer,))
         if finisher.deepest is not None:
             warmups.note_lazy_depth(finisher.deepest)  # so that from now on it is finished inside the probe
