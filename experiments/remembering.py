@@ -1,5 +1,5 @@
 # mypy: ignore-errors
-"""Does remembered work ever win a race? Each pair does the same work, so it should tie or be warned of.
+"""Does remembered work ever win a race? Each pair does the same work, so it should tie or have no rank.
 
 python experiments/remembering.py [NAME...]
 """
@@ -10,7 +10,6 @@ import re
 import sys
 import tempfile
 import time
-import warnings
 from pathlib import Path
 
 import maskbench
@@ -147,16 +146,16 @@ PAIRS = (
 
 
 def main(names):
-    print("| one side | its time over the other's | timed by first calls | warning | seconds |")
+    print("| one side | its time over the other's | the same for repeated calls | seconds |")
     for make in (each for each in PAIRS if not names or each.__name__ in names):
         one, other, generate = make()
         start = time.monotonic()
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            result = maskbench.compare({"one": one, "other": other}, generate=generate, sizes=[2000])
-        ratio, said = result.versus("one", "other").ratio, " ".join(str(each.message) for each in caught)
-        cells = make.__name__, f"{ratio:.2f}", "first calls" in str(result), said, f"{time.monotonic() - start:.1f}"
-        print("|", " | ".join(map(str, cells)), "|", flush=True)
+        result = maskbench.compare({"one": one, "other": other}, generate=generate, sizes=[2000])
+        try:
+            ratios = [f"{result.versus('one', 'other', calls=calls).ratio:.2f}" for calls in ("first", "repeated")]
+        except ValueError as error:
+            ratios = [str(error), ""]
+        print("|", " | ".join([make.__name__, *ratios, f"{time.monotonic() - start:.1f}"]), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from typing import Literal
 from maskbench.results import Cell
 
 Measure = Literal["repeated", "first", "start-up", "memory"]
-FLOORS: dict[Measure, float] = {"repeated": 0.2e-6, "first": 100e-6, "start-up": 0.01, "memory": 2 << 20}
+FLOORS: dict[Measure, float] = {"repeated": 0.2e-6, "first": 50e-6, "start-up": 0.005, "memory": 2 << 20}
 
 
 def measure_of(cell: Cell) -> Measure:

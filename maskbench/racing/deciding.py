@@ -74,8 +74,10 @@ def _is_in_doubt(measurement: _Measurement, effort: Effort, spent_in_all: float)
         return looks_changed or not (measurement.may_rest_on_one_set and quicker.seconds > effort.seconds_each)
     if ratio.high <= least_that_counts:
         return False
+    if sets < _SETS_TO_FAIL and measurement.spent < _SECONDS_TO_FAIL:
+        return True
     if ratio.low > effort.factor:
-        return sets < _SETS_TO_FAIL and measurement.spent < _SECONDS_TO_FAIL
+        return False
     return spent_in_all < effort.most_seconds if looks_changed else measurement.spent < effort.seconds_each
 
 

@@ -1,7 +1,7 @@
 """Time the ranked size again in sets of new forks, spending the effort on entrants whose order is in doubt.
 
-Who is in doubt is decided at the start, from the pilot, which is then left out of their ratios. Nobody leaves that
-group: to stop as soon as an interval looked decisive would make it too narrow.
+Who is in doubt is decided at three fixed points, and not after every set: to stop as soon as an interval looked
+decisive would make it too narrow. The pilot, which decides first, is left out of their ratios.
 """
 
 import random
@@ -22,6 +22,8 @@ _FEWEST_SETS = 3  # with the pilot; two would give an interval three times as wi
 _SLOW_ROUND_SECONDS = 8.0  # an entrant whose round takes longer gets one set fewer, since the wait outweighs that
 _FEWEST_EXTRA_SETS = 4  # fewer would not settle a pair that three left open
 _SETS_FOR_LONG_CALLS = 14  # what it took to find 10% between calls of a second, on a busy machine
+_SETS_TO_BE_SURE = 12  # by which most intervals are narrow, so that leaving does not pick out the lucky ones
+_SURELY_APART = 1.1  # five times the margin of a ruling
 _SECONDS_IN_A_SET = 0.02  # for one entrant; a new fork costs about a fifth of that
 _MOST_ENTRANTS_IN_A_SET = 8  # more than this share their seconds, so that a set stays short beside the machine's drift
 
@@ -34,6 +36,8 @@ def time_in_sets(compared: Groups, effort: Effort, end_by: float, clocks: Clocks
         if number in (1, _FEWEST_SETS):  # and again, since a noisy pilot can make two look far apart
             _add_those_in_doubt(in_doubt, compared, effort)
             seconds, rounds = _share_out(in_doubt, effort, end_by - clocks.now())
+        elif number == _SETS_TO_BE_SURE:
+            in_doubt = {contest: _not_surely_apart(contest, workers) for contest, workers in in_doubt.items()}
         is_busy = (clocks.others_share() or 0) > BUSY_LOAD  # times are then noisier, and need twice the samples
         has_time = spent < seconds * (2 if is_busy else 1)
         plans = {
@@ -50,6 +54,13 @@ def time_in_sets(compared: Groups, effort: Effort, end_by: float, clocks: Clocks
             # An entrant that sleeps takes no CPU time, and must not run on for ever, so wall time counts a little.
             spent += max(clocks.own_cpu_seconds() - cpu_before, expected, (clocks.now() - start) / 4)
         yield
+
+
+def _not_surely_apart(contest: Contest, workers: set[Worker]) -> set[Worker]:
+    """Return those of the entrants whose interval against another is not yet far from a tie."""
+    cells = {worker: contest.cells[worker] for worker in workers if contest.cells[worker].status == "ok"}
+    ratios = {pair: ratio_of(cells[pair[0]], cells[pair[1]]) for pair in combinations(cells, 2)}
+    return {each for pair, ratio in ratios.items() if max(ratio.low, 1 / ratio.high) <= _SURELY_APART for each in pair}
 
 
 def _add_those_in_doubt(in_doubt: Groups, compared: Groups, effort: Effort) -> None:
