@@ -3,7 +3,7 @@
 
 python experiments/timeit_beside.py
 
-The machine's speed drifts, so each function is timed by both tools in turn, three times, and the median ratio is shown.
+The machine's speed drifts, so each function is timed by both tools in turn, five times, and each tool's least is shown.
 """
 
 import difflib
@@ -55,6 +55,6 @@ def by_timeit(function, args):
 if __name__ == "__main__":
     print("| call | maskbench | timeit | ratio |")
     for name, call in CALLS.items():
-        pairs = [(by_maskbench(*call), by_timeit(*call)) for _ in range(3)]
-        ours, theirs = sorted(pairs, key=lambda pair: pair[0] / pair[1])[1]
+        pairs = [(by_maskbench(*call), by_timeit(*call)) for _ in range(5)]
+        ours, theirs = map(min, zip(*pairs, strict=True))
         print(f"| {name} | {duration(ours)} | {duration(theirs)} | {ours / theirs:.2f} |", flush=True)

@@ -10,6 +10,7 @@ SLOW = (
     "catalogue/test_own_problems.py::test_search_finds_a_rare_slow_input",
     "changes/test_any_repository.py",
     "changes/test_built_in_history.py::test_benchmark_gives_a_number",
+    "changes/test_costs.py",
     "changes/test_gate.py",
     "changes/test_history_of_a_project.py",
     "changes/test_sides.py",
