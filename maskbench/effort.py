@@ -2,11 +2,22 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from maskbench.text.errors import BadInput
 
 Preset = Literal["usual", "survey", "full", "gate"]
+
+
+class Sampling(NamedTuple):
+    """How far the check goes along its streams of cases, of which each stretch of sizes has one."""
+
+    seconds: float  # of CPU time, for them all
+    most_at_a_size: int
+    most_at_the_last: int  # which is the ranked size
+
+
+BEFORE_A_QUICK_RACE = Sampling(0.6, 32, 256)  # for `compare`, whose caller waits for the times
 
 
 @dataclass(frozen=True)
@@ -17,6 +28,8 @@ class Effort:
 
     # The check.
     further_cases: tuple[int, int, int] = (300, 1_000, 12_000)  # the time for the first decides which a file gets
+    sampling_of_files: Sampling = Sampling(5, 256, 4096)  # noqa: RUF009 (it is a tuple)
+    sampling_of_functions: Sampling = Sampling(2, 64, 1024)  # noqa: RUF009
     search_seconds: float = 2.5  # of CPU time, for a file's slowest input
 
     # The climb through the sizes.

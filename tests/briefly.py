@@ -9,7 +9,15 @@ from maskbench import effort
 from maskbench.cli import main
 from maskbench.report.vega import converted
 
-BRIEF = {"further_cases": (20, 20, 20), "search_seconds": 0.01, "seconds_each": 0.1, "most_profiled": 0}
+FEW = effort.Sampling(0.05, 2, 2)
+BRIEF = {
+    "sampling_of_files": FEW,
+    "sampling_of_functions": FEW,
+    "further_cases": (20, 20, 20),
+    "search_seconds": 0.01,
+    "seconds_each": 0.1,
+    "most_profiled": 0,
+}
 PRESETS = {"maskbench.effort.PRESETS": {name: replace(each, **BRIEF) for name, each in effort.PRESETS.items()}}
 RUNTIME_VARIABLE = "MASKBENCH_TESTS_RUNTIME"
 
@@ -21,7 +29,7 @@ def with_the_runtime_made_once(job, specs):
 
 
 REPORTS = {"maskbench.report.vega.converted": with_the_runtime_made_once}
-PATCHES = PRESETS | REPORTS
+PATCHES = PRESETS | REPORTS | {"maskbench.api.comparisons.BEFORE_A_QUICK_RACE": FEW}
 
 
 def patch():

@@ -84,8 +84,31 @@ def _with_keys(keys: int, rng: random.Random, longest: int, one_wall_in: int = 6
     return _random_grid("@" + letters + letters.upper(), height, width, rng, one_wall_in)
 
 
+def _filling_the_largest_grid(keys: int, rng: random.Random, side: int = 30) -> Args:
+    """Keys near the start of an open grid spread every set of them at once. One winding corridor is longest."""
+    is_winding = rng.randrange(4) == 0
+    rows = [["."] * side for _ in range(side)]
+    for row in range(1, side, 2) if is_winding else ():
+        rows[row] = ["#"] * side
+        rows[row][row // 2 % 2 * (side - 1)] = "."
+    free = [(row, column) for row in range(side) for column in range(side) if rows[row][column] == "."]
+    start = free.pop(rng.randrange(len(free)))
+    free.sort(key=lambda cell: math.dist(cell, start))
+    near, letters = 0 if is_winding else rng.randint(keys - 2, keys), ascii_lowercase[:keys]
+    rows[start[0]][start[1]] = "@"
+    for place, mark in enumerate(letters + letters.upper()):
+        row, column = free.pop(rng.randrange(min(len(free), 4 * keys if place < near else side * side)))
+        rows[row][column] = mark
+    return (["".join(row) for row in rows],)
+
+
 def generate(keys: int, rng: random.Random) -> Args:
-    """Few keys get a cramped grid, where the locks are in the way and there is often just one route."""
+    """Few keys get a cramped grid, where the locks are in the way and there is often just one route.
+
+    More keys may get the judge's largest grid, in a shape that makes a search widest or longest.
+    """
+    if keys >= 5 and rng.randrange(2):
+        return _filling_the_largest_grid(keys, rng)
     return _with_keys(keys, rng, 5 if keys < 5 else 30, rng.choice((3, 6, 20)))
 
 

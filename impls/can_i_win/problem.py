@@ -29,6 +29,12 @@ def _every_total(sizes: Iterable[int]) -> Iterator[Args]:
     return ((n, total) for n in sizes for total in range(_sum_to(n) + 3))
 
 
+def generate(n: int, rng: random.Random) -> Args:
+    """Past the sum of all the numbers nobody wins. The larger games also try such totals, up to the judge's 300."""
+    is_any_total = n > 12 and rng.randrange(8) == 0
+    return n, rng.randint(0, max(300 * is_any_total, _sum_to(n) + 1))
+
+
 def _seeded(sizes: Iterable[int], each: int) -> Iterator[Args]:
     rng = random.Random(464)
     return ((n, total) for n in sizes for total in rng.sample(range(n + 1, _sum_to(n) + 1), each))
@@ -71,7 +77,7 @@ PROBLEM = Problem(
     edge_cases=edge_cases,
     edge_name=edge_name,
     larger_inputs=lambda: [*_seeded(range(8, 13), 5), *_seeded(range(13, 25), 2)],
-    generate=lambda n, rng: (n, rng.randint(0, _sum_to(n) + 1)),
+    generate=generate,
     size_name="max_choosable",
     growth="exponential",
     workloads=workloads_from(WORKLOADS),

@@ -29,6 +29,8 @@ def generate(count: int, rng: random.Random) -> Args:
     k = max(1, rng.choice((count // 3, (count + 1) // 3, rng.randint(1, (count + 1) // 2), rng.randint(1, count))))
     largest = rng.choice((count // 2 + 3, count + 4, 2 * count + 4, 50, 100, 9_000))
     kind = rng.randrange(8)
+    if count > 11 and rng.randrange(6) == 0:
+        return _with_large_sums(count, rng)
     if kind < 4:
         nums = [rng.randint(1, largest) for _ in range(count)]
         nums[-1] += -sum(nums) % k if kind < 3 else 0
@@ -40,6 +42,17 @@ def generate(count: int, rng: random.Random) -> Args:
         nums[giver] -= moved
         nums[taker] += moved
     return nums, k
+
+
+def _with_large_sums(count: int, rng: random.Random) -> Args:
+    """A split into a few subsets of large numbers, whose sums overrun a small table or a 16-bit integer."""
+    k = rng.randint(2, 4)
+    subsets = [[rng.randint(5_000, 7_000) for _ in range(first, count, k)] for first in range(k)]
+    target = sum(subsets[0])
+    for subset in subsets:
+        each, rest = divmod(target - sum(subset), len(subset))
+        subset[:] = [number + each + (place < rest) for place, number in enumerate(subset)]
+    return rng.sample([number for subset in subsets for number in subset], count), k
 
 
 def _with_a_split(count: int, k: int, target: int, rng: random.Random) -> list[int]:

@@ -43,6 +43,8 @@ def larger_inputs() -> Iterator[Args]:
 
 def generate(count: int, rng: random.Random) -> Args:
     bits = rng.choice((31, 64))
+    if count > 5 and rng.randrange(3) == 0:  # words of every width, beside a power of two, where floats round
+        return ([max(1, 2 ** rng.randrange(bits) + rng.randint(-1, 1)) for _ in range(count)],)
     return ([rng.randrange(1, 2**bits) for _ in range(count)],)
 
 

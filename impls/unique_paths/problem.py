@@ -46,8 +46,24 @@ def _rooms(*sides: int) -> list[Args]:
     return [(grid,) for side in sides for grid in (walled(side), turned(walled(side)))]
 
 
+def _with_one_sure_path(side: int, rng: random.Random) -> Args:
+    """A large grid, with so many obstacles that it has few paths. An open corner gives a dead end a huge count."""
+    rows, corner = rng.randint(side // 2, side), rng.choice((0, side // 3))
+    grid = [[int(rng.randrange(5) < 2) for _ in range(side)] for _ in range(rows)]
+    for row in range(1, corner + 1):  # walled in below and on the right, and the path goes round it
+        grid[row][: corner + 1] = [int(row == corner)] * corner + [1]
+    grid[0][: corner + 2] = [0] * (corner + 2)
+    row, column = 0, corner + 1
+    for is_down in rng.sample([True] * (rows - 1) + [False] * (side - 1 - column), rows + side - 2 - column):
+        row, column = row + is_down, column + (not is_down)
+        grid[row][column] = 0
+    return (grid,)
+
+
 def generate(side: int, rng: random.Random) -> Args:
-    """A few rows, since a large open square has more paths than the judge allows."""
+    """Most have a few rows, since a large open square has more paths than the judge allows."""
+    if side > 17 and rng.randrange(3) == 0:
+        return _with_one_sure_path(side, rng)
     rows, one_in = rng.randint(1, min(side, 17)), rng.choice((3, 5, 8, 20))
     grid = [[int(rng.randrange(one_in) == one_in - 1) for _ in range(side)] for _ in range(rows)]
     if rng.randrange(4):  # or many would have no path, for the plainest of reasons

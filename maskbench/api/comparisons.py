@@ -15,7 +15,7 @@ from maskbench.checking.check import DEFAULT_LIMIT, Options, run_trials, sources
 from maskbench.checking.ruling.evidence import result_of
 from maskbench.checking.ruling.trials import Trial
 from maskbench.comparing.tolerance import Tolerance, checked_tolerance
-from maskbench.effort import effort_of
+from maskbench.effort import BEFORE_A_QUICK_RACE, effort_of
 from maskbench.entrants.entrant import Entrant, function_entrant
 from maskbench.entrants.runnables import Unrunnable
 from maskbench.entrants.variants import reference_entrant
@@ -73,7 +73,10 @@ def compare(
     A function that fails is listed in the result with its input. A mistake in the other arguments raises ValueError.
     """
     functions = by_name(functions)
-    started, effort = time.monotonic(), effort_of("usual", budget, call_limit=timeout)
+    started, effort = (
+        time.monotonic(),
+        effort_of("usual", budget, call_limit=timeout, sampling_of_functions=BEFORE_A_QUICK_RACE),
+    )
     rule = _rule_of_sameness(tolerance, equal, accepts)
     packed, entrants = _prepared(
         functions, generate, sizes, reference, rule, _conditions(timeout, raises, strict, threads)

@@ -30,6 +30,7 @@ class Ruling:
     evidence: Evidence | None = None
     is_accepted: bool = False
     measure: Measure | None = None
+    input_code: str | None = None  # that makes the failing input
 
     @property
     def status(self) -> int:
@@ -72,6 +73,7 @@ def _rulings_on(matter: Matter) -> list[Ruling]:
     ruling = _ruling_on_answers(matter, record)
     if ruling is None:
         return list(_rulings_on_costs(record, matter))
+    ruling = replace(ruling, input_code=record.entrants[0].check.input_code)
     return _after_accepting(matter, ruling) if ruling.kind == "changed" and matter.is_accepted else [ruling]
 
 

@@ -90,4 +90,4 @@ def _narrowed(problem: LoadedProblem, comfortable_size: int) -> LoadedProblem:
             at_size = f"{problem.size_name} {size:,}"
             label = f"{name}, {at_size}" if comfortable_size else at_size
             workloads[label] = Workload(workload.description, workload.inputs, sizes, sizes, size)
-    return replace(problem, workloads=workloads, counted_size=None, answer_map=None, claims=tuple, input_as_code=None)
+    return replace(problem, workloads=workloads, counted_size=None, answer_map=None, claims=tuple)

@@ -12,6 +12,7 @@ from maskbench.checking.cases.case import Case
 from maskbench.checking.cases.choosing import Cases
 from maskbench.checking.cases.further import FurtherCases, quick_sizes
 from maskbench.checking.explaining import diagnosis
+from maskbench.checking.explaining.least_size import say_if_it_fails_only_below_the_sizes
 from maskbench.checking.explaining.slow_inputs import search_for_slowest
 from maskbench.checking.explaining.smaller import smaller_failure
 from maskbench.checking.explaining.tolerances import add_the_least_tolerance
@@ -21,6 +22,7 @@ from maskbench.checking.ruling.forms import best_form
 from maskbench.checking.ruling.in_place import in_place_form
 from maskbench.checking.ruling.lengths import cases_to_run
 from maskbench.checking.ruling.rules import ALWAYS_RAISES, apply_rules
+from maskbench.checking.ruling.sampling import sample
 from maskbench.checking.ruling.sources import Sources, open_sources
 from maskbench.checking.ruling.trials import Trial, run_cases
 from maskbench.effort import Effort, effort_of
@@ -29,7 +31,7 @@ from maskbench.entrants.policy import FUNCTION, SOLUTION
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.results.verdicts import CheckResult
 from maskbench.supervising.worker import Worker
-from maskbench.system.tools import several_at_once
+from maskbench.system.tools import most_at_once, several_at_once
 from maskbench.text.errors import NothingToTime
 
 DEFAULT_LIMIT = 10.0  # in seconds, for one call; five times a judge's usual limit, to allow for a slow machine
@@ -46,6 +48,7 @@ class Options:
     search_seconds: float = 0
     goes_on: bool = False  # after the first failure, to count the cases that it passes
     end_by: float = math.inf  # on the monotonic clock
+    budget: float = 0  # seconds, in which the check goes on to more cases than its fixed lists
     keeps_workers: bool = False  # running, for a race
     on_done: Callable[[str], None] = lambda name: None
     effort: Effort = field(default_factory=lambda: effort_of("usual"))
@@ -72,6 +75,7 @@ def sources_for(problem: LoadedProblem, options: Options) -> AbstractContextMana
 
 def run_trials(sources: Sources, entrants: Sequence[Entrant], options: Options) -> list[Trial]:
     """Take the entrants through every step of the check. Each trial has the form of its file that was chosen."""
+    budget_end = time.monotonic() + options.budget
     sources.reference.confirm_examples()
     listed = Cases(sources.problem)
     cases = {entrant: options.known or listed.for_policy(entrant.policy) for entrant in entrants}
@@ -89,9 +93,13 @@ def run_trials(sources: Sources, entrants: Sequence[Entrant], options: Options) 
         for trial in (trial for trial in tried if trial.entrant.policy.is_earlier):
             sources.earlier.take(trial)
     _require_a_value(list(trials.values()))
+    for trial in _sample_every_size(list(trials.values()), sources, options, budget_end):
+        trial.findings = []  # they are looked for again
+        _explain(trial, cases[trial.entrant], further, sources, options)
     for entrant, trial in trials.items():
         if entrant.policy.is_diagnosed:
             add_the_least_tolerance(trial, list(trials.values()), cases[entrant], sources)
+            say_if_it_fails_only_below_the_sizes(trial, list(trials.values()), cases[entrant], sources)
     several_at_once(lambda trial: _finish(trial, sources, options), trials.values())
     return [trials[entrant] for entrant in entrants]
 
@@ -128,11 +136,6 @@ def _try(entrant: Entrant, cases: list[Case], further: FurtherCases, sources: So
     An answer whose right one is not known yet waits for `settle_trials`.
     """
 
-    def quick_cases() -> Iterator[Case]:
-        yield from sources.with_answers(takewhile(lambda case: not case.fresh, cases), entrant)
-        is_rare = trial.failure and trial.failure.case.is_further  # and so may lurk among the others of that list
-        yield from further.between(0, options.effort.further_cases[1]) if is_rare else ()
-
     entrant = best_form(sources, entrant, cases)
     quick_seconds = math.inf if options.goes_on else max(_LEAST_QUICK_SECONDS, _QUICK_LIMITS * options.limit)
     after_failing = _LIMITS_AFTER_FAILING * options.limit if options.goes_on else 0
@@ -146,13 +149,54 @@ def _try(entrant: Entrant, cases: list[Case], further: FurtherCases, sources: So
         run_cases(trial, to_run, after_failing, options.end_by)
         apply_rules(worker, trial, cases)
         is_confirmed = not (trial.failure and trial.verdict == "wrong") or sources.confirm(trial.failure, worker)
-    if trial.failure and trial.verdict in ("wrong", "crash") and not (options.known or trial.obstacle):
-        trial.failure = smaller_failure(worker, trial.failure, sources)
-    if entrant.policy.is_diagnosed:
-        diagnosis.diagnose(worker, trial, quick_cases)
+    _explain(trial, cases, further, sources, options)
     _put_away(worker, options)
     options.on_done(entrant.name)
     return trial
+
+
+def _explain(trial: Trial, cases: list[Case], further: FurtherCases, sources: Sources, options: Options) -> None:
+    """Make its failure smaller, and look for the cause of that or for faults that its answers hide."""
+
+    def quick_cases() -> Iterator[Case]:
+        yield from sources.with_answers(takewhile(lambda case: not case.fresh, cases), trial.entrant)
+        is_rare = trial.failure and trial.failure.case.is_further  # and so may lurk among the others of that list
+        yield from further.between(0, options.effort.further_cases[1]) if is_rare and trial.problem.has_types else ()
+
+    is_settled = trial.failure is not None and trial.failure.outcome.faults.get("disagreement")
+    if trial.failure and trial.verdict in ("wrong", "crash") and not (options.known or trial.obstacle or is_settled):
+        trial.failure = smaller_failure(trial.worker, trial.failure, sources)
+    if trial.entrant.policy.is_diagnosed:
+        diagnosis.diagnose(trial.worker, trial, quick_cases)
+
+
+def _sample_every_size(trials: list[Trial], sources: Sources, options: Options, budget_end: float) -> list[Trial]:
+    """Hold the users' entrants that have not failed to the streams of cases. Return those that fail there.
+
+    A file goes alone wherever something else knows the answers, so that its verdict does not depend on its company.
+    """
+    problem, effort = sources.problem, options.effort
+    due = [each for each in trials if each.entrant.policy.is_diagnosed and each.verdict in ("ok", "unverified")]
+    due = [each for each in due if not each.obstacle and problem.draw_allowed and not options.known]
+    has_a_source = problem.reference_code is not None or sources.has_more_than_a_reference
+    alone = [each for each in due if each.entrant.policy.is_probed and has_a_source]
+    groups = [group for group in (*([each] for each in alone), [each for each in due if each not in alone]) if group]
+    budget_seconds = (budget_end - time.monotonic()) / math.ceil(max(1, len(groups)) / most_at_once())
+
+    def sample_group(group: list[Trial]) -> None:
+        are_files = group[0].entrant.policy.is_probed
+        sampling = effort.sampling_of_files if are_files else effort.sampling_of_functions
+        sample(group, sources, sampling, options.end_by, budget_seconds)
+        for trial in group:
+            trial.counts_the_sampled = bool(options.budget) or not are_files
+            if options.budget and not trial.failure:
+                trial.notes.append(
+                    f"Within the budget of {options.budget:g} s it reached {trial.compared.total():,} cases."
+                )
+            _put_away(trial.worker, options)
+
+    several_at_once(sample_group, groups)
+    return [trial for trial in due if trial.failure]
 
 
 def _finish(trial: Trial, sources: Sources, options: Options) -> None:

@@ -32,6 +32,9 @@ def check(
     search: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Look this long for each file's slowest input.")
     ] = None,
+    budget: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Go on to more cases until this long has passed.")
+    ] = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Write failing and slowest inputs here, for --cases.")
     ] = None,
@@ -50,7 +53,7 @@ def check(
     from maskbench.sides.opening import open_with_its_project
     from maskbench.supervising.problem_process import LIMIT
 
-    for flag, seconds in (("--timeout", timeout), ("--search", search)):
+    for flag, seconds in (("--timeout", timeout), ("--search", search), ("--budget", budget)):
         if seconds is not None and not 0 < seconds <= MOST_SECONDS:
             raise BadInput(f"{flag} must be above 0 and at most {MOST_SECONDS:,} seconds")
     if not asked and (command is not None) != bool(cases):
@@ -77,6 +80,8 @@ def check(
         for problem, entrants in fields_of(problems, variants or ("none" if has_yours else None)):
             if search and not problem.draw:
                 raise BadInput("--search needs a problem that has a generator")
+            if budget and (cases or not problem.draw or not (has_yours or problem.functions)):
+                raise BadInput("--budget buys generated cases for your own files or functions, and not with --cases")
             known = read_cases(problem, cases) if cases else None
             if has_yours:
                 entrants += stack.enter_context(open_solutions(problem, files or [], form, command, say))
@@ -84,7 +89,9 @@ def check(
                 raise BadInput("there is nothing to check: name your files after the problem")
             with progress(len(entrants), f"checking {problem.name}") as step:
                 checked = checking.check(
-                    problem, entrants, checking.Options(timeout, known, search or 0, goes_on, on_done=step)
+                    problem,
+                    entrants,
+                    checking.Options(timeout, known, search or 0, goes_on, budget=budget or 0, on_done=step),
                 )
             if save:
                 for result in checked:

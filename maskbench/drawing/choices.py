@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from maskbench.drawing.recipes import ALL_STYLES, STYLES, Recipe, Style
 
-_FLOAT_STEPS = 2**53
+FLOAT_STEPS = 2**53
 # Some choices are left uniform, so that a generator that retries until its values differ comes to an end.
 _UNIFORM_SHARE, _UNIFORM_SHARES = 0.15, (0.03, 0.03, 0.1, 0.3)
 
@@ -43,7 +43,7 @@ class RecordingRandom(random.Random):
 
     def random(self) -> float:
         is_uniform = self.recipe.style in STYLES
-        return self._choose(_FLOAT_STEPS, self._uniform_step if is_uniform else self._new_choice) / _FLOAT_STEPS
+        return self._choose(FLOAT_STEPS, self._uniform_step if is_uniform else self._new_choice) / FLOAT_STEPS
 
     def _uniform_step(self, steps: int) -> int:
         return int(self.source.random() * steps)
@@ -59,7 +59,7 @@ class RecordingRandom(random.Random):
         """
         style, source = self.recipe.style, self.source
         if style == "mixed":  # swarm testing: Groce and others, 2012
-            styles = ALL_STYLES[len(STYLES) : -1] if bound == _FLOAT_STEPS else ALL_STYLES[:-1]
+            styles = ALL_STYLES[len(STYLES) : -1] if bound == FLOAT_STEPS else ALL_STYLES[:-1]
             style = self._styles.get(bound) or self._styles.setdefault(bound, source.choice(styles))
         if style == "uniform" or len(self.made) not in self._styled or source.random() < self._uniform_share:
             return self._below(bound)
@@ -69,9 +69,9 @@ class RecordingRandom(random.Random):
             return source.choice((0, bound - 1, bound - 1, *self.made[-2:])) % bound
         if style == "narrow":
             share = self.centre + self.width * source.random()
-            return min(bound - 1, bound * int(share * _FLOAT_STEPS) // _FLOAT_STEPS)
+            return min(bound - 1, bound * int(share * FLOAT_STEPS) // FLOAT_STEPS)
         if style in ("sparse", "dense"):
-            low = self._below(bound // 50) if bound == _FLOAT_STEPS else 0
+            low = self._below(bound // 50) if bound == FLOAT_STEPS else 0
             return low if style == "sparse" else bound - 1 - low
         earlier = self._by_bound.setdefault(bound, [])
         earlier.append(self._following(earlier, style, bound))

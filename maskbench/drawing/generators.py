@@ -10,20 +10,22 @@ from typing import Any
 
 from maskbench.drawing.choices import RecordingRandom
 from maskbench.drawing.recipes import STYLES, Batch, Drawn, Recipe
+from maskbench.drawing.steering import SteeredRandom
 from maskbench.text.errors import ProblemError
 
 _TRIES_OF_A_SIZE = 20
 
 
 def draw(generate: Callable[[int, random.Random], Any], recipe: Recipe) -> Drawn:
-    rng = RecordingRandom(recipe)
     # A generator that uses the global generators still repeats, though its inputs cannot be shrunk.
     random.seed(seed := random.Random(f"{recipe.size} {recipe.seed}").getrandbits(32))
     if global_numpy := sys.modules.get("numpy.random"):
         global_numpy.seed(seed)
+    rng = SteeredRandom(recipe) if recipe.toward else RecordingRandom(recipe)
     if recipe.is_recorded:
         return Drawn(generate(recipe.size, rng), tuple(rng.made), tuple(rng.bounds))
-    return Drawn(generate(recipe.size, rng.source if recipe.style == "uniform" and not recipe.choices else rng), (), ())
+    is_plain = recipe.style == "uniform" and not (recipe.choices or recipe.toward)
+    return Drawn(generate(recipe.size, rng.source if is_plain else rng), (), ())
 
 
 def draw_allowed(draw_by: Callable[[Recipe], Drawn], allows: Callable[..., bool], recipes: list[Recipe]) -> Batch:

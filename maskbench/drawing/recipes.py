@@ -21,6 +21,7 @@ class Recipe(NamedTuple):
     seed: int = 0
     style: Style = "uniform"
     choices: tuple[int, ...] = ()
+    toward: tuple[float, ...] = ()  # values that the generator is steered to, wherever it could have chosen one
     is_recorded: bool = False  # its choices are wanted back, which is slow for a large input
 
 

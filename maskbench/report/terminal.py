@@ -42,6 +42,10 @@ def verdict_text(result: CheckResult, width: int = 0) -> str:
     lines += [_bullet(finding.message) for finding in result.diagnosis]
     if result.input_code:
         lines += ["    the input, to paste:", result.input_code]
+    elif result.input_text and (result.form == "program" or "..." in result.failed_case_text()):
+        lines += ["    the input, to paste:", result.input_text.rstrip("\n")]
+    elif result.input_file:
+        lines.append(f"    the whole input is in {result.input_file}")
     if isinstance(slowest := result.slowest, Slowest) and all(each.code != "slow_input" for each in result.diagnosis):
         bound = "more than " if result.verdict == "timeout" else ""
         times = number(slowest.seconds / max(slowest.median_seconds, 1e-9))
@@ -59,7 +63,8 @@ def _evidence_lines(result: CheckResult) -> list[str]:
     if not (evidence := result.evidence) or not (result.cases or result.skipped):
         return []
     decider = f"    the expected answer is from {evidence.expected_from}" if evidence.expected_from else ""
-    return [decider, f"    answers compared: {evidence}"]
+    by_size = f"    by size: {evidence.counts_text()}" if evidence.by_size else ""
+    return [decider, f"    answers compared: {evidence}", by_size]
 
 
 def has_details(result: CheckResult) -> bool:
@@ -126,7 +131,8 @@ def evidence_notes(problem: ProblemResult) -> list[str]:
     names = defaultdict(list)
     for check in (entrant.check for entrant in problem.entrants if not entrant.own):
         if check.verdict == "ok" and check.evidence:
-            names[str(check.evidence)].append(check.name)
+            by_size = f". By size, {check.evidence.counts_text()}" if check.evidence.by_size else ""
+            names[f"{check.evidence}{by_size}"].append(check.name)
     left_out = {part: None for e in problem.entrants if e.check.evidence for part in e.check.evidence.left_out}
     notes = [f"Answers compared for {', '.join(alike)}: {evidence}." for evidence, alike in names.items()]
     return notes + [f"Not compared: {part}." for part in left_out]

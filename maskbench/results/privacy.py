@@ -9,7 +9,7 @@ from maskbench.results.rewording import Record, with_text_changed
 from maskbench.results.verdicts import Finding
 
 # The other fields hold the user's own values and code, where "/usr/bin" may well be an input.
-_MESSAGES = {"message", "warnings", "findings", "gaps", "accepted", "input_code"}
+_MESSAGES = {"message", "warnings", "findings", "gaps", "accepted", "input_code", "input_file"}
 _NAMES = {"name", "entrant", "file", "variant"}
 _STARTS_A_PATH = r"(?<![\w.~)>/-])"
 _ABSOLUTE_PATH = re.compile(

@@ -1,5 +1,6 @@
 """The result of checking one entrant, as `maskbench check --json` prints it."""
 
+import math
 from typing import Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
@@ -11,6 +12,7 @@ Verdict = Literal[
 ]
 # Of right answers.
 Source = Literal["known answers", "the reference", "trusted variants", "the earlier version", "agreement"]
+_MOST_SIZES_LISTED, _STRETCHES = 10, 7
 
 
 class Finding(Struct):
@@ -40,6 +42,17 @@ class Evidence(Struct):
     incomparable: int = 0  # answers that no rule could compare with the right one
     raised: int = 0  # of those compared, that were exceptions
     left_out: list[str] = []  # the parts of its calls that were not compared, each in a phrase
+    by_size: dict[int, int] = {}  # how many answers were compared at each
+
+    def counts_text(self) -> str:
+        """Return the counts by size. Many sizes are put in a few stretches, but the largest stands alone."""
+        *sizes, largest = self.by_size
+        step = 1 if len(sizes) < _MOST_SIZES_LISTED else math.ceil(len(sizes) / _STRETCHES)
+        stretches = [*(sizes[start : start + step] for start in range(0, len(sizes), step)), [largest]]
+        return "; ".join(
+            f"{each[0]:,}{f' to {each[-1]:,}' * (len(each) > 1)}: {sum(map(self.by_size.__getitem__, each)):,}"
+            for each in stretches
+        )
 
     def __str__(self) -> str:
         words = {source: "by agreement" if source == "agreement" else f"with {source}" for source in self.sources}
@@ -67,6 +80,8 @@ class CheckResult(Struct):
     evidence: Evidence | None = None  # versions 1 and 2 had none
     difference: str | None = None  # where inside them `got` differs from `expected`, and by how much
     input_code: str | None = None  # for a function: Python that leaves the whole input in `args`
+    input_text: str | UnsetType = UNSET  # for a file: the whole input, as a program reads it or an argument a line
+    input_file: str | UnsetType = UNSET  # that holds that text instead, if it is long
     case_text: str | UnsetType = UNSET  # at the strict level: the failing case, with its values as Python writes them
 
     @property

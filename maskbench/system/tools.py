@@ -110,12 +110,16 @@ def run_tool(
     return process.returncode == 0, output
 
 
+def most_at_once() -> int:
+    return min(thread_count(), _MOST_AT_ONCE)
+
+
 def several_at_once(function: Callable[[Item], Done], items: Iterable[Item]) -> list[Done]:
     """Apply the function to the items on several threads, for work that is not timed.
 
     An interrupt does not wait for it.
     """
-    pool = ThreadPoolExecutor(min(thread_count(), _MOST_AT_ONCE))
+    pool = ThreadPoolExecutor(most_at_once())
     try:
         context = contextvars.copy_context()
         return list(pool.map(lambda item: context.copy().run(function, item), items))

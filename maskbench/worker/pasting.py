@@ -1,11 +1,8 @@
 """Write a call's arguments as code that can be pasted. What cannot be written exactly, or is long, goes to a file."""
 
 import dataclasses
-import hashlib
 import math
-import os
 import sys
-import tempfile
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -13,11 +10,10 @@ from typing import Any
 
 from maskbench.comparing.kinds import is_from
 from maskbench.contract.values import Args
+from maskbench.system.saved_inputs import MOST_CHARACTERS_SHOWN, save_input
 from maskbench.transport.pickling import dumps
 
-MOST_SAVED_INPUTS = 10  # enough for the failures of one run of a test suite
-_MOST_CHARACTERS = 1500  # about twenty lines, past which a file is easier to use
-_MOST_ITEMS = 500  # more could not fit in those characters, so writing them is not tried
+_MOST_ITEMS = 500  # more could not fit in the characters that are shown, so writing them is not tried
 _IMPORTS = {"np": "numpy", "pd": "pandas", "pl": "polars"}
 
 
@@ -27,25 +23,10 @@ def as_code(args: Args, folder: Path) -> str:
         writer = _Writer()
         code = writer.code_of(args)
         # It is believed only if what it makes is written in the same way.
-        if len(code) <= _MOST_CHARACTERS and writer.code_of(eval(code, dict(writer.names))) == code:
+        if len(code) <= MOST_CHARACTERS_SHOWN and writer.code_of(eval(code, dict(writer.names))) == code:
             return "\n".join([*sorted(writer.imports), f"args = {code}"])
-    file = _save_and_prune(dumps(args), folder)
+    file = save_input(dumps(args), ".pickle", folder)
     return f"import pathlib, pickle\nargs = pickle.loads(pathlib.Path({str(file)!r}).read_bytes())"
-
-
-def _save_and_prune(pickled: bytes, folder: Path) -> Path:
-    """Write the input to a file that is named by its content, and delete this user's oldest such files."""
-    prefix = f"maskbench-input-{os.getuid()}-"
-    file = folder / f"{prefix}{hashlib.sha256(pickled).hexdigest()[:16]}.pickle"
-    # Another user could put a link at that name, so the file is written elsewhere and then renamed.
-    with tempfile.TemporaryDirectory(dir=folder) as private:
-        (written := Path(private, file.name)).touch(0o600)
-        written.write_bytes(pickled)
-        written.replace(file)
-    with suppress(OSError):  # another run may be deleting them too
-        for old in sorted(folder.glob(f"{prefix}*.pickle"), key=os.path.getmtime)[:-MOST_SAVED_INPUTS]:
-            old.unlink()
-    return file
 
 
 class _Writer:

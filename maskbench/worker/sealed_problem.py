@@ -2,11 +2,13 @@
 
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from maskbench.comparing import Difference, Rules, difference_between, tally_of
 from maskbench.contract import Args
+from maskbench.drawing.generators import draw_allowed
 from maskbench.drawing.recipes import Drawn, Recipe
 from maskbench.loading.short_form import INPUTS_AT_EACH_SIZE
 from maskbench.problems.left_out import Varying
@@ -99,6 +101,7 @@ def with_sealed_values(problem: LoadedProblem, values_folder: Path) -> LoadedPro
         example=next(iter(examples), None),
         edge_cases=lambda: examples,
         draw=draw,
+        draw_allowed=partial(draw_allowed, draw, problem.judge.allows),
         workloads={name: replace(each, inputs=inputs) for name, each in problem.workloads.items()},
         accepts=accepts if problem.accepts else None,
         values_folder=values_folder,

@@ -20,7 +20,8 @@ from scipy.linalg import lapack
 
 import maskbench
 from maskbench.comparing import difference_between
-from maskbench.worker.pasting import MOST_SAVED_INPUTS, as_code
+from maskbench.system.saved_inputs import MOST_KEPT
+from maskbench.worker.pasting import as_code
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -263,7 +264,7 @@ def test_an_input_can_be_pasted(value, tmp_path):
 
 def test_saved_inputs_do_not_pile_up(tmp_path):
     assert len({as_code((bytes(9999),), tmp_path) for _ in range(3)}) == len(list(tmp_path.iterdir())) == 1
-    for length in range(2000, 2000 + 2 * MOST_SAVED_INPUTS):
+    for length in range(2000, 2000 + 2 * MOST_KEPT[".pickle"]):
         exec(as_code((bytes(length),), tmp_path), names := {})
         assert names["args"] == (bytes(length),)
-    assert len(list(tmp_path.iterdir())) == MOST_SAVED_INPUTS
+    assert len(list(tmp_path.iterdir())) == MOST_KEPT[".pickle"]

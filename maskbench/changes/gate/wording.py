@@ -1,6 +1,7 @@
 """Word the gate's rulings: as Markdown for a pull request, or as JSON."""
 
 import math
+import textwrap
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ from maskbench.changes.costs import Timing
 from maskbench.changes.judging import Ruling
 from maskbench.results.privacy import publishable_message
 from maskbench.text.tables import markdown_table, markdown_text
-from maskbench.text.wording import duration, format_bytes
+from maskbench.text.wording import duration, format_bytes, printable
 
 _COLUMNS = (
     "job",
@@ -68,6 +69,7 @@ def as_markdown(found: GateResult) -> str:
         f"**maskbench gate {verb}** against {base}, allowing {found.factor:g} times as long.",
         markdown_table(_COLUMNS, map(_cells, found.rows)),
         "\n".join(f"- {_text(reason)}" for reason in reasons),
+        *(_input_to_paste(row) for row in in_order if row.ruling.status),
         *map(_text, _notes(found)),
     ]
     return "\n\n".join(filter(None, parts))
@@ -95,6 +97,8 @@ def _as_object(row: GateRow) -> dict[str, Any]:
         "status": ruling.status,
         "accepted": ruling.is_accepted,
         "reason": publishable_message(ruling.reason) or None,
+        "input_code": ruling.input_code,
+        "by_size": ruling.evidence.by_size if ruling.evidence else None,
         "compared": ruling.evidence.compared if ruling.evidence else None,
         "before": timing and timing.before,
         "after": timing and timing.after,
@@ -105,6 +109,13 @@ def _as_object(row: GateRow) -> dict[str, Any]:
         "memory_before": timing and timing.memory_before,
         "memory_after": timing and timing.memory_after,
     }
+
+
+def _input_to_paste(row: GateRow) -> str:
+    """Return the failing input as a block of code, unless the reason shows it whole."""
+    if not (code := row.ruling.input_code) or code.removeprefix("args = ").removesuffix(",)") in row.ruling.reason:
+        return ""
+    return f"The input for {markdown_text(row.label)}, to paste:\n\n{textwrap.indent(printable(code), '    ')}"
 
 
 def _text(message: str) -> str:

@@ -27,6 +27,8 @@ class Case:
     modulus: int | None = None  # `expected` may be only the answer's remainder by this
     source: Source | None = None  # of `expected`, once the sources have been asked
     earlier: Any = UNKNOWN  # the earlier version's answer, if that is right too; it is held to that one strictly
+    is_for_the_reference: bool = True  # or else that has had its share of the time, and another source must know
+    source_seconds: float = 0  # that the sources took to answer it
     key: CaseKey = field(default_factory=CaseKey, compare=False)
 
     @property

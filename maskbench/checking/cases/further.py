@@ -50,7 +50,7 @@ def quick_sizes(problem: LoadedProblem, lines_run: Callable[[Args], int | None] 
 
 
 class FurtherCases:
-    """`with_answers` fills in the right answers that are known, and gives the CPU time for that.
+    """`with_answers` fills in the right answers that are known.
 
     `listed` gives the cases that come before these.
     """
@@ -59,7 +59,7 @@ class FurtherCases:
         self,
         problem: LoadedProblem,
         find_sizes: Callable[[], list[int]],
-        with_answers: Callable[[list[Case]], tuple[list[Case], float]],
+        with_answers: Callable[[list[Case]], list[Case]],
         listed: Callable[[], list[Case]],
     ) -> None:
         self.problem, self._find_sizes, self._with_answers = problem, find_sizes, with_answers
@@ -108,7 +108,8 @@ class FurtherCases:
             if drawn and (key := repr(drawn.args)) not in self._seen:
                 self._seen.add(key)
                 new[place] = Case(drawn.args, recipe=recipe._replace(choices=drawn.choices), is_further=True), drawn
-        answered, seconds = self._with_answers([case for case, _ in new.values()])
+        answered = self._with_answers([case for case, _ in new.values()])
+        seconds = sum(case.source_seconds for case in answered)
         self.seconds_each = self.seconds_each or (batch.cpu_seconds + seconds) / len(recipes)
         known = {place: case for place, case in zip(new, answered, strict=True) if case.expected is not UNKNOWN}
         self.cases += known.values()

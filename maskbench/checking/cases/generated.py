@@ -16,21 +16,27 @@ from maskbench.transport.sealing import identity_of
 # From the least size up; that has few inputs, and a brute force slows at each step.
 _CASES_AT_SMALL_SIZES = (20, 48, 48, 48, 32, 16, 8, 4)
 _LARGEST_WITH_MANY_CASES = 1000  # a generator that starts above this has no cheap sizes
-_CASES_AT_LARGER_SIZES = 3  # each may take a brute force its whole limit
+_CASES_AT_LARGER_SIZES = 3  # each from fresh state; the streams then give every size its share
 _STEP_BETWEEN_SIZES = 1.3  # small enough that an exponential reference stops near its limit
 _MOST_BYTES_FOR_SEVERAL = 100_000  # past this, a size has one case
 
 
-def _recipes(least: int, sizes: list[int]) -> Iterator[Recipe]:
-    """Yield a recipe for each case.
+def _counts_at_small_sizes(problem: LoadedProblem) -> dict[int, int]:
+    return dict(zip(range(problem.least_size, _LARGEST_WITH_MANY_CASES), _CASES_AT_SMALL_SIZES, strict=False))
 
-    Sizes between the problem's own are filled in, so that the reference gets as far as it can.
-    """
-    counts = dict(zip(range(least, _LARGEST_WITH_MANY_CASES), _CASES_AT_SMALL_SIZES, strict=False))
-    between = [max(counts, default=least)]
-    while between[-1] < sizes[-1]:
+
+def sizes_to_check(problem: LoadedProblem) -> list[int]:
+    """Return the smallest sizes and the problem's own, with more between for a reference that stops short."""
+    workload, small = problem.first_workload, _counts_at_small_sizes(problem)
+    between = [max(small, default=problem.least_size)]
+    while between[-1] < workload.ranked_size:
         between.append(round(between[-1] * (_STEP_BETWEEN_SIZES if between[-1] < 40 else 3)))
-    for size in sorted(size for size in {*counts, *between, *sizes} if size <= sizes[-1]):
+    return sorted(size for size in {*small, *between, *workload.sizes} if size <= workload.ranked_size)
+
+
+def _recipes(problem: LoadedProblem) -> Iterator[Recipe]:
+    counts = _counts_at_small_sizes(problem)
+    for size in sizes_to_check(problem):
         count = counts.get(size, _CASES_AT_LARGER_SIZES)
         yield from (Recipe(size, seed, STYLES[seed % len(STYLES)]) for seed in range(count))
 
@@ -42,13 +48,11 @@ def is_small(problem: LoadedProblem, size: int) -> bool:
 def generated_cases(problem: LoadedProblem) -> list[Case]:
     if problem.draw is None:
         return []
-    workload = problem.first_workload
-    sizes = [size for size in workload.sizes if size <= workload.ranked_size]
+    sizes = sizes_to_check(problem)
     cases: dict[str | bytes, Case] = {}
-    recipes = list(_recipes(problem.least_size, sizes))
     largest = problem.draw(Recipe(sizes[-1])).args  # first, so that one past the limits is refused at once
     last_bytes = 0
-    for recipe in recipes:
+    for recipe in _recipes(problem):
         if last_bytes > _MOST_BYTES_FOR_SEVERAL and recipe.seed:
             continue
         args = largest if recipe == Recipe(sizes[-1]) else problem.draw(recipe).args

@@ -5,14 +5,17 @@ from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 from maskbench.checking.cases.case import Case
-from maskbench.drawing.recipes import Recipe
+from maskbench.drawing.recipes import STYLES, Recipe
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.text.errors import ProblemError
+from maskbench.transport.pickling import dumps
+from maskbench.transport.sealed import bytes_in
 
 # The count ends it first wherever calls are quick, so that a run can be repeated.
-_MOST_TRIES = 2000
+_MOST_TRIES = 3000
 _MOST_SECONDS = 8
 _MOST_CHOICES_TAKEN_SINGLY = 300  # at several tries each, these already use up the tries above
+_SIZES_TRIED_AFRESH, _NEW_SEEDS = 12, range(100, 160)
 
 Failure = TypeVar("Failure")
 Choices = tuple[int, ...]
@@ -22,7 +25,9 @@ class _Shrinker(Generic[Failure]):
     def __init__(self, problem: LoadedProblem, fails: Callable[[Case], Failure | None]) -> None:
         self.problem, self.fails = problem, fails
         self.size = 0
+        self.length = 0  # of the input, in bytes; a lower choice can make a longer one, as when it adds an edge
         self.choices: Choices = ()
+        self.bounds: Choices = ()
         self.best: Failure | None = None
         self.seen: set[tuple[int, int]] = set()
         self.start, self.longest_try = time.monotonic(), 0.0
@@ -40,8 +45,10 @@ class _Shrinker(Generic[Failure]):
         self.seen.add(key)
         start = time.monotonic()
         try:
-            args, choices, _ = self.problem.draw(recipe._replace(is_recorded=True))
-            is_simpler = (recipe.size, len(choices), choices) < (self.size, len(self.choices), self.choices)
+            args, choices, bounds = self.problem.draw(recipe._replace(is_recorded=True))
+            length = bytes_in(args) or len(dumps(args))
+            so_far = (self.size, self.length, len(self.choices), self.choices)
+            is_simpler = (recipe.size, length, len(choices), choices) < so_far
             case = Case(args, fresh=True, recipe=recipe._replace(choices=choices))
             failure = (
                 self.fails(case) if (is_simpler or self.best is None) and self.problem.judge.allows(*args) else None
@@ -51,7 +58,7 @@ class _Shrinker(Generic[Failure]):
         finally:
             self.longest_try = max(self.longest_try, time.monotonic() - start)
         if failure is not None:
-            self.size, self.choices, self.best = recipe.size, choices, failure
+            self.size, self.length, self.choices, self.bounds, self.best = recipe.size, length, choices, bounds, failure
         return failure is not None
 
     def try_choices(self, choices: Choices) -> bool:
@@ -60,6 +67,23 @@ class _Shrinker(Generic[Failure]):
     def lower_the_size(self) -> None:
         while any(self.improves(recipe) for recipe in self._smaller_recipes()):
             pass
+
+    def try_smaller_sizes_afresh(self) -> None:
+        """Draw new inputs at smaller sizes, the least first, since dropping choices can scramble an input's shape."""
+        least = self.problem.least_size
+        sizes = sorted({*range(least, self.size)[:_SIZES_TRIED_AFRESH], *range(least, self.size)[-2:]})
+        recipes = (
+            Recipe(size, seed, STYLES[seed % len(STYLES)] if seed % 3 == 0 else "uniform")
+            for size in sizes
+            for seed in _NEW_SEEDS
+        )
+        any(map(self.improves, recipes))
+
+    def raise_each_choice(self) -> None:
+        """Try each choice at its highest, which leaves out an item that is there when a choice is low."""
+        for index in range(min(len(self.choices), _MOST_CHOICES_TAKEN_SINGLY)):
+            if index < len(self.choices):
+                self.try_choices((*self.choices[:index], self.bounds[index] - 1, *self.choices[index + 1 :]))
 
     def _smaller_recipes(self) -> Iterator[Recipe]:
         """Yield recipes with a run of items dropped.
@@ -117,10 +141,13 @@ def shrink(problem: LoadedProblem, case: Case, fails: Callable[[Case], Failure |
     shrinker = _Shrinker(problem, fails)
     if case.recipe is None or not shrinker.improves(case.recipe):
         return None
+    shrinker.lower_the_size()
+    shrinker.try_smaller_sizes_afresh()
     before = None
     while shrinker.best is not before:
         before = shrinker.best
         shrinker.lower_the_size()
+        shrinker.raise_each_choice()
         shrinker.lower_all_choices()
         shrinker.lower_each_choice()
         shrinker.drop_choices()

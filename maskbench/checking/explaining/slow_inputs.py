@@ -3,6 +3,7 @@
 import random
 import time
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from statistics import median
 from typing import NamedTuple
@@ -40,9 +41,9 @@ class _Timed(NamedTuple):
 
 
 class _Search:
-    def __init__(self, trial: Trial, sources: Sources, checks_answers: bool) -> None:
+    def __init__(self, trial: Trial, sources: Sources, reference_seconds: float) -> None:
         self.worker, self.problem, self.sources = trial.worker, trial.problem, sources
-        self.checks_answers = checks_answers
+        self.reference_seconds = reference_seconds  # that are left, after which only the other sources are asked
         self.size = min(self.problem.first_workload.ranked_size, trial.entrant.header.comfortable_size or 2**63)
         self.typical: list[float] = []
         self.kept: list[_Timed] = []  # the slowest first
@@ -59,7 +60,9 @@ class _Search:
         self.tries += 1
         self.typical += [timed.seconds] if recipe.style == "uniform" and seed < _SURVEYED else []
         self.kept = sorted([*self.kept, timed], key=lambda each: -each.seconds)[:_KEPT]
-        [case] = self.sources.with_answers([timed.case], self.worker.entrant) if self.checks_answers else [timed.case]
+        asked = replace(timed.case, is_for_the_reference=self.reference_seconds > 0)
+        [case] = self.sources.with_answers([asked], self.worker.entrant)
+        self.reference_seconds -= case.source_seconds
         if passes(self.problem, self.worker.entrant, case, timed.outcome) is False:
             self.kept, self.has_failed = [timed], True
 
@@ -97,12 +100,11 @@ class _Search:
 def search_for_slowest(trial: Trial, sources: Sources, usual_seconds: float, asked_seconds: float = 0) -> None:
     """Search the ranked size for the entrant's slowest input.
 
-    It fails if it times out, crashes or is wrong on what is found. With no seconds asked for, it is short, and only the
-    slowest answer is put to a reference, which may be slow.
+    It fails if it times out, crashes or is wrong on what is found. With no seconds asked for, it is short.
     """
     if trial.problem.draw_allowed is None:
         return
-    search = _Search(trial, sources, checks_answers=bool(asked_seconds) or not sources.reference.is_asked_first)
+    search = _Search(trial, sources, reference_seconds=max(asked_seconds, usual_seconds))
     end = time.monotonic() + asked_seconds
     for seed in count():
         try:

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from maskbench.checking.cases.case import Case, CaseKey
 from maskbench.checking.ruling.question import Question
-from maskbench.checking.ruling.trials import Trial, gives_another_answer
+from maskbench.checking.ruling.trials import Trial, cost_of, gives_another_answer
 from maskbench.protocol.outcome import Outcome
 from maskbench.transport.answers import UNKNOWN
 
@@ -17,8 +17,9 @@ class EarlierVersion:
     """Knows no answer until it is given the earlier version's trial."""
 
     def __init__(self) -> None:
-        self._trial: Trial | None = None
+        self.trial: Trial | None = None
         self._outcomes: WeakKeyDictionary[CaseKey, Outcome] = WeakKeyDictionary()
+        self._has_timed_out = False
         self._lock = threading.Lock()
 
     @property
@@ -27,44 +28,53 @@ class EarlierVersion:
 
         An example that it gets wrong excuses that input alone. A fault that the reference finds may be anywhere.
         """
-        if self._trial is None:
+        if self.trial is None:
             return False
-        failure = self._trial.failure if self._trial.verdict == "wrong" else None
+        failure = self.trial.failure if self.trial.verdict == "wrong" else None
         return failure is None or (failure.case.source == "known answers" and not failure.outcome.faults)
 
     def take(self, trial: Trial) -> None:
         """Take this trial's answers. A crash or a time-out on one input casts no doubt on the others."""
         if trial.obstacle:
             return
-        self._trial = trial
+        self.trial = trial
         self._outcomes.update((call.case.key, call.outcome) for call in trial.calls)
+        self._has_timed_out = any(call.outcome.verdict == "timeout" for call in trial.calls)
         answered = [call.case for call in trial.calls if call.outcome.can_be_compared and not call.case.fresh]
         for case in answered[-_CASES_ASKED_AGAIN:] if self.is_trusted else ():
             self.confirm_steady(case)
 
     def confirm_steady(self, case: Case) -> None:
         """Ask it again. Output that then differs is left out from now on, and another answer ends its use."""
-        trial, first = self._trial, self._outcomes.get(case.key)
+        trial, first = self.trial, self._outcomes.get(case.key)
         if trial and first and gives_another_answer(trial.worker, case, first):
-            trial.obstacle, self._trial = Outcome("unverified", message="it gives two answers to one input"), None
+            trial.obstacle, self.trial = Outcome("unverified", message="it gives two answers to one input"), None
+
+    def expect(self, cases: list[Case]) -> None:
+        if self.trial:
+            with self._lock:
+                self.trial.worker.batches.expect([case.args for case in cases if case.key not in self._outcomes])
 
     def answer(self, question: Question) -> Any:
         return self.own_answer(question) if self.is_trusted else UNKNOWN
 
     def own_answer(self, question: Question) -> Any:
         """Return what it answers, whether or not that is right."""
-        if self._trial is None:
+        if self.trial is None:
             return UNKNOWN
-        if self._trial.entrant in question.answers:  # it is in the race, and has just answered
-            return question.answers[self._trial.entrant]
-        return outcome.answer if (outcome := self._ask(self._trial, question.case)).can_be_compared else UNKNOWN
+        if self.trial.entrant in question.answers:  # it is in the race, and has just answered
+            return question.answers[self.trial.entrant]
+        return outcome.answer if (outcome := self._ask(self.trial, question)).can_be_compared else UNKNOWN
 
-    def _ask(self, trial: Trial, case: Case) -> Outcome:
+    def _ask(self, trial: Trial, question: Question) -> Outcome:
+        case = question.case
         with self._lock:
             if case.key not in self._outcomes:
                 if case.is_empty:  # it has been tried on that, and gave no answer
                     return Outcome("crash")
-                has_given_up = any(each.verdict == "timeout" for each in self._outcomes.values()) and case.fresh
-                outcome = Outcome("timeout") if has_given_up else trial.worker.check(case.args, case.fresh)
-                self._outcomes[case.key] = outcome
+                if self._has_timed_out and (case.fresh or case.is_further):
+                    return Outcome("timeout")
+                self._outcomes[case.key] = outcome = trial.worker.check(case.args, case.fresh)
+                self._has_timed_out |= outcome.verdict == "timeout"
+                question.seconds += cost_of(outcome, trial.worker)
             return self._outcomes[case.key]

@@ -12,6 +12,7 @@ from maskbench.checking.ruling.wording import (
     shown_answer,
     shown_input,
     shown_mismatch,
+    whole_input,
 )
 from maskbench.results.verdicts import CheckResult, Evidence, Finding, Source
 from maskbench.text.wording import sizes_text
@@ -26,14 +27,15 @@ def result_of(trial: Trial, why_silent: str = "") -> CheckResult:
     problem, entrant, failure = trial.problem, trial.entrant, trial.failure
     decided = [call for call in trial.calls if call.passed is not None]
     failed = max(sum(not call.passed for call in decided), failure is not None)
+    cases = len(decided) + trial.sampled.total() * trial.counts_the_sampled
     longest = max((call.outcome.cost for call in trial.calls if call.outcome.verdict == "ok"), default=0)
     result = CheckResult(
         problem.name,
         entrant.name,
         trial.verdict,
-        cases=len(decided),
+        cases=cases,
         skipped=len(trial.skipped) + len(trial.calls) - len(decided),
-        passed=0 if trial.obstacle else max(0, len(decided) - failed),
+        passed=0 if trial.obstacle else max(0, cases - failed),
         seconds=float(f"{longest:.3g}") or None,
         form=entrant.file.form,
         read_as=entrant.file.read_as,
@@ -48,7 +50,10 @@ def result_of(trial: Trial, why_silent: str = "") -> CheckResult:
         result.difference = found.text if found and found.is_inside else None
         if problem.level != "rivals" and not problem.has_types:
             result.case_text = _case_text(trial, failure)
-        result.input_code = problem.input_as_code(failure.case.args) if problem.input_as_code else None
+        if problem.input_as_code:
+            result.input_code = problem.input_as_code(failure.case.args)
+        elif not failure.case.file:
+            result.input_text, result.input_file = whole_input(problem, entrant, failure.case)
     lines = [f"The case is {failure.case.file}"] if failure and failure.case.file else []
     if outcome := trial.obstacle or (failure and failure.outcome):
         lines.append(raised.traceback if (raised := raised_by(outcome.answer)) else outcome.message)
@@ -84,21 +89,23 @@ def _advice(trial: Trial) -> str:
 
 def _evidence(trial: Trial) -> Evidence:
     problem = trial.problem
-    answered = [call for call in trial.calls if call.outcome.can_be_compared and call.passed is not None]
-    compared = [call.case for call in answered if call.case.source]
-    counts = Counter(case.source for case in compared)
-    sizes = {case.size(problem) for case in compared}
+    compared, counts, by_size = trial.compared, Counter[Source](), Counter[int]()
+    for each, count in compared.items():
+        counts[each.source] += count
+        by_size[each.size] += count
+    sizes = set(by_size)
     others = [call.case for call in trial.calls if call.passed is None]
     if trial.entrant.policy.shown_as_yours:  # a variant's header says which sizes it leaves out
         others += [case for case in trial.skipped if case.recipe]
     return Evidence(
-        compared=len(compared),
+        compared=compared.total(),
         sources={source: counts[source] for source in get_args(Source) if counts[source]},
         largest_size=max(sizes, default=None),
         unverified_sizes=sorted({case.size(problem) for case in others} - sizes),
         expected_from=trial.failure.case.source if trial.failure else None,
         incomparable=sum(_is_incomparable(trial, call) for call in trial.calls if call.passed is None),
-        raised=sum(raised_by(call.outcome.answer) is not None for call in answered if call.case.source),
+        raised=sum(count for each, count in compared.items() if each.has_raised),
+        by_size=dict(sorted(by_size.items())),
         left_out=problem.left_out.names(),
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator
 from maskbench.checking.cases.case import Case, spread
 from maskbench.checking.cases.further import FurtherCases
 from maskbench.checking.ruling.sources import Sources
-from maskbench.checking.ruling.trials import Trial
+from maskbench.checking.ruling.trials import SECONDS_A_PROCESS, Trial
 from maskbench.effort import Effort
 
 _FURTHER_SECONDS = 24  # that they may be expected to take
@@ -69,14 +69,13 @@ def _further_cases(trial: Trial, further: FurtherCases, effort: Effort, end_by: 
 
     count = fewest if (yield from between(0, fewest)) else 0
     each = (trial.spent - spent_before) / max(1, len(trial.calls) - calls_before) + further.seconds_each
-    allowed = (middling,) if trial.entrant.runnable.prints_answer else (middling, most)
-    wanted = max((longer for longer in allowed if longer * each <= _FURTHER_SECONDS), default=0)
+    each += SECONDS_A_PROCESS * trial.entrant.runnable.prints_answer
+    wanted = max((longer for longer in (middling, most) if longer * each <= _FURTHER_SECONDS), default=0)
     if count and wanted and (yield from between(fewest, wanted)):
         count = wanted
     _discount(trial, further.cases[count:])
     if count < most and (time.monotonic() > end_by or further.between(count, count + 1)):
         cause = "The budget is too small" if time.monotonic() > end_by else "It or the problem's own code is too slow"
-        cause = "A program is too slow to start" if count == allowed[-1] else cause
         trial.notes.append(f"{cause} for all {most:,} further cases, so it is held to the first {count:,}.")
     elif further.why_short:
         trial.notes.append(f"The further cases end after {len(further.cases):,}: {further.why_short}")

@@ -12,6 +12,7 @@ class Question:
     case: Case
     answers: dict[Entrant, Any] = field(default_factory=dict)  # so far; a variant that is asked adds its own
     is_patient: bool = False  # the reference may take its whole time limit
+    seconds: float = 0  # that the sources have taken on it
 
     @property
     def votes(self) -> dict[Entrant, Any]:

@@ -3,7 +3,6 @@
 import math
 import threading
 import time
-from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from statistics import median
@@ -22,6 +21,7 @@ from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.variants import reference_entrant
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome, last_line
+from maskbench.protocol.requests import Probe
 from maskbench.supervising.worker import Worker
 from maskbench.system.blame import place_text
 from maskbench.text.errors import BadInput, ProblemError
@@ -29,7 +29,8 @@ from maskbench.text.wording import mismatch_text, value_text
 from maskbench.transport.answers import UNKNOWN, as_json_value
 from maskbench.worker.steps import counting_steps
 
-_HASTY_SHARE = 0.05  # of the time limit, for an input that is one of many
+# A brief try, on an input that is one of many, gets this share of the limit, or so many times its slowest call so far.
+_BRIEF_SHARE, _BRIEF_TIMES = 0.05, 4
 _HANG_FACTOR = 1000  # a time-out on a small input, this many times longer than expected, is a hang
 _MOST_TIMES_KEPT = 50  # at each size, which is plenty for a median
 _MOST_REPEATS, _REPEATING_SECONDS = 30, 1.0  # thirty catch a reference that changes one answer in ten, 95% of the time
@@ -44,10 +45,11 @@ class Reference:
         self._worker = Worker(problem, entrant, limit) if entrant else None
         self._small_inputs = {repr(args) for args in problem.small_inputs()}
         self._answers: WeakKeyDictionary[CaseKey, Any] = WeakKeyDictionary()
-        self._seconds: dict[int, list[float]] = defaultdict(list)  # by size
-        self._gave_up_at = math.inf
+        self._seconds: dict[int, list[float]] = {}  # by size, of the listed cases
+        self._gave_up_at = math.inf  # the least size at which it has run out of its whole limit
+        self._outran_at = math.inf  # and of a brief try
+        self._slowest = 0.0
         self._accepts_tried = 0
-        self.cpu_seconds = 0.0  # in all
         self.why_silent = ""  # of the first input that it was asked about and gave no answer to
         self._lock = threading.Lock()  # several entrants are checked at once
 
@@ -68,15 +70,22 @@ class Reference:
         if self._worker:
             with self._lock:
                 asked = (case for case in cases if self.is_asked_first or self._is_small_input(case))
+                asked = (case for case in asked if case.is_for_the_reference)
                 self._worker.batches.expect([case.args for case in asked if case.key not in self._answers])
 
     def lines_run(self, args: Args) -> int | None:
         """Return how much Python it runs on an input, or None if it fails. Unlike a time, that is the same anywhere."""
+        steps = self._watch(args, counting_steps).steps
+        return steps.own + steps.library if steps else None
+
+    def watch_if_quick(self, case: Case, probe_for: Callable[[str], Probe], seconds: float) -> Outcome:
+        is_quick = self.expected_seconds(case.size(self.problem)) < seconds
+        return self._watch(case.args, probe_for) if is_quick else Outcome()
+
+    def _watch(self, args: Args, probe_for: Callable[[str], Probe]) -> Outcome:
         assert self._worker
         with self._lock:
-            probe = partial(counting_steps, str(self._worker.entrant.path))
-            steps = self._worker.watch(args, probe, in_a_new_fork=False).steps
-        return steps.own + steps.library if steps else None
+            return self._worker.watch(args, partial(probe_for, str(self._worker.entrant.path)), in_a_new_fork=False)
 
     def answer(self, question: Question) -> Any:
         for entrant, answer in question.answers.items():
@@ -86,42 +95,59 @@ class Reference:
             return UNKNOWN
         with self._lock:
             if (answer := self._answers.get(question.case.key, UNKNOWN)) is UNKNOWN:
-                answer = self._answers[question.case.key] = self._work_out(question.case, question.is_patient)
+                answer = self._answers[question.case.key] = self._work_out(question)
             return answer
 
-    def _work_out(self, case: Case, is_patient: bool) -> Any:
-        size = case.size(self.problem)
-        if case.is_empty or not (self._is_small_input(case) or self._is_within_reach(size, is_patient)):
+    def _work_out(self, question: Question) -> Any:
+        case, size = question.case, question.case.size(self.problem)
+        if not (limit := self._limit_for(question, size)):
             return UNKNOWN
-        outcome = self._call(case)
-        if outcome.verdict != "ok":
+        outcome = self._call(case, limit)
+        question.seconds += limit if outcome.verdict == "timeout" else outcome.cost
+        if outcome.verdict == "timeout" and limit < self.limit:
+            self._outran_at = min(self._outran_at, math.inf if case.is_further else size)
+        elif outcome.verdict != "ok":
             self.note_failure(case, outcome)
-        elif len(self._seconds[size]) < _MOST_TIMES_KEPT:
-            self._seconds[size].append(outcome.cpu_seconds)
-        self.cpu_seconds += outcome.cost
+        elif not case.is_further and len(times := self._seconds.get(size, [])) < _MOST_TIMES_KEPT:
+            self._seconds[size] = [*times, outcome.cost]
+            self._slowest = max(self._slowest, outcome.cost)
         if not outcome.can_be_compared:
             cause = f"its answer is {outcome.answer.cause}" if outcome.verdict == "ok" else last_line(outcome)
             self.why_silent = self.why_silent or f"The reference gave no answer at size {size:,}: {cause}."
             return UNKNOWN
         return self._vetted(case, outcome.answer) if self.problem.has_general_reference else outcome.answer
 
-    def _call(self, case: Case, fresh: bool = False) -> Outcome:
+    def _call(self, case: Case, limit: float = math.inf) -> Outcome:
         assert self._worker
-        return self._worker.check(case.args, fresh)
+        self._worker.limit = min(limit, self.limit)
+        try:
+            return self._worker.check(case.args)
+        finally:
+            self._worker.limit = self.limit
 
     def _is_small_input(self, case: Case) -> bool:
         return bool(self._small_inputs) and repr(case.args) in self._small_inputs
 
-    def _is_within_reach(self, size: int, is_patient: bool) -> bool:
-        """Return whether it is expected to answer at this size in time.
+    def _limit_for(self, question: Question, size: int) -> float:
+        """Return the seconds that it gets for this input, which are 0 only where it has really run out of time.
 
-        It gets its whole time limit for the first input at a listed size.
+        A projection decides only between its whole limit and a brief try.
         """
-        if not self.is_asked_first:
-            return False
-        is_listed = any(size in workload.sizes for workload in self.problem.workloads.values())
-        share = 1 if is_patient or (is_listed and size not in self._seconds) else _HASTY_SHARE
-        return size < self._gave_up_at and self._expected_seconds(size) <= share * self.limit
+        case, times = question.case, self._seconds.get(size)
+        if self._is_small_input(case):
+            return self.limit
+        if case.is_empty or not (self.is_asked_first and case.is_for_the_reference) or size >= self._gave_up_at:
+            return 0
+        is_listed = is_small(self.problem, size) or any(size in each.sizes for each in self.problem.workloads.values())
+        is_owed = question.is_patient or (is_listed and not (times or case.is_further))
+        if (is_owed and self.expected_seconds(size) <= self.limit) or (
+            not case.is_further and self._should_be_quick(size)
+        ):
+            return self.limit
+        is_slow = not case.is_further and times and median(times) > _BRIEF_SHARE * self.limit
+        if is_slow or (size >= self._outran_at and not times):
+            return 0
+        return min(self.limit, max(_BRIEF_SHARE * self.limit, _BRIEF_TIMES * self._slowest))
 
     def confirm_examples(self) -> None:
         """Raise ProblemError if the reference fails one of the problem's own examples."""
@@ -175,10 +201,10 @@ class Reference:
 
     def _should_be_quick(self, size: int) -> bool:
         is_early = is_small(self.problem, size) or size <= self.problem.first_workload.sizes[0]
-        return is_early and self._expected_seconds(size) < self.limit / _HANG_FACTOR
+        return is_early and self.expected_seconds(size) < self.limit / _HANG_FACTOR
 
-    def _expected_seconds(self, size: int) -> float:
-        return projected_seconds(((each, median(times)) for each, times in self._seconds.items()), size)
+    def expected_seconds(self, size: int) -> float:
+        return projected_seconds(((each, median(times)) for each, times in [*self._seconds.items()]), size)
 
     def _vetted(self, case: Case, answer: Any) -> Any:
         try:

@@ -98,13 +98,16 @@ class Sources:
         """Say that these quick cases will be asked about next, so that they may be sent in batches."""
         self.reference.expect(cases)
         self.variants.expect(cases)
+        self.earlier.expect(cases)
 
-    def with_answers_at_once(self, cases: list[Case]) -> tuple[list[Case], float]:
-        """Return the cases with their answers, asked for in batches, and the CPU time that the reference took."""
-        before = self.reference.cpu_seconds
+    def with_answers_at_once(self, cases: list[Case]) -> list[Case]:
+        """Return the cases with their answers, which are asked for in batches."""
         self.expect(cases)
-        answered = [_first_answer(self._in_order, Question(case)) for case in cases]
-        return answered, self.reference.cpu_seconds - before
+        return [_first_answer(self._in_order, Question(case)) for case in cases]
+
+    @property
+    def has_more_than_a_reference(self) -> bool:
+        return self.variants.has_any or self.earlier.is_trusted
 
     def case_for(self, args: Args, size: int) -> Case:
         """Return the case of an input that a workload gave."""
@@ -147,8 +150,8 @@ def _first_answer(sources: Iterable[_Listed], question: Question) -> Case:
     if question.case.source is None:
         for source in sources:
             if (expected := source.ask(question)) is not UNKNOWN:
-                return replace(question.case, expected=expected, source=source.name)
-    return question.case
+                return replace(question.case, expected=expected, source=source.name, source_seconds=question.seconds)
+    return replace(question.case, source_seconds=question.seconds) if question.seconds else question.case
 
 
 def answers_of(outcomes: dict[Entrant, Outcome]) -> dict[Entrant, Any]:

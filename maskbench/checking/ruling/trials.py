@@ -2,22 +2,24 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from maskbench.checking.cases.case import Case
 from maskbench.comparing import Difference
 from maskbench.entrants.entrant import Entrant
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol.outcome import Outcome
-from maskbench.results.verdicts import Finding, Slowest, Verdict
+from maskbench.results.verdicts import Finding, Slowest, Source, Verdict
 from maskbench.supervising.worker import Worker
 from maskbench.transport.answers import UNKNOWN, as_json_value
-from maskbench.transport.records import CallRecord
+from maskbench.transport.records import CallRecord, raised_by
 
 ONLY_ROUNDING = "on small inputs they differ only in values next to zero, as rounding error does"
+SECONDS_A_PROCESS = 1e-3  # for starting a whole program, which its own time leaves out
 _CRASH_SECONDS = 0.01  # about what starting the next process costs
 _GROWTH = 9  # a case may be three times as large as the last, and take quadratic time
 
@@ -30,7 +32,15 @@ class Call:
     doubt: str = ""  # why it cannot be compared with the others' answers
 
 
-@dataclass
+class Compared(NamedTuple):
+    """All that the evidence keeps of a case whose answer was compared."""
+
+    size: int
+    source: Source
+    has_raised: bool
+
+
+@dataclass(eq=False)
 class Trial:
     """All that was seen of one entrant. evidence.py turns it into a result."""
 
@@ -43,6 +53,8 @@ class Trial:
     notes: list[str] = field(default_factory=list)
     slowest_input: Slowest | None = None
     spent: float = 0  # seconds, in its calls
+    sampled: Counter[Compared] = field(default_factory=Counter)  # the cases of the streams that it passed
+    counts_the_sampled: bool = True  # among its cases; a grade must not, since time decides how many there are
 
     @property
     def problem(self) -> LoadedProblem:
@@ -58,7 +70,16 @@ class Trial:
             return self.obstacle.verdict
         if self.failure:
             return "wrong" if self.failure.outcome.verdict == "ok" else self.failure.outcome.verdict
-        return "ok" if any(call.passed for call in self.calls) else "unverified"
+        return "ok" if self.sampled or any(call.passed for call in self.calls) else "unverified"
+
+    @property
+    def compared(self) -> Counter[Compared]:
+        answered = (call for call in self.calls if call.outcome.can_be_compared and call.passed is not None)
+        return self.sampled + Counter(
+            Compared(call.case.size(self.problem), call.case.source, raised_by(call.outcome.answer) is not None)
+            for call in answered
+            if call.case.source
+        )
 
     @property
     def up_to_first_failure(self) -> list[Call]:
@@ -79,10 +100,17 @@ def run_cases(trial: Trial, cases: Iterable[Case], seconds_after_failing: float 
     If it may go on after failing, the cases that it then has no time for count as failed. Once it has given an answer,
     it skips those that might take it past `end_by` on the monotonic clock.
     """
-    worker, problem, entrant = trial.worker, trial.problem, trial.entrant
-    if (loaded := worker.load()).verdict != "ok":
+    if (loaded := trial.worker.load()).verdict != "ok":
         trial.obstacle = loaded
-        return
+    else:
+        run_more_cases(trial, cases, seconds_after_failing, end_by)
+
+
+def run_more_cases(
+    trial: Trial, cases: Iterable[Case], seconds_after_failing: float = 0, end_by: float = math.inf
+) -> None:
+    """Run the cases as `run_cases` does, but in whatever state the entrant is in."""
+    worker, problem, entrant = trial.worker, trial.problem, trial.entrant
     has_given_up, has_answered, seconds_left = False, False, math.inf
     for case in cases:
         is_late = has_answered and time.monotonic() + _GROWTH * trial.calls[-1].outcome.cost > end_by

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from maskbench.checking.cases.case import Case, CaseKey
 from maskbench.checking.ruling.question import Question
+from maskbench.checking.ruling.trials import cost_of
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.variants import variants
 from maskbench.problems.loaded import LoadedProblem
@@ -32,6 +33,10 @@ class TrustedVariants:
         for worker in self._workers.values():
             worker.close()
 
+    @property
+    def has_any(self) -> bool:
+        return bool(self._workers)
+
     def distrust(self, entrant: Entrant) -> None:
         for name in [name for name, worker in self._workers.items() if worker.entrant.identity == entrant.identity]:
             self._workers.pop(name).close()
@@ -45,7 +50,7 @@ class TrustedVariants:
         """Return what `maskbench solve` would say, for users' code. Where a variant is in doubt, most must agree."""
         if all(entrant.policy.is_judged for entrant in question.answers):
             for name in filter(self._workers.__contains__, self.problem.defaults):
-                if (outcome := self._ask(name, question.case)).can_be_compared:
+                if (outcome := self._ask(name, question)).can_be_compared:
                     return outcome.answer
         self._ask_until_most_agree(question)
         return self._majority(question)
@@ -59,18 +64,20 @@ class TrustedVariants:
             is_too_large = size > _REACH_PAST_COMFORT * worker.entrant.header.comfortable_size
             if worker.entrant.identity in has_answered or is_too_large or size >= self._gave_up_at.get(name, size + 1):
                 continue
-            outcome = self._ask(name, question.case)
+            outcome = self._ask(name, question)
             asked += outcome.verdict in ("ok", "timeout")
             if outcome.can_be_compared:
                 question.answers[worker.entrant] = outcome.answer
             elif outcome.verdict != "out_of_range":
                 self._gave_up_at[name] = size
 
-    def _ask(self, name: str, case: Case) -> Outcome:
+    def _ask(self, name: str, question: Question) -> Outcome:
+        case = question.case
         with self._lock:
             outcomes = self._outcomes.setdefault(case.key, {})
             if name not in outcomes:
                 outcomes[name] = self._workers[name].check(case.args, checks_purity=False)
+                question.seconds += cost_of(outcomes[name], self._workers[name])
             return outcomes[name]
 
     def _majority(self, question: Question) -> Any:

@@ -1,10 +1,18 @@
 """Word an input, an answer and a difference for a message. The strict level writes values as Python does."""
 
+import sys
+import tempfile
+from pathlib import Path
 from typing import Any
 
+from msgspec import UNSET, UnsetType
+
+from maskbench.checking.cases.case import Case
 from maskbench.comparing.tolerance import FloatGap
 from maskbench.contract import Args
+from maskbench.entrants.entrant import Entrant
 from maskbench.problems.loaded import LoadedProblem
+from maskbench.system.saved_inputs import MOST_CHARACTERS_SHOWN, save_input
 from maskbench.text.wording import input_text, value_text
 from maskbench.transport.answers import as_json_value
 from maskbench.transport.records import CallRecord
@@ -41,3 +49,17 @@ def shown_mismatch(problem: LoadedProblem, args: Args, expected: Any, got: Any) 
 def tolerance_advice(problem: LoadedProblem, gap: FloatGap, passes: str = "this input") -> str:
     setting = f"tolerance={gap.tolerance}" if problem.path is None else f"TOLERANCE = {gap.tolerance}"
     return f"If that is only rounding, set {setting}, which is the least that passes {passes}."
+
+
+def whole_input(problem: LoadedProblem, entrant: Entrant, case: Case) -> tuple[str | UnsetType, str | UnsetType]:
+    """Return an input that has types as text to paste, or else the file in which that text has been saved.
+
+    A program's is what it read. A function's has an argument on each line, as LeetCode takes a custom test.
+    """
+    if entrant.runnable.prints_answer:
+        text = entrant.runnable.input_for(problem, case.args, case.stdin)
+    else:
+        text = "".join(f"{value_text(as_json_value(value), sys.maxsize)}\n" for value in case.args)
+    if len(text) <= MOST_CHARACTERS_SHOWN:
+        return text, UNSET
+    return UNSET, str(save_input(text.encode(errors="replace"), ".txt", Path(tempfile.gettempdir())))
