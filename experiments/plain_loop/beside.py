@@ -8,7 +8,6 @@ several times at the ranked size, and as often at sizes that are drawn evenly fr
 
 import json
 import random
-import resource
 import runpy
 import subprocess
 import sys
@@ -18,20 +17,26 @@ from concurrent.futures import ProcessPoolExecutor
 from copy import deepcopy
 from pathlib import Path
 
+import psutil
+
 RUNS = 4
 
 
+def busy_seconds():
+    times = psutil.cpu_times()
+    return times.user + times.system
+
+
 def checked(file, name):
-    """Return whether the check finds the fault, and the CPU time that it takes."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    """Return whether the check finds the fault, and the CPU time that the whole machine spends meanwhile."""
+    before = busy_seconds()
     with tempfile.TemporaryDirectory() as scratch:
         solution = Path(scratch, "solution.py")
         solution.write_text(f"{file.read_text()}\n\ndef solve(*args):\n    return {name}(*args)\n")
         command = [sys.executable, "-m", "maskbench", "check", file, solution, "--json"]
         [result] = json.loads(subprocess.run(command, capture_output=True).stdout)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
     assert result["verdict"] in ("ok", "wrong", "crash"), result
-    return result["verdict"] != "ok", sum(after[:2]) - sum(before[:2])
+    return result["verdict"] != "ok", busy_seconds() - before
 
 
 def loop_finds_it(problem, name, sizes, seconds):
@@ -46,9 +51,8 @@ def loop_finds_it(problem, name, sizes, seconds):
     return False
 
 
-def row_for(file, name):
+def row_for(file, name, is_found, seconds):
     problem = runpy.run_path(str(file))
-    is_found, seconds = checked(file, name)
     ranked = problem["SIZES"][-1]
     loops = [
         sum(loop_finds_it(problem, name, sizes, seconds) for _ in range(RUNS))
@@ -65,8 +69,9 @@ if __name__ == "__main__":
     faults = [(file, name) for file in files for name in runpy.run_path(str(file)) if name.startswith("wrong")]
     faults = [(file, name) for file, name in faults if all(word in f"{file.stem} {name}" for word in sys.argv[1:])]
     print(f"| fault | CPU seconds | the check finds it | of {RUNS} loops at the ranked size | at mixed sizes |")
-    with ProcessPoolExecutor(2) as pool:
-        found = list(pool.map(row_for, *zip(*faults, strict=True)))
+    checks = [(*fault, *checked(*fault)) for fault in faults]
+    with ProcessPoolExecutor() as pool:
+        found = list(pool.map(row_for, *zip(*checks, strict=True)))
     by_the_check, by_a_loop = map(sum, zip(*found, strict=True))
     print(f"Of {len(found)} faults the check finds {by_the_check}, and a loop finds {by_a_loop} in half of its runs.")
     print(f"The check misses {found.count((False, True))} of those.")

@@ -28,7 +28,7 @@ def wrong_small_infinity(coins, amount):
 
 def wrong_largest_first(coins, amount):
     """Pays with the largest coin until a small table can finish."""
-    taken = max(0, amount - 9000) // max(coins)
+    taken = max(0, amount - 3000) // max(coins)
     rest = _by_levels(coins, amount - taken * max(coins))
     return rest + taken if rest >= 0 else -1
 

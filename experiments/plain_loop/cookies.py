@@ -38,9 +38,9 @@ def wrong_fullest_share(bags, children):
     return low
 
 
-def wrong_beam_of_20(bags, children):
-    return _search(bags, children, 20)
+def wrong_beam_of_8(bags, children):
+    return _search(bags, children, 8)
 
 
-def wrong_beam_of_60(bags, children):
-    return _search(bags, children, 60)
+def wrong_beam_of_14(bags, children):
+    return _search(bags, children, 14)

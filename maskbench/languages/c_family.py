@@ -34,6 +34,7 @@ from maskbench.languages.trees import (
     text,
     with_helpers_marked,
 )
+from maskbench.system.platforms import IS_LINUX
 from maskbench.system.tools import run_tool, scratch_folder
 from maskbench.text.errors import BadInput
 
@@ -156,11 +157,18 @@ def flags_for(form: Form, compiler: str, purpose: Purpose) -> list[str]:
     in_gcc = ["-fno-early-inlining"] if purpose == "counts" and compiler_text(compiler).startswith("GCC") else []
     counting = ["--coverage", "-fprofile-exclude-files=/include/;/drivers/", *in_gcc, "-DMASKBENCH_COUNTING_LINES"]
     special = {
-        "timing": ["-O2"],
+        "timing": ["-O2", *(_flags_for_a_quick_start(compiler) if form.is_program else ())],
         "samples": ["-O2", "-gdwarf-4", "-g1", "-fno-optimize-sibling-calls", "-fPIE", "-pie", "-DMASKBENCH_SAMPLING"],
         "counts": ["-O1", *counting],
     }
     return ["-w", "-pthread", "-DONLINE_JUDGE", *folders, *special.get(purpose, checking)]
+
+
+@cache
+def _flags_for_a_quick_start(compiler: str) -> tuple[str, ...]:
+    """Return flags that link GCC's libraries into a program if they can. Loading those is half of its start."""
+    has_them = IS_LINUX and run_tool([compiler, "-print-file-name=libstdc++.a"])[1].startswith("/")
+    return ("-static-libstdc++", "-static-libgcc") if has_them and compiler_text(compiler).startswith("GCC") else ()
 
 
 def refuse_a_missing_library(error: WillNotBuild) -> None:

@@ -11,6 +11,7 @@ from maskbench.protocol import requests
 from maskbench.protocol.outcome import Outcome, garbled, timed_out, with_standard_error
 from maskbench.supervising.batches import Batches
 from maskbench.supervising.entrant_process import MOST_COMPILINGS, EntrantProcess
+from maskbench.system.tools import most_at_once
 from maskbench.text.errors import ProblemError
 from maskbench.transport.answers import NotSent
 from maskbench.transport.records import CallRecord
@@ -27,7 +28,10 @@ class Worker:
         self.problem, self.entrant = problem, entrant
         self.limit = limit  # in seconds, for one call
         self.process = EntrantProcess(problem, entrant, variables)
-        self.batches = Batches(self.process, self._payload_for)
+        # A program's runs share nothing, and most of their time goes to starting it, so other cores can take some.
+        helpers = most_at_once() - 1 if entrant.runnable.prints_answer and not entrant.runnable.has_jit else 0
+        self._processes = [self.process, *(EntrantProcess(problem, entrant, variables) for _ in range(helpers))]
+        self.batches = Batches(self._processes, self._payload_for)
 
     def __enter__(self) -> Self:
         return self
@@ -36,7 +40,8 @@ class Worker:
         self.close()
 
     def close(self) -> None:
-        self.process.close()
+        for process in self._processes:
+            process.close()
 
     def load(self) -> Outcome:
         """Start the entrant afresh, and run a file's top level. The outcome's time is that of the import."""

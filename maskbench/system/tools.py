@@ -119,6 +119,8 @@ def several_at_once(function: Callable[[Item], Done], items: Iterable[Item]) -> 
 
     An interrupt does not wait for it.
     """
+    if len(items := list(items)) == 1:
+        return [function(items[0])]
     pool = ThreadPoolExecutor(most_at_once())
     try:
         context = contextvars.copy_context()

@@ -6,11 +6,12 @@ from collections.abc import Generator, Iterator
 from maskbench.checking.cases.case import Case, spread
 from maskbench.checking.cases.further import FurtherCases
 from maskbench.checking.ruling.sources import Sources
-from maskbench.checking.ruling.trials import SECONDS_A_PROCESS, Trial
+from maskbench.checking.ruling.trials import Trial
 from maskbench.effort import Effort
 
 _FURTHER_SECONDS = 24  # that they may be expected to take
 _OVERRUN = 3  # times that, after which it turns out to have been too slow
+_MOST_FOR_A_PROGRAM = 3000  # each takes a few milliseconds to start
 _FEWEST_CASES = 12  # spread over the sizes; at a judge's limit for each, they take about as long as the further cases
 
 
@@ -55,6 +56,7 @@ def _quick_cases(trial: Trial, cases: list[Case], sources: Sources, seconds: flo
 def _further_cases(trial: Trial, further: FurtherCases, effort: Effort, end_by: float) -> Iterator[Case]:
     """Yield the shortest list of further cases, and then as long a one as its time on those allows."""
     fewest, middling, most = effort.further_cases
+    most = min(most, _MOST_FOR_A_PROGRAM) if trial.entrant.runnable.prints_answer else most
     calls_before, spent_before = len(trial.calls), trial.spent
 
     def between(start: int, stop: int) -> Generator[Case, None, bool]:
@@ -69,7 +71,6 @@ def _further_cases(trial: Trial, further: FurtherCases, effort: Effort, end_by: 
 
     count = fewest if (yield from between(0, fewest)) else 0
     each = (trial.spent - spent_before) / max(1, len(trial.calls) - calls_before) + further.seconds_each
-    each += SECONDS_A_PROCESS * trial.entrant.runnable.prints_answer
     wanted = max((longer for longer in (middling, most) if longer * each <= _FURTHER_SECONDS), default=0)
     if count and wanted and (yield from between(fewest, wanted)):
         count = wanted

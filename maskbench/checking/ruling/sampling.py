@@ -16,7 +16,7 @@ from maskbench.checking.cases.streams import Stream, streams_by_size, streams_to
 from maskbench.checking.ruling.agreement import settle_trials
 from maskbench.checking.ruling.boundaries import numbers_used
 from maskbench.checking.ruling.sources import Sources
-from maskbench.checking.ruling.trials import SECONDS_A_PROCESS, Trial, run_more_cases
+from maskbench.checking.ruling.trials import Trial, run_more_cases
 from maskbench.effort import Sampling
 from maskbench.system.tools import several_at_once
 from maskbench.text.errors import ProblemError
@@ -30,6 +30,7 @@ _AT_A_TIME = 250  # as many as a worker takes in one batch
 _SECONDS_AT_A_TIME = 1.0  # far below the limit on the problem's own code
 _OVERRUN = 2  # times its share, after which a step that was misjudged is broken off
 _SECONDS_A_CASE, _SECONDS_A_BYTE = 1e-4, 5e-9  # for carrying an input and its answer
+_SECONDS_A_PROCESS = 2e-3  # for starting a whole program, which its own time leaves out
 _MOST_BYTES = 1 << 28  # of one stream's inputs and answers, since a large one stays on disk
 _MOST_REMEMBERED = 1_000_000  # inputs, to tell a new one by
 _ROUNDS_ON_A_CHANGED_LINE = 4
@@ -111,7 +112,7 @@ class _Sampler:
         progress.stored_bytes += stored
         progress.is_used_up = progress.stored_bytes > _MOST_BYTES or (count > _MOST_GROWTH and not cases)
         for trial, part in zip(self.trials, parts, strict=True):
-            overhead = SECONDS_A_PROCESS if trial.entrant.runnable.prints_answer else _SECONDS_A_CASE
+            overhead = _SECONDS_A_PROCESS if trial.entrant.runnable.prints_answer else _SECONDS_A_CASE
             self.spent += part.spent + overhead * len(cases) + _SECONDS_A_BYTE * stored
             part.calls = [call for call in part.calls if call.passed]
             trial.sampled += part.compared
@@ -165,7 +166,7 @@ def hold_to(trials: list[Trial], cases: list[Case], sources: Sources, seconds: f
             if not (part.failure and part.verdict == "wrong") or sources.confirm(part.failure, part.worker):
                 return part
 
-    parts = several_at_once(run, trials) if len(trials) > 1 else [run(*trials)]
+    parts = several_at_once(run, trials)
     settle_trials(sources, parts)
     return parts
 

@@ -19,7 +19,6 @@ from maskbench.transport.answers import UNKNOWN, as_json_value
 from maskbench.transport.records import CallRecord, raised_by
 
 ONLY_ROUNDING = "on small inputs they differ only in values next to zero, as rounding error does"
-SECONDS_A_PROCESS = 1e-3  # for starting a whole program, which its own time leaves out
 _CRASH_SECONDS = 0.01  # about what starting the next process costs
 _GROWTH = 9  # a case may be three times as large as the last, and take quadratic time
 

@@ -26,13 +26,13 @@ class _Running:
     def __init__(self, runnable: External, stdin: IO[bytes] | int) -> None:
         (their_requests, requests), (self.reports, their_reports) = os.pipe(), os.pipe()
         self.start, self.usage = perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+        os.environ.update(MASKBENCH_REQUESTS=str(their_requests), MASKBENCH_REPORT=str(their_reports))
         self.process = subprocess.Popen(
             platforms.with_a_large_stack(runnable.command),
             cwd=runnable.folder,
             stdin=stdin,
             stdout=subprocess.PIPE,
             pass_fds=[their_requests, their_reports],
-            env={**os.environ, "MASKBENCH_REQUESTS": str(their_requests), "MASKBENCH_REPORT": str(their_reports)},
         )
         os.close(their_requests)
         os.close(their_reports)
