@@ -28,7 +28,7 @@ class Effort:
 
     # The check.
     further_cases: tuple[int, int, int] = (300, 1_000, 12_000)  # the time for the first decides which a file gets
-    sampling_of_files: Sampling = Sampling(5, 256, 4096)  # noqa: RUF009 (it is a tuple)
+    sampling_of_files: Sampling = Sampling(9, 256, 8192)  # noqa: RUF009 (it is a tuple)
     sampling_of_functions: Sampling = Sampling(2, 64, 1024)  # noqa: RUF009
     search_seconds: float = 2.5  # of CPU time, for a file's slowest input
 

@@ -17,6 +17,8 @@ SLOW = (
     "changes/test_statuses.py",
     "checking/test_hidden_faults.py",
     "checking/test_planted_faults.py::test_cython_files_are_rebuilt",
+    "checking/test_sampling.py::test_a_budget",
+    "checking/test_sampling.py::test_a_long_input",
     "checking/test_situations.py::test_the_search_rules_on_every_answer",
     "checking/test_solutions.py",
     "checking/test_unruly_files.py::test_a_missing_return_is_named",

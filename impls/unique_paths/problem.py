@@ -49,7 +49,7 @@ def _rooms(*sides: int) -> list[Args]:
 def _with_one_sure_path(side: int, rng: random.Random) -> Args:
     """A large grid, with so many obstacles that it has few paths. An open corner gives a dead end a huge count."""
     rows, corner = rng.randint(side // 2, side), rng.choice((0, side // 3))
-    grid = [[int(rng.randrange(5) < 2) for _ in range(side)] for _ in range(rows)]
+    grid = [[int(rng.randrange(5) < 3) for _ in range(side)] for _ in range(rows)]
     for row in range(1, corner + 1):  # walled in below and on the right, and the path goes round it
         grid[row][: corner + 1] = [int(row == corner)] * corner + [1]
     grid[0][: corner + 2] = [0] * (corner + 2)

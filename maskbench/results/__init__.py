@@ -87,7 +87,7 @@ def load(path: Path) -> Results | History:
             return msgspec.convert(stored, History)
         if envelope.version <= newest:
             migrate(stored)
-            return msgspec.convert(stored, Results)
+            return msgspec.convert(stored, Results, str_keys=True)
     except msgspec.ValidationError as error:
         raise BadInput(f"{path} is not a maskbench results file: {error}") from None
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:

@@ -123,7 +123,7 @@ def test_the_check_starts_from_the_least_size_that_can_be_made(tmp_path, least):
     )
     write_files(tmp_path, {"sum.py": problem, "right.py": "solve = sum", "wrong.py": "solve = len"})
     right, wrong = checked_by_name("sum.py", "right.py", "wrong.py", cwd=tmp_path).values()
-    assert (right["verdict"], wrong["verdict"], wrong["input"]) == ("ok", "wrong", [[-9] * least])
+    assert (right["verdict"], wrong["verdict"], wrong["input"]) == ("ok", "wrong", [[0] * least])
     assert right["cases"] > 150 and "Example" in cli("list", "sum.py", cwd=tmp_path).stdout
 
 

@@ -62,9 +62,8 @@ def test_a_comment_and_a_changed_answer(tmp_path):
     assert re.search(r"\| size 20, repeated \|.*\| \d\d+ \| no clear change", output), output
     replace_in(library, *WRONG)
     status, output = gate(tmp_path)
-    assert (
-        status == 1 and "wrong at ('ash ash ash ash ash'): expected 5, got 4" in output and "earlier version" in output
-    )
+    assert status == 1 and "earlier version" in output
+    assert "wrong at ('ash ash ash ash ash'): expected 5, got 4" in output, output
 
 
 def test_a_terminal_gets_no_markdown(capsys, monkeypatch):

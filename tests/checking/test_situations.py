@@ -124,6 +124,7 @@ def test_the_evidence_names_each_source(tmp_path):
         "incomparable": 0,
         "raised": 0,
         "left_out": [],
+        "by_size": {str(size): 1 for size in range(7)},
     }
     shown = "1 with known answers, 2 with the reference, 4 with trusted variants; up to size 6"
     assert shown in cli("check", ".", "mine.py", cwd=tmp_path).stdout

@@ -12,10 +12,10 @@ from maskbench.transport.pickling import dumps
 from maskbench.transport.sealed import bytes_in
 
 # The count ends it first wherever calls are quick, so that a run can be repeated.
-_MOST_TRIES = 3000
+_MOST_TRIES = 2400
 _MOST_SECONDS = 8
 _MOST_CHOICES_TAKEN_SINGLY = 300  # at several tries each, these already use up the tries above
-_SIZES_TRIED_AFRESH, _NEW_SEEDS = 12, range(100, 160)
+_SIZES_TRIED_AFRESH, _NEW_SEEDS = 8, range(100, 140)
 
 Failure = TypeVar("Failure")
 Choices = tuple[int, ...]

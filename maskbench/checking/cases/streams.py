@@ -24,7 +24,7 @@ class Stream(NamedTuple):
 
 
 def streams_by_size(problem: LoadedProblem, sampling: Sampling) -> list[Stream]:
-    """Return a stream for each stretch of sizes, and for each size that was asked for. The last gets half the time."""
+    """Return a stream for each size that was asked for, and each stretch between. The last gets most of the time."""
     sizes, asked = sizes_to_check(problem), problem.first_workload.sizes
     ends = sorted({size for size in sizes if not is_small(problem, size + 1)} | {*sizes[-2:]})
     stretches: list[range] = []
@@ -34,7 +34,7 @@ def streams_by_size(problem: LoadedProblem, sampling: Sampling) -> list[Stream]:
     *below, last = stretches
     return [
         *(Stream(partial(_among, problem, each), sampling.most_at_a_size, each[-1]) for each in below),
-        Stream(partial(_among, problem, last), sampling.most_at_the_last, last[-1], max(1, len(below))),
+        Stream(partial(_among, problem, last), sampling.most_at_the_last, last[-1], max(1, 3 * len(below))),
     ]
 
 

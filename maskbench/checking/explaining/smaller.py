@@ -20,8 +20,14 @@ def smaller_failure(worker: Worker, failure: Call, sources: Sources) -> Call:
 def _shrunk(worker: Worker, failure: Call, sources: Sources) -> Call | None:
     def fails_likewise(candidate: Case) -> Call | None:
         [case] = sources.with_answers([candidate], worker.entrant)
-        call = ruled_call(worker.problem, worker.entrant, case, worker.check(case.args, fresh=True))
-        return call if call.passed is False and call.outcome.verdict == failure.outcome.verdict else None
+        for in_a_new_fork in (False, True):  # most candidates pass, and only one that fails is worth a fork
+            outcome = worker.check(case.args, fresh=True, in_a_new_fork=in_a_new_fork)
+            call = ruled_call(worker.problem, worker.entrant, case, outcome)
+            if call.passed is not False or outcome.verdict != failure.outcome.verdict:
+                return None
+            if worker.entrant.runnable.starts_afresh:
+                break
+        return call
 
     return shrink(worker.problem, failure.case, fails_likewise)
 

@@ -1,6 +1,7 @@
 """Rule on the answers that nothing was known about when they were given, now that everyone has answered."""
 
 from collections import defaultdict
+from operator import methodcaller
 
 from maskbench.checking.cases.case import Case, CaseKey
 from maskbench.checking.cases.shrinking import shrink
@@ -78,7 +79,10 @@ def _smaller_disagreement(sources: Sources, answered: Answered) -> Answered | No
         return None
 
     def disagreement_on(candidate: Case) -> Answered | None:
-        calls = [(trial, Call(candidate, trial.worker.check(candidate.args, fresh=True))) for trial, _ in answered]
-        return calls if _differ(sources, calls) else None
+        for in_a_new_fork in (False, True):  # most candidates agree, and only one that does not is worth forks
+            check = methodcaller("check", candidate.args, fresh=True, in_a_new_fork=in_a_new_fork)
+            if not _differ(sources, calls := [(trial, Call(candidate, check(trial.worker))) for trial, _ in answered]):
+                return None
+        return calls
 
     return shrink(sources.problem, answered[0][1].case, disagreement_on)

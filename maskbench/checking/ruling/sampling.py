@@ -1,6 +1,6 @@
 """Share the check's time among the streams of cases, so that every size gets a real part of it.
 
-A stream is a fixed list. Where time does not allow it all, a half, a quarter or less is taken from its start.
+A stream is a fixed list. Where time does not allow it all, one of a few fixed lengths is taken from its start.
 """
 
 import math
@@ -72,7 +72,7 @@ class _Sampler:
             each = progress.seconds_each or self._expected_seconds(progress.stream.largest_size)
             affordable = progress.taken + max(0, end - self.spent) / each
             stop = min(affordable, max(_FIRST_STEP, _MOST_GROWTH * progress.taken))
-            stop = int(stop if length == math.inf else min(length, 2 ** math.floor(math.log2(max(stop, 0.5)))))
+            stop = int(stop) if length == math.inf else int(min(length, _rounded_down(int(stop))))
             if stop <= progress.taken:
                 return
             taken, spent = progress.taken, self.spent
@@ -146,6 +146,12 @@ class _Sampler:
             start += answered.source_seconds if answered.source in ("the reference", None) else 0
             yield replace(answered, is_for_the_reference=False)
         progress.seconds_of_the_reference = start
+
+
+def _rounded_down(count: int) -> int:
+    """Return the count with only its two highest bits, so that a little noise in the times seldom changes it."""
+    lower_bits = max(0, count.bit_length() - 2)
+    return count >> lower_bits << lower_bits
 
 
 def _mean_seconds_by_size(trial: Trial) -> dict[int, float]:
