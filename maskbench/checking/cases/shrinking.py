@@ -142,6 +142,7 @@ def shrink(problem: LoadedProblem, case: Case, fails: Callable[[Case], Failure |
     if case.recipe is None or not shrinker.improves(case.recipe):
         return None
     shrinker.lower_the_size()
+    shrinker.lower_all_choices()
     shrinker.try_smaller_sizes_afresh()
     before = None
     while shrinker.best is not before:
