@@ -73,7 +73,8 @@ def _rulings_on(matter: Matter) -> list[Ruling]:
     ruling = _ruling_on_answers(matter, record)
     if ruling is None:
         return list(_rulings_on_costs(record, matter))
-    ruling = replace(ruling, input_code=record.entrants[0].check.input_code)
+    check = record.entrants[0].check
+    ruling = replace(ruling, input_code=check.input_code, evidence=check.evidence)
     return _after_accepting(matter, ruling) if ruling.kind == "changed" and matter.is_accepted else [ruling]
 
 
@@ -104,6 +105,8 @@ def _ruling_on_answers(matter: Matter, record: ProblemResult) -> Ruling | None:
                 "passes", "new, so not timed", f"at the base: {old_fault.text}" if old else "", evidence=evidence
             )
         return Ruling("changed", "the base cannot run it", f"at the base: {old_fault.text}")
+    if old and (cause := _why_remembered(record, new)) and not _why_remembered(record, old):
+        return Ruling("changed", "first calls cannot be timed", cause)
     if old and (evidence.incomparable or not evidence.compared):
         unsteady = old.check.message if old.check.verdict == "unverified" and not old.check.passed else None
         return Ruling("changed", "cannot be compared", (new.check.message if evidence.incomparable else unsteady) or "")
@@ -174,9 +177,13 @@ def _remarks(record: ProblemResult) -> Iterator[str]:
         yield f"it is mended where the base was {_failure_text(old)}"
     if new.evidence and new.evidence.left_out:
         yield f"not compared: {'; '.join(new.evidence.left_out)}"
-    withheld = (cell for each in record.workloads for cell in each.cells if cell.status == "remembered")
-    if cell := next(withheld, None):
-        yield f"first calls were not timed, since {cell.message}"
+    if cause := _why_remembered(record, record.entrants[1]):
+        yield f"first calls were not timed, since at the base {cause}"
+
+
+def _why_remembered(record: ProblemResult, entrant: EntrantResult) -> str:
+    cells = (cell for each in record.workloads for cell in each.cells if cell.entrant == entrant.name)
+    return next((cell.message for cell in cells if cell.status == "remembered"), "")
 
 
 def _ruling_at_the_ranked_size(record: ProblemResult, workload: WorkloadResult, factor: float) -> Ruling:

@@ -25,7 +25,7 @@ from maskbench.checking.ruling.rules import ALWAYS_RAISES, apply_rules
 from maskbench.checking.ruling.sampling import sample
 from maskbench.checking.ruling.sources import Sources, open_sources
 from maskbench.checking.ruling.trials import Trial, run_cases
-from maskbench.effort import Effort, effort_of
+from maskbench.effort import Effort, Sampling, effort_of
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.policy import FUNCTION, SOLUTION
 from maskbench.problems.loaded import LoadedProblem
@@ -98,7 +98,7 @@ def run_trials(sources: Sources, entrants: Sequence[Entrant], options: Options) 
         _explain(trial, cases[trial.entrant], further, sources, options)
     for entrant, trial in trials.items():
         if entrant.policy.is_diagnosed:
-            add_the_least_tolerance(trial, list(trials.values()), cases[entrant], sources)
+            add_the_least_tolerance(trial, list(trials.values()), cases[entrant], sources, _sampling_of(trial, options))
             say_if_it_fails_only_below_the_sizes(trial, list(trials.values()), cases[entrant], sources)
     several_at_once(lambda trial: _finish(trial, sources, options), trials.values())
     return [trials[entrant] for entrant in entrants]
@@ -170,12 +170,16 @@ def _explain(trial: Trial, cases: list[Case], further: FurtherCases, sources: So
         diagnosis.diagnose(trial.worker, trial, quick_cases)
 
 
+def _sampling_of(trial: Trial, options: Options) -> Sampling:
+    return options.effort.sampling_of_files if trial.entrant.policy.is_probed else options.effort.sampling_of_functions
+
+
 def _sample_every_size(trials: list[Trial], sources: Sources, options: Options, budget_end: float) -> list[Trial]:
     """Hold the users' entrants that have not failed to the streams of cases. Return those that fail there.
 
     A file goes alone wherever something else knows the answers, so that its verdict does not depend on its company.
     """
-    problem, effort = sources.problem, options.effort
+    problem = sources.problem
     due = [each for each in trials if each.entrant.policy.is_diagnosed and each.verdict in ("ok", "unverified")]
     due = [each for each in due if not each.obstacle and problem.draw_allowed and not options.known]
     has_a_source = problem.reference_code is not None or sources.has_more_than_a_reference
@@ -184,11 +188,9 @@ def _sample_every_size(trials: list[Trial], sources: Sources, options: Options, 
     budget_seconds = (budget_end - time.monotonic()) / math.ceil(max(1, len(groups)) / most_at_once())
 
     def sample_group(group: list[Trial]) -> None:
-        are_files = group[0].entrant.policy.is_probed
-        sampling = effort.sampling_of_files if are_files else effort.sampling_of_functions
-        sample(group, sources, sampling, options.end_by, budget_seconds)
+        sample(group, sources, _sampling_of(group[0], options), options.end_by, budget_seconds)
         for trial in group:
-            trial.counts_the_sampled = bool(options.budget) or not are_files
+            trial.counts_the_sampled = bool(options.budget) or not trial.entrant.policy.is_probed
             if options.budget and not trial.failure:
                 trial.notes.append(
                     f"Within the budget of {options.budget:g} s it reached {trial.compared.total():,} cases."

@@ -1,5 +1,6 @@
 """A random generator whose choices land on given numbers, wherever chance could have landed there too."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -60,7 +61,7 @@ class SteeredRandom(RecordingRandom):
         values = self._values or ((0.0, 1.0) if bound == FLOAT_STEPS else range(bound))
         for number in self.recipe.toward:
             if isinstance(values, range):
-                if (whole := round(number)) in values:
+                if (whole := round(number)) in values and math.isclose(whole, number):
                     index = values.index(whole)  # `choices` finds its index from a float
                     yield int((index + 0.5) / len(values) * bound) if bound == FLOAT_STEPS else min(index, bound - 1)
             elif min(values) < number < max(values) and number != 0 and not self._has_steered_a_float:

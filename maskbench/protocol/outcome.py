@@ -38,6 +38,7 @@ class Steps(NamedTuple):
     own: int  # lines of the user's code
     library: int  # calls of any function in Python, which shows the work of libraries
     added_to_a_memo: int  # the most entries that it added to one container that arrived filled
+    filled_containers: int  # that it brought with it
 
 
 class Warmup(NamedTuple):
@@ -66,6 +67,7 @@ class Outcome:
     page_faults: int = 0
     steps: Steps | None = None
     input_change: Literal["content", "caches"] | None = None  # the first if a repeated call needs a new copy
+    files: frozenset[str] = frozenset()  # that a checked call wrote, or that one whose memories were sought only read
     lazy_parts: frozenset[str] = frozenset()  # phrases for what its answer did that was put off
     warmup: Warmup | None = None
     seen: Any = None  # by a probe that profiles

@@ -155,6 +155,14 @@ class Measure:
 
 
 @dataclass(frozen=True)
+class SeekMemories:
+    """Count the steps of one call on a held input, and note the files that it reads. It spoils the fork for others."""
+
+    index: int
+    emptied: int | None = None  # the place of a container that the entrant brought filled, which is emptied first
+
+
+@dataclass(frozen=True)
 class Time:
     """Time a typical call on a held input, among as many as fill these seconds."""
 
@@ -175,6 +183,7 @@ EntrantRequest = (
     | WarmUpJit
     | TouchPages
     | Measure
+    | SeekMemories
     | Time
 )
 Request = Fork | LoadProblem | CallHandle | LoadEntrant | EntrantRequest

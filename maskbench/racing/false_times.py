@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
 
 from maskbench.contract import Args
 from maskbench.protocol.outcome import Outcome
-from maskbench.protocol.requests import Measured
+from maskbench.protocol.requests import Measured, SeekMemories
 from maskbench.racing.contest import Contest
-from maskbench.racing.remembering import COLD_SECONDS, LONG_CALL_SECONDS, LONGEST_COUNTED_SECONDS
+from maskbench.racing.remembering import COLD_SECONDS, LONG_CALL_SECONDS, LONGEST_COUNTED_SECONDS, does_less
 from maskbench.racing.unseen import remembers_input, remembers_unseen
 from maskbench.supervising.worker import Worker
 from maskbench.text.wording import duration
 from maskbench.transport.records import CallRecord
 
+_MOST_CONTAINERS_EMPTIED = 8  # each costs a fork and a call
 _TIMES_THE_CALL = 3  # that a look at an answer must take, before it counts as work that was put off
 
 
@@ -43,6 +45,35 @@ def look_for_memory_outside(contest: Contest, worker: Worker, first: Outcome) ->
             advice = "clear that, or have generate use its rng" if policy.has_three_times else "remove that"
             observed.false_time = "remembered", f"{cause}: {advice}"
     contest.hold(worker)
+
+
+def look_for_remembered_parts(contest: Contest, worker: Worker, first: Outcome) -> None:
+    """Withhold the rank of a function that already knows the parts of an input, which no fresh input would change.
+
+    Such a function reads a file that it wrote in the check, or refills a container of its own when that is emptied.
+    """
+    observed = contest.observed[worker]
+    if not worker.entrant.policy.has_three_times or contest.size != contest.ranked_size or observed.false_time:
+        return
+    written = {path for call in observed.trial.calls for path in call.outcome.files}
+    if not (written or (observed.filled_containers and first.cost < LONG_CALL_SECONDS)):
+        return
+    worker.hold([contest.unseen.fresh() or contest.inputs[0]])
+    usual = _in_a_new_fork(worker, SeekMemories(0))
+    if read := sorted(usual.files & written):
+        cause = f"it finds its work in a cache on disk, such as {Path(read[0]).name}"
+        observed.false_time = "remembered", f"{cause}: race it without that"
+    for place in range(min(observed.filled_containers, _MOST_CONTAINERS_EMPTIED)):
+        emptied = _in_a_new_fork(worker, SeekMemories(0, place)).steps
+        if emptied and usual.steps and does_less(emptied, usual.steps):
+            observed.note_steps(emptied, worker.ask(SeekMemories(0)).steps or emptied)
+    worker.process.forget()
+    contest.hold(worker)
+
+
+def _in_a_new_fork(worker: Worker, request: SeekMemories) -> Outcome:
+    worker.process.forget()
+    return worker.ask(request)
 
 
 def look_for_work_put_off(contest: Contest, first: dict[Worker, list[Outcome]]) -> None:

@@ -16,7 +16,7 @@ from maskbench.drawing.recipes import Recipe
 from maskbench.effort import Effort
 from maskbench.protocol.outcome import Outcome
 from maskbench.racing.contest import MOST_ROUNDS, Contest, shuffled
-from maskbench.racing.false_times import look_for_memory_outside, look_for_work_put_off
+from maskbench.racing.false_times import look_for_memory_outside, look_for_remembered_parts, look_for_work_put_off
 from maskbench.racing.remembering import (
     LONG_CALL_SECONDS,
     Methods,
@@ -112,6 +112,7 @@ def _time_once(contest: Contest, effort: Effort, side_by_side: list[Worker]) -> 
     if first:
         for worker, calls in first.items():
             look_for_memory_outside(contest, worker, calls[0])
+            look_for_remembered_parts(contest, worker, calls[0])
         if contest.problem.level != "gate":
             look_for_work_put_off(contest, first)
         _time_rivals_alike(contest, first, effort)

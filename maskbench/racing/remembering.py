@@ -47,10 +47,12 @@ class Observations:
     trial: Trial
     least_input: Args | None = None  # that a function's start-up ends with
     warm_up: Args | None = None  # that a new fork answers before a first call
+    filled_containers: int = 0  # that it brought with it
     false_time: tuple[FalseTime, str] | None = None  # why it can have no rank, as a status and in words
 
     def note_steps(self, first: Steps, again: Steps) -> None:
         """Withhold its rank if it adds several entries to a memo that it brought with it, and only the first time."""
+        self.filled_containers = first.filled_containers
         if first.added_to_a_memo > 1 and not again.added_to_a_memo:
             self.false_time = (
                 "remembered",

@@ -135,7 +135,7 @@ class EntrantProcess:
         match request:
             case requests.Call(payload) | requests.Watch(payload) | requests.Batch([requests.Call(payload), *_]):
                 return payload
-            case requests.Measure(index) | requests.Time(index):
+            case requests.Measure(index) | requests.SeekMemories(index) | requests.Time(index):
                 return self._held[index]
         return None
 

@@ -17,3 +17,13 @@ def note_arrivals(values: Iterable[Any]) -> None:
             caches.append(value)
         elif isinstance(value, dict | set | list) and len(value) > _MOST_BASE_CASES:
             filled_containers.append(value)
+
+
+def empty_container(place: int) -> None:
+    """Empty one of the filled containers, but for a dict's first few entries. A list may be a table, and stays."""
+    container = filled_containers[place]
+    if isinstance(container, dict):
+        for key in list(container)[_MOST_BASE_CASES:]:
+            del container[key]
+    elif isinstance(container, set):
+        container.clear()

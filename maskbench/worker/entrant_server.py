@@ -1,5 +1,6 @@
 """Answer requests about an entrant, in its worker. protocol/requests.py says what each request means."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import cycle
 from time import monotonic, perf_counter
@@ -11,10 +12,12 @@ from maskbench.contract import Args
 from maskbench.protocol import requests
 from maskbench.protocol.outcome import Outcome
 from maskbench.system.pages import touch_pages
+from maskbench.transport.arrivals import empty_container
 from maskbench.transport.sealing import is_changed, unseal
 from maskbench.worker import probes, warmups
 from maskbench.worker.bytecode import keep_bytecode
 from maskbench.worker.calling import Caller
+from maskbench.worker.opened_files import noting_opened_files
 from maskbench.worker.recording import has_drawn_from_global_generators
 from maskbench.worker.steps import counting_steps
 from maskbench.worker.timing import HeldInputs, time_a_typical_call
@@ -49,6 +52,8 @@ class EntrantServer:
                 return self._watch(request)
             case requests.Measure():
                 return self._measure(request)
+            case requests.SeekMemories(index, emptied):
+                return self._seek_memories(index, emptied)
             case requests.Time():
                 return time_a_typical_call(self._caller, self._held, request)
             case requests.WarmUpJit():
@@ -77,7 +82,21 @@ class EntrantServer:
     def _call(self, request: requests.Call) -> Outcome:
         args = unseal(request.payload, may_share=True)
         probe = probes.checked if request.checks_purity else probes.timed
-        return self._caller.answered(request.payload, args, probe, request.reruns_top_level)
+        if not self._caller.recording or warmups.uses_numba():  # whose first call is made in the worker itself
+            return self._caller.answered(request.payload, args, probe, request.reruns_top_level)
+        written: set[str] = set()
+        outcome = self._caller.answered(request.payload, args, _noting_writes(probe, written))
+        outcome.files = frozenset(written)
+        return outcome
+
+    def _seek_memories(self, index: int, emptied: int | None) -> Outcome:
+        if emptied is not None:
+            empty_container(emptied)
+        args, probe = self._held.new_copy(index), counting_steps(str(self._caller.entrant.path))
+        with noting_opened_files() as opened:
+            outcome = self._caller.call(self._held.payload(index), args, probe)
+        outcome.answer, outcome.files = None, frozenset(opened.read - opened.written)
+        return outcome
 
     def _batch(self, calls: list[requests.Call]) -> Outcome:
         """Make the calls in turn. Stop after one that fails, imports or compiles, or when the batch's time is up."""
@@ -147,3 +166,13 @@ class EntrantServer:
             if outcome.verdict != "ok" or perf_counter() > end:
                 break
         return outcome
+
+
+def _noting_writes(probe: requests.Probe, written: set[str]) -> requests.Probe:
+    def noting_probe(function: Callable[..., Any], args: Args) -> Outcome:
+        with noting_opened_files() as opened:
+            outcome = probe(function, args)
+        written.update(path for path in opened.written if "__pycache__" not in path)
+        return outcome
+
+    return noting_probe

@@ -11,6 +11,7 @@ from typing import Any
 from maskbench.comparing.kinds import is_from
 from maskbench.contract.values import Args
 from maskbench.system.saved_inputs import MOST_CHARACTERS_SHOWN, save_input
+from maskbench.transport.layouts import layouts_in
 from maskbench.transport.pickling import dumps
 
 _MOST_ITEMS = 500  # more could not fit in the characters that are shown, so writing them is not tried
@@ -25,7 +26,7 @@ def as_code(args: Args, folder: Path) -> str:
         # It is believed only if what it makes is written in the same way.
         if len(code) <= MOST_CHARACTERS_SHOWN and writer.code_of(eval(code, dict(writer.names))) == code:
             return "\n".join([*sorted(writer.imports), f"args = {code}"])
-    file = save_input(dumps(args), ".pickle", folder)
+    file = save_input(dumps(args, reductions=layouts_in(args)), ".pickle", folder)
     return f"import pathlib, pickle\nargs = pickle.loads(pathlib.Path({str(file)!r}).read_bytes())"
 
 
@@ -82,6 +83,8 @@ class _Writer:
 
     def _library_value(self, value: Any) -> str:
         if is_from(value, "numpy", "ndarray", "generic") and type(value).__module__ == "numpy":
+            if not value.flags.c_contiguous:
+                raise ValueError("its layout in memory would be lost")
             array = f'{self._library("np")}.array({self._code(value.tolist())}, "{value.dtype}")'
             if not is_from(value, "numpy", "ndarray"):
                 return f"{array}[()]"

@@ -52,7 +52,7 @@ def counting_steps(own_file: str) -> Probe:
         misses, lengths = _cache_misses(), list(map(len, arrivals.filled_containers))
         outcome = timed(traced, args)
         added = (len(each) - before for each, before in zip(arrivals.filled_containers, lengths, strict=False))
-        outcome.steps = Steps(own + _cache_misses() - misses, library, max(added, default=0))
+        outcome.steps = Steps(own + _cache_misses() - misses, library, max(added, default=0), len(lengths))
         return outcome
 
     return probe

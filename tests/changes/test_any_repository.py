@@ -74,12 +74,12 @@ def test_a_terminal_gets_no_markdown(capsys, monkeypatch):
     assert piped == text and "at [1] < 2" in drawn and "**" not in drawn
 
 
-def test_a_mended_answer_passes_if_an_example_says_so(tmp_path):
+def test_an_example_excuses_its_own_input_and_no_other(tmp_path):
     library = make(tmp_path, **{"src/mylib/text.py": LIBRARY.replace(*WRONG)})
     replace_in(library, *reversed(WRONG))
     (tmp_path / "bench/words.py").write_text(PROBLEM + 'EXAMPLES = [(("a b c d e",), 5)]')
     status, output = gate(tmp_path)
-    assert status == 0 and "mended, so not timed" in output, output
+    assert status == 1 and "wrong at ('ash ash ash ash ash'): expected 4, got 5" in output, output
 
 
 def test_a_new_function_a_borrowed_helper_and_a_data_file(tmp_path):
@@ -92,7 +92,7 @@ def test_a_new_function_a_borrowed_helper_and_a_data_file(tmp_path):
         tmp_path, {"bench/words.py": f"from mylib.fast import by_spaces\nimport helper{listed}", "bench/helper.py": ""}
     )
     status, output = gate(tmp_path)
-    assert status == 1 and "| words \\*a\\* \\| &lt;b&gt; | size 20 | 1.00 ms CPU | 3.00 ms" in output, output
+    assert status == 1 and "| words \\*a\\* \\| &lt;b&gt; | size 20, repeated | 1.00 ms CPU | 3.00 ms" in output, output
     assert "new, so not timed" in output and "lacks bench/helper.py" in output
     assert "No module named 'mylib.fast'" in output
 

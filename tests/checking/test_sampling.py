@@ -54,7 +54,7 @@ def test_the_ranked_size_gets_most_and_the_grade_leaves_the_streams_out(tmp_path
 
 def test_a_rare_fault_at_the_ranked_size_is_found_in_a_file_and_among_rivals(tmp_path):
     result = checked(tmp_path, "if len(items) == 40 and sum(items) % 50 == 7: return 0")
-    assert result.verdict == "wrong" and result.passed == result.cases - 1
+    assert result.verdict == "wrong" and result.passed + 1 == result.cases == checked(tmp_path, "pass").cases
     [items] = failure_of(sum, lambda items: sum(items) * (len(items) < 40 or sum(items) % 25 != 7)).input
     assert len(items) == 40 and sum(items) % 25 == 7
 
@@ -87,6 +87,12 @@ def with_a_default(items, least=700_001):
 def test_a_boundary_is_met(function, reference):
     [items] = failure_of(function, reference=reference).input
     assert function(items) != reference(items)
+
+
+@pytest.mark.parametrize("price", [lambda rng: rng.randrange(10**7) / 100, lambda rng: rng.random() * 10**4])
+def test_a_boundary_is_met_through_a_scaled_draw(price):
+    pair = (lambda prices: [each > 5000 for each in prices], lambda prices: [each >= 5000 for each in prices])
+    assert 5000 in failure_of(*pair, generate=lambda size, rng: [price(rng) for _ in range(size)]).input[0]
 
 
 @pytest.mark.parametrize(
@@ -132,6 +138,7 @@ def test_a_failure_below_the_sizes_says_how_to_leave_those_out():
     assert "fails only below the sizes" in str(failure_of(stencil, ends))
     assert "assert size >= 5" in str(failure_of(stencil, reference=ends))
     assert "only below" not in str(failure_of(lambda items: items[0], reference=ends))
+    assert "only below" not in str(failure_of(lambda items: ends(items) + (items[0] == 4321), reference=ends))
     maskbench.assert_agree([stencil, ends], generate=at_least_five, sizes=(5, 8))
 
 

@@ -27,7 +27,7 @@ def test_a_race_with_users_files(tmp_path):
     assert done.returncode == 1 and "not ranked" in done.stdout, done.stderr
     run = load(out)
     cells = [cell for workload in run.problems[0].workloads for cell in workload.cells]
-    assert run.complete and run.version == 3 and "numpy" in run.libraries
+    assert run.complete and run.version == 4 and "numpy" in run.libraries
     assert {cell.entrant for cell in cells} == {"bit_count", "cython_instruction", "cached.py"}
     assert all(cell.status == "ok" and cell.memory is not None for cell in cells)
     assert all(len(cell.samples) >= 3 if cell.size == 10_000 else len(cell.samples) == 1 for cell in cells)

@@ -223,6 +223,23 @@ def test_a_cache_on_disk_is_defeated_by_fresh_inputs_or_else_has_no_rank(tmp_pat
     has_no_rank(compared(on_disk, uncached, generate=lambda size, rng: (size, 0)), "remembered", "a cache on disk")
 
 
+def test_a_memory_of_every_item_has_no_rank(tmp_path):
+    memo, table = dict.fromkeys(range(40), 1), dict.fromkeys(range(40), 1)
+
+    def in_a_dict(items):
+        return [memo[item] if item in memo else memo.setdefault(item, work(1)) for item in items]
+
+    def in_files(items):
+        for item in items:
+            (tmp_path / str(item)).exists() or (tmp_path / str(item)).write_text(str(work(1)))
+        return [work(0.01) and int((tmp_path / str(item)).read_text()) for item in items]
+
+    options = {"generate": lambda size, rng: [rng.randrange(40) for _ in range(size)], "sizes": (20,)}
+    for one, words in ((in_a_dict, "a memo of subproblems"), (in_files, "a cache on disk")):
+        result = compared(one, lambda items: [work(table[item]) for item in items], **options)
+        has_no_rank(result, "remembered", words)
+
+
 @pytest.mark.slow
 def test_compiling_does_not_count_against_the_limit():
     import numba

@@ -14,6 +14,8 @@ _ONE_STYLED_IN = 4  # the rest are just what a plain loop over the generator wou
 _OFFSETS = (0, 0, 1, -1)  # from a number in the code
 _STEPS_UP = (0, 2, 5)  # from the least size; one item meets a bound on a sum, and several give other branches a turn
 _ROUNDS = len(_OFFSETS) * len(_STEPS_UP)
+# A generator may draw cents and divide, or draw a fraction and multiply. These rounds aim at what it would then draw.
+_SCALED_ROUNDS, _POWERS_OF_TEN = 6, (1, 2, 3, *range(-9, 0))
 
 
 class Stream(NamedTuple):
@@ -50,7 +52,9 @@ def streams_toward(problem: LoadedProblem, numbers: list[float], rounds: int) ->
     least, ranked = problem.least_size, problem.first_workload.ranked_size
     if numbers:
         recipe_at = partial(_toward, least, ranked, numbers)
-        yield Stream(recipe_at, rounds * _ROUNDS * len(numbers), min(ranked, least + _STEPS_UP[-1]), rounds)
+        yield Stream(
+            recipe_at, rounds * (_ROUNDS + _SCALED_ROUNDS) * len(numbers), min(ranked, least + _STEPS_UP[-1]), rounds
+        )
     for size in (round(number) for number in numbers if number == round(number)):
         if not is_small(problem, size) and size <= ranked:
             yield Stream(partial(_of_about_the_size, size, ranked), len(_OFFSETS), size, weight=0.25)
@@ -62,6 +66,9 @@ def _toward(least: int, ranked: int, numbers: list[float], index: int) -> Recipe
     rng, number = random.Random(index), numbers[place]
     near = number + _OFFSETS[turn % len(_OFFSETS)] * (1 if number == round(number) else number / 1000)
     others = rng.choices(numbers, k=2) if turn >= len(_OFFSETS) and turn % 2 else []
+    if turn % (_ROUNDS + _SCALED_ROUNDS) >= _ROUNDS:
+        scaled = tuple(number * 10**power if power > 0 else number / 10**-power for power in _POWERS_OF_TEN)
+        return Recipe(min(ranked, least + _STEPS_UP[-1]), index, toward=scaled)
     return Recipe(min(ranked, least + _STEPS_UP[turn % len(_STEPS_UP)]), index, toward=(near, *others))
 
 

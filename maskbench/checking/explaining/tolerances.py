@@ -3,20 +3,24 @@
 import time
 from collections.abc import Iterator
 from functools import reduce
-from itertools import permutations
+from itertools import chain, permutations
 
 from maskbench.checking.cases.case import Case
+from maskbench.checking.ruling.sampling import streams_for
 from maskbench.checking.ruling.sources import Sources
 from maskbench.checking.ruling.trials import Trial
 from maskbench.checking.ruling.wording import tolerance_advice
 from maskbench.comparing import Difference
 from maskbench.comparing.tolerance import FloatGap
+from maskbench.effort import Sampling
 from maskbench.transport.answers import UNKNOWN
 
-_SECONDS = 3.0  # for one entrant, whose owner is waiting for a failure that is known already
+_SECONDS = 5.0  # for one entrant, whose owner is waiting for a failure that is known already
 
 
-def add_the_least_tolerance(trial: Trial, trials: list[Trial], cases: list[Case], sources: Sources) -> None:
+def add_the_least_tolerance(
+    trial: Trial, trials: list[Trial], cases: list[Case], sources: Sources, sampling: Sampling
+) -> None:
     """Add a note to a trial that failed on nothing but floats."""
     problem, failure = trial.problem, trial.failure
     if not (failure and trial.verdict == "wrong" and (not problem.has_types or problem.answer.has_floats)):
@@ -26,7 +30,7 @@ def add_the_least_tolerance(trial: Trial, trials: list[Trial], cases: list[Case]
         return
     gaps = [each.gap for each in first if each.gap]
     deadline, passes = time.monotonic() + _SECONDS, "every case"
-    for case in _with_the_timed_inputs(cases, sources):
+    for case in chain(_with_the_timed_inputs(cases, sources), _sampled([trial, *rivals], sources, sampling)):
         found = list(_differences_on(case, trial, rivals, sources))
         if time.monotonic() > deadline or not all(each.gap for each in found):
             passes = "this input and some others"
@@ -39,6 +43,14 @@ def _with_the_timed_inputs(cases: list[Case], sources: Sources) -> Iterator[Case
     yield from cases
     for workload in sources.problem.workloads.values() if not sources.problem.has_types else ():
         yield from (sources.case_for(args, size) for size in workload.sizes for args in workload.inputs(size))
+
+
+def _sampled(trials: list[Trial], sources: Sources, sampling: Sampling) -> Iterator[Case]:
+    draw_allowed = sources.problem.draw_allowed
+    for stream in streams_for(trials, sources, sampling) if draw_allowed else ():
+        for recipe in map(stream.recipe_at, range(stream.length)):
+            if draw_allowed and (drawn := draw_allowed([recipe]).drawn[0]):
+                yield Case(drawn.args, recipe=recipe, is_further=True)
 
 
 def _differences_on(case: Case, trial: Trial, rivals: list[Trial], sources: Sources) -> Iterator[Difference]:

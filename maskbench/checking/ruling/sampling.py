@@ -116,9 +116,7 @@ class _Sampler:
             self.spent += part.spent + overhead * len(cases) + _SECONDS_A_BYTE * stored
             part.calls = [call for call in part.calls if call.passed]
             trial.sampled += part.compared
-            if part.failure:
-                trial.calls.append(part.failure)
-                trial.failure = part.failure
+            trial.failure = part.failure
         self.trials = [trial for trial in self.trials if not trial.failure]
 
     def _new_cases(self, stream: Stream, indices: Iterable[int]) -> list[Case]:
@@ -177,16 +175,19 @@ def hold_to(trials: list[Trial], cases: list[Case], sources: Sources, seconds: f
     return parts
 
 
-def sample(trials: list[Trial], sources: Sources, sampling: Sampling, end_by: float, budget_seconds: float) -> None:
-    """Hold these entrants to the streams, and then to more of them until the budget's seconds have passed."""
-    problem, budget_end = sources.problem, time.monotonic() + budget_seconds
-    changed, others = numbers_used(trials, sources)
-    listed = (
+def streams_for(trials: list[Trial], sources: Sources, sampling: Sampling) -> list[Stream]:
+    problem, (changed, others) = sources.problem, numbers_used(trials, sources)
+    return [
         *streams_toward(problem, changed, _ROUNDS_ON_A_CHANGED_LINE),
         *streams_toward(problem, others, 1 + 2 * problem.has_types),
         *streams_by_size(problem, sampling),
-    )
-    sampler, streams = _Sampler(trials, sources, end_by), [_Progress(each) for each in listed]
+    ]
+
+
+def sample(trials: list[Trial], sources: Sources, sampling: Sampling, end_by: float, budget_seconds: float) -> None:
+    """Hold these entrants to the streams, and then to more of them until the budget's seconds have passed."""
+    budget_end = time.monotonic() + budget_seconds
+    sampler, streams = _Sampler(trials, sources, end_by), [*map(_Progress, streams_for(trials, sources, sampling))]
     for _ in range(2):  # the second time, those that were cut short share what is left
         sampler.share_out(streams, sampling.seconds - sampler.spent)
     sampler.end_by, taken = budget_end, -1
