@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from maskbench.api.comparisons import assert_agree, compare
     from maskbench.api.result import Comparison, Result, load
+    from maskbench.contract.jobs import Job, args
     from maskbench.contract.resources import OutOfRange
     from maskbench.solving import solver
 
@@ -18,10 +19,23 @@ if sys.platform == "win32":
         "maskbench needs Linux or macOS. On Windows, use WSL: https://learn.microsoft.com/windows/wsl/install"
     )
 
-__all__ = ["Comparison", "OutOfRange", "Result", "__version__", "assert_agree", "compare", "load", "solver"]
+__all__ = [
+    "Comparison",
+    "Job",
+    "OutOfRange",
+    "Result",
+    "__version__",
+    "args",
+    "assert_agree",
+    "compare",
+    "load",
+    "solver",
+]
 __version__ = "1.2.0"
 
 _MODULES = {
+    "Job": "contract.jobs",
+    "args": "contract.jobs",
     "OutOfRange": "contract.resources",
     "solver": "solving",
     "compare": "api.comparisons",

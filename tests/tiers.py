@@ -15,6 +15,7 @@ SLOW = (
     "changes/test_history_of_a_project.py",
     "changes/test_sides.py",
     "changes/test_statuses.py",
+    "changes/test_suites.py",
     "checking/test_hidden_faults.py",
     "checking/test_planted_faults.py::test_cython_files_are_rebuilt",
     "checking/test_sampling.py::test_a_budget",

@@ -32,7 +32,15 @@ def flat_rows(run: Results) -> Iterator[dict[str, Any]]:
                 for row in (row for row in rows if row["name"] in start_ups):
                     row["repeated_seconds"], row["startup_seconds"] = again.get(row["name"]), start_ups[row["name"]]
                 rows.sort(key=lambda row: (row["ratio"] is None, row["ratio"] or 0))
-                yield from ({**row, "problem": problem.name, "workload": workload.name, "size": size} for row in rows)
+                yield from (
+                    {
+                        **row,
+                        "problem": problem.name,
+                        "workload": workload.name,
+                        "size": size if problem.size_name else None,
+                    }
+                    for row in rows
+                )
 
 
 def _rows_at(field: list[Standing], size: int) -> Iterator[dict[str, Any]]:

@@ -15,11 +15,12 @@ from maskbench.checking.check import DEFAULT_LIMIT, Options, run_trials, sources
 from maskbench.checking.ruling.evidence import result_of
 from maskbench.checking.ruling.trials import Trial
 from maskbench.comparing.tolerance import Tolerance, checked_tolerance
+from maskbench.contract.jobs import Function, Functions, Inputs, Raises
 from maskbench.effort import BEFORE_A_QUICK_RACE, effort_of
 from maskbench.entrants.entrant import Entrant, function_entrant
 from maskbench.entrants.runnables import Unrunnable
 from maskbench.entrants.variants import reference_entrant
-from maskbench.loading.listed_functions import Function, Functions, by_name, code_of, source_of
+from maskbench.loading.listed_functions import by_name, code_of, source_of
 from maskbench.loading.short_form import build_problem, checked_raises, checked_sizes
 from maskbench.loading.signatures import untyped_signature
 from maskbench.problems.loaded import Level, LoadedProblem, ReferenceCode
@@ -41,14 +42,14 @@ from maskbench.transport.user_code import loader_of
 Generator = Callable[[int, Random], Any]
 Accepts = Callable[[tuple[Any, ...], Any, Any], bool]
 Equal = Callable[[Any, Any], bool]
-Raises = type[BaseException] | tuple[type[BaseException], ...]
 
 
 def compare(
     functions: Functions,
     *,
-    generate: Generator,
-    sizes: Sequence[int],
+    generate: Generator | None = None,
+    sizes: Sequence[int] | None = None,
+    inputs: Inputs | None = None,
     reference: Function | None = None,
     accepts: Accepts | None = None,
     timeout: float = DEFAULT_LIMIT,
@@ -62,7 +63,8 @@ def compare(
 ) -> Result:
     """Check the functions, then race those that pass. The last of the sizes is ranked.
 
-    `functions` is a list, or a dict by name. `generate(size, rng)` returns a tuple of arguments. `reference` races too,
+    `functions` is a list, or a dict by name. `generate(size, rng)` returns a tuple of arguments. In place of that and
+    `sizes`, `inputs` may list the arguments of some calls, or give them by name. `reference` races too,
     and decides what is right as far as it finishes. Past that, or without it, the functions must agree.
     `tolerance` is the relative bound for floats, or a pair of relative and absolute. `equal(got, expected)` or
     `accepts(args, got, expected)` replaces the usual rules. `timeout` is for one call and `budget` for all, in seconds.
@@ -79,7 +81,11 @@ def compare(
     )
     rule = _rule_of_sameness(tolerance, equal, accepts)
     packed, entrants = _prepared(
-        functions, generate, sizes, reference, rule, _conditions(timeout, raises, strict, threads)
+        functions,
+        _parts_for_inputs(generate, sizes, inputs),
+        reference,
+        rule,
+        _conditions(timeout, raises, strict, threads),
     )
     with packed.opened() as problem:
         if (decider := reference_entrant(problem)) and reference not in functions.values():
@@ -94,8 +100,9 @@ def compare(
 def assert_agree(
     functions: Functions,
     *,
-    generate: Generator,
-    sizes: Sequence[int],
+    generate: Generator | None = None,
+    sizes: Sequence[int] | None = None,
+    inputs: Inputs | None = None,
     reference: Function | None = None,
     accepts: Accepts | None = None,
     timeout: float = DEFAULT_LIMIT,
@@ -112,7 +119,11 @@ def assert_agree(
     __tracebackhide__ = True  # pytest then shows the caller's line
     rule = _rule_of_sameness(tolerance, equal, accepts)
     packed, entrants = _prepared(
-        functions, generate, sizes, reference, rule, _conditions(timeout, raises, strict, threads)
+        functions,
+        _parts_for_inputs(generate, sizes, inputs),
+        reference,
+        rule,
+        _conditions(timeout, raises, strict, threads),
     )
     if len(entrants) == 1 and reference is None:
         raise BadInput("one function has nothing to agree with: add another, or a reference")
@@ -137,6 +148,15 @@ def _assertion_error(trials: list[Trial], results: list[CheckResult]) -> Asserti
     failure = next((trial.failure for trial in trials if trial.failure), None)
     error.input = unseal(failure.case.args) if failure else None  # type: ignore[attr-defined]
     return error
+
+
+def _parts_for_inputs(generate: Generator | None, sizes: Sequence[int] | None, inputs: Inputs | None) -> dict[str, Any]:
+    """Return what makes the inputs, named as the parts of a bench file are."""
+    if inputs is not None and generate is None and sizes is None:
+        return {"INPUTS": inputs}
+    if inputs is None and generate is not None:
+        return {"generate": generate, "SIZES": checked_sizes("sizes", sizes)}
+    raise BadInput("give either generate and sizes, or inputs")
 
 
 def _rule_of_sameness(tolerance: Tolerance | None, equal: Equal | None, accepts: Accepts | None) -> dict[str, Any]:
@@ -210,8 +230,7 @@ def _profiles(
 
 def _prepared(
     functions: Functions,
-    generate: Generator,
-    sizes: Sequence[int],
+    inputs: dict[str, Any],
     reference: Function | None,
     rule: dict[str, Any],
     conditions: _Conditions,
@@ -221,11 +240,12 @@ def _prepared(
     named = by_name(functions)
     settings = current_settings(with_threads=conditions.threads is None)
     entrants = [_entrant(name, function, settings) for name, function in named.items()]
-    parts = {"generate": generate, **rule, "SIZES": checked_sizes("sizes", sizes)}
+    parts = {**inputs, **rule}
     signature = untyped_signature(reference or next(iter(named.values())))
     make = partial(build_problem, "Your functions", parts, signature)
-    loader = _pickled("generate, equal or accepts", make, settings)
-    return _PackedProblem(loader, place_of(generate), conditions, _reference_code(reference, settings)), entrants
+    loader = _pickled(f"{'generate' if 'generate' in inputs else 'an input'}, equal or accepts", make, settings)
+    place = place_of(inputs["generate"]) if "generate" in inputs else ""
+    return _PackedProblem(loader, place, conditions, _reference_code(reference, settings)), entrants
 
 
 def _pickled(name: str, make: Callable[[], Any], settings: list[Setting]) -> bytes:

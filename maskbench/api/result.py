@@ -95,15 +95,18 @@ class Result:
         return [each._asdict() for each in crossovers_in(standings(*self._chosen(problem, workload)))]
 
     def plot(self, *, problem: str | None = None, workload: str | None = None) -> "Plot":
-        """Time against size. A notebook shows it, and `.save("a.png")` or `.save("a.svg")` writes it."""
+        """Plot time against size, or bars for named inputs. A notebook shows it, and `.save("a.png")` writes it."""
         from maskbench.api.plot import Plot
-        from maskbench.report.charts import time_against_size
+        from maskbench.report.charts import time_against_size, time_by_input
 
         record, ladder = self._chosen(problem, workload)
         chart = time_against_size("", record, standings(record, ladder), self._run.settings.limit, fewest_sizes=1)
+        subtitle = "The grey band marks the ranking's size."
+        if not record.size_name:
+            chart, subtitle = time_by_input("", record), "Each input has a scale of its own."
         if chart is None:
             raise BadInput("there is nothing to plot, since no entrant has a verified time")
-        title = {"text": "Time for one call", "subtitle": "The grey band marks the ranking's size.", "anchor": "start"}
+        title = {"text": "Time for one call", "subtitle": subtitle, "anchor": "start"}
         return Plot({**chart.spec, "title": title})
 
     def why(self, name: str, other: str | None = None, *, size: int | None = None, problem: str | None = None) -> Why:

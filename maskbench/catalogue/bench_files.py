@@ -1,4 +1,4 @@
-"""Recognise a bench file, which is a problem's file that lists FUNCTIONS. Nothing here runs the file."""
+"""Recognise a bench file, which is a problem's file that has FUNCTIONS or JOBS. Nothing here runs the file."""
 
 import ast
 import difflib
@@ -12,9 +12,21 @@ from maskbench.system.blame import place_text
 from maskbench.text.errors import BadInput
 from maskbench.text.files import read_source
 
-_SETTINGS = ("FUNCTIONS", "SIZES", "EXAMPLES", "TOLERANCE", "RAISES", "generate", "reference", "equal", "accepts")
+_SETTINGS = (
+    "FUNCTIONS",
+    "SIZES",
+    "INPUTS",
+    "EXAMPLES",
+    "TOLERANCE",
+    "RAISES",
+    "generate",
+    "reference",
+    "equal",
+    "accepts",
+)
 _LEAST_LIKENESS = 0.8  # at which SIZE is like SIZES, and SIDE is not
 _TAKES_A_SIZE_AND_AN_RNG = re.compile(r"^def generate\(\s*\w+[^,()]*,\s*(rng|rand|r\b)", re.MULTILINE)
+_IMPORTS_MASKBENCH = re.compile(r"^(from|import) +maskbench\b", re.MULTILINE)
 _TOP_LEVEL_NAME = re.compile(r"^(?:def +)?(\w+)", re.MULTILINE)
 
 
@@ -24,6 +36,8 @@ def looks_like_a_bench_file(file: Path) -> bool:
         source = read_source(file)
     except (BadInput, OSError):
         return False
+    if declares_jobs(source):
+        return True
     if "FUNCTIONS" not in source and not ("SIZES" in source and "generate" in source):
         return False
     names = _names_defined(source)
@@ -32,17 +46,24 @@ def looks_like_a_bench_file(file: Path) -> bool:
         return is_misspelt and {"SIZES", "generate"} <= names and "reference" not in names
     for module in re.findall(r"^from +\.*([\w.]+) +import +\*", source, re.MULTILINE):
         names |= _names_in_module(module.replace(".", "/"), file)
-    if "SIZES" in names:
-        return True
     is_among_benchmarks = file.parent.name.startswith("bench")
+    if "SIZES" in names or ("INPUTS" in names and is_among_benchmarks):
+        return True
     if "generate" in names:
         return is_among_benchmarks or _TAKES_A_SIZE_AND_AN_RNG.search(source) is not None
     return is_among_benchmarks and " import *" in source
 
 
+def declares_jobs(source: str) -> bool:
+    """Return whether this is the source of a file with JOBS. Any program may have a name like that for its own ends."""
+    return "JOBS" in source and _IMPORTS_MASKBENCH.search(source) is not None and "JOBS" in _names_defined(source)
+
+
 def require_known_settings(file: Path) -> None:
     """Refuse a name that is close to one of our settings and is never used, since it would be silently ignored."""
     source = read_source(file)
+    if declares_jobs(source):
+        return
     names = _names_defined(source)
     for name in sorted(_unused(source) - set(_SETTINGS)):
         if name[0].isupper() and (meant := _like(name)):

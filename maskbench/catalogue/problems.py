@@ -3,12 +3,13 @@
 import re
 from pathlib import Path
 
+from maskbench.catalogue.bench_files import declares_jobs
 from maskbench.system.checkout import BUILT_IN
 from maskbench.text.errors import BadInput
 from maskbench.text.files import read_source
 from maskbench.text.names import match_name
 
-_DEFINES_A_PROBLEM = re.compile(r"^(SIZES|PROBLEM|FUNCTIONS)\b|^def (reference|generate)\(", re.MULTILINE)
+_DEFINES_A_PROBLEM = re.compile(r"^(SIZES|INPUTS|PROBLEM|FUNCTIONS)\b|^def (reference|generate)\(", re.MULTILINE)
 
 
 def problem_names() -> list[str]:
@@ -39,4 +40,4 @@ def is_a_problem(asked: str) -> bool:
         return (path / "problem.py").is_file()
     source = read_source(path) if path.suffix == ".py" else ""
     found = [each[0] for each in _DEFINES_A_PROBLEM.finditer(source)]
-    return len(set(found)) > 1 or "PROBLEM" in found
+    return len(set(found)) > 1 or "PROBLEM" in found or declares_jobs(source)

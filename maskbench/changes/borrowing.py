@@ -21,7 +21,7 @@ class Borrowed(NamedTuple):
 def bench_file_of(job: FoundJob) -> Path | None:
     """Return the file that lists the job's FUNCTIONS, if it has any."""
     if not job.has_variants:
-        return job.path
+        return None if job.is_a_suite else job.path
     return job.path / "problem.py" if looks_like_a_bench_file(job.path / "problem.py") else None
 
 
@@ -30,17 +30,33 @@ def borrow_bench_files(side: Side, jobs: list[FoundJob], working_files: set[Path
 
     No other file is borrowed, and no helper is replaced, since it may be the very code that has changed.
     """
-    files = [file for job in jobs if (file := bench_file_of(job))]
+    listed = (file for job in jobs for file in (bench_file_of(job), *_files_of_a_suite(job, working_files)))
+    files = list(dict.fromkeys(filter(None, listed)))
     replaced = [
         file for file in files if side.place_of(file).is_file() and not filecmp.cmp(file, side.place_of(file), False)
     ]
     above = {folder for file in files for folder in file.parents if side.working in folder.parents}
-    folders = tuple(f"{folder}/" for folder in above if folder.name.lower().startswith("bench"))
+    of_suites = {job.path if job.kind == "asv" else file.parent for job in jobs for file in job.files}
+    # A folder of tests that lies in the package may be beside the code under test.
+    of_suites = {
+        folder for folder in of_suites if folder in above and folder.name.lower().startswith(("test", "asv", "perf"))
+    }
+    folders = tuple(f"{folder}/" for folder in above if folder.name.lower().startswith("bench") or folder in of_suites)
     beside = (file for file in sorted(working_files - set(files)) if str(file).startswith(folders))
     helpers = [file for file in beside if not os.path.lexists(side.place_of(file))]
     for file in (*files, *helpers):
         borrow(side, file)
     return Borrowed(*([str(file.relative_to(side.working)) for file in each] for each in (replaced, helpers)))
+
+
+def _files_of_a_suite(job: FoundJob, working_files: set[Path]) -> list[Path]:
+    """Return every module of an asv suite, or a pytest suite's files with each conftest.py above them."""
+    if job.kind == "asv":
+        return sorted(
+            file for file in working_files if job.path in file.parents and file.suffix == ".py" and file.is_file()
+        )
+    above = {folder / "conftest.py" for file in job.files for folder in file.parents}
+    return [*job.files, *sorted(file for file in above & working_files if file.is_file())]
 
 
 def borrow(side: Side, file: Path) -> None:

@@ -58,7 +58,9 @@ def _is_remembered(workload: WorkloadResult, size: int) -> bool:
 
 def _times_at(record: ProblemResult, workload: WorkloadResult, size: int, factor: float) -> list[Cost]:
     """Return the times that both versions have at this size: of first calls, and then of repeated ones."""
-    label = f"{workload.name.rpartition(record.size_name)[0]}{record.size_name} {size:,}"
+    label = workload.name
+    if record.size_name:
+        label = f"{workload.name.rpartition(record.size_name)[0]}{record.size_name} {size:,}"
     first, repeated = (_pair_in(record, cells, size) for cells in (workload.cells, workload.repeated))
     memory = (first[0].memory, first[1].memory) if first else (None, None)
     return [_cost(record, label, measure_of(pair[0]), pair, memory, factor) for pair in (first, repeated) if pair]

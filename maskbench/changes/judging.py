@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from maskbench.analysis.floors import Measure
 from maskbench.analysis.ranking import standings
 from maskbench.changes.costs import Cost, Timing, changed_costs, main_cost
-from maskbench.changes.pairs import Pair, race_pair, with_any_answer_right
+from maskbench.changes.pairs import Pair, code_of_pair, race_pair, with_any_answer_right
+from maskbench.checking.ruling.earlier import UNSTEADY
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.results import EntrantResult, ProblemResult, WorkloadResult
 from maskbench.results.verdicts import CheckResult, Evidence
@@ -31,6 +32,11 @@ class Ruling:
     is_accepted: bool = False
     measure: Measure | None = None
     input_code: str | None = None  # that makes the failing input
+
+    @property
+    def is_unchecked(self) -> bool:
+        """Return whether it was timed with no answer compared, as only a job that promised none may be."""
+        return self.timing is not None and self.evidence is not None and not self.evidence.compared
 
     @property
     def status(self) -> int:
@@ -85,7 +91,11 @@ def _ruling_on_answers(matter: Matter, record: ProblemResult) -> Ruling | None:
     assert evidence
     new_fault = fault_of(matter.problem, record, new)
     old_fault = fault_of(matter.problem, record, old) if old else Fault("broken", "it has no such file")
-    base_runs_it = old is not None and (old.check.cases > 1 or "the earlier version" in evidence.sources)
+    if matter.problem.answers == "collected" and (skipped := _ruling_if_skipped(new, old)):
+        return skipped
+    base_runs_it = old is not None and (
+        old.check.cases > 1 or "the earlier version" in evidence.sources or not old_fault
+    )
     is_new = not (matter.is_listed_by_the_base or base_runs_it)
     if new_fault and new_fault.differs_from_the_base:
         return Ruling("changed", "changed answer", new_fault.text)
@@ -107,10 +117,17 @@ def _ruling_on_answers(matter: Matter, record: ProblemResult) -> Ruling | None:
         return Ruling("changed", "the base cannot run it", f"at the base: {old_fault.text}")
     if old and (cause := _why_remembered(record, new)) and not _why_remembered(record, old):
         return Ruling("changed", "first calls cannot be timed", cause)
-    if old and (evidence.incomparable or not evidence.compared):
+    if old and (evidence.incomparable or not evidence.compared) and matter.problem.answers == "returned":
         unsteady = old.check.message if old.check.verdict == "unverified" and not old.check.passed else None
         return Ruling("changed", "cannot be compared", (new.check.message if evidence.incomparable else unsteady) or "")
     return None
+
+
+def _ruling_if_skipped(new: EntrantResult, old: EntrantResult | None) -> Ruling | None:
+    is_skipped, was_skipped = (each is None or each.check.verdict == "out_of_range" for each in (new, old))
+    if is_skipped:
+        return Ruling("passes", "skipped") if was_skipped else Ruling("changed", "skipped now", "the base runs it")
+    return Ruling("passes", "skipped at the base, so not timed") if was_skipped and not new.check.is_fault else None
 
 
 def _is_timed(record: ProblemResult, entrant: EntrantResult) -> bool:
@@ -136,13 +153,13 @@ def _after_accepting(matter: Matter, ruling: Ruling) -> list[Ruling]:
 
 def fault_of(problem: LoadedProblem, record: ProblemResult, entrant: EntrantResult) -> Fault | None:
     check = entrant.check
-    if check.verdict not in ("ok", "unverified"):
+    if check.verdict not in ("ok", "unverified", "not_checked"):
         decider = check.evidence and check.evidence.expected_from
         return Fault(check.verdict, _failure_text(check), check.verdict == "wrong" and decider == "the earlier version")
     cells = (cell for workload in record.workloads for cell in workload.cells if cell.entrant == entrant.name)
     for cell in (*cells, *(cell for cell in record.start_ups if cell.entrant == entrant.name)):
         if cell.status not in ("ok", "unverified", "remembered"):
-            text = f"{cell.status} at {record.size_name} {cell.size:,}: {cell.message[-_LONGEST_MESSAGE:]}"
+            text = f"{cell.status}{record.at(cell.size, ' ')}: {cell.message[-_LONGEST_MESSAGE:]}"
             return Fault(cell.status, text, cell.status == "wrong" and problem.reference_code is None)
     return None
 
@@ -159,15 +176,28 @@ def _failure_text(check: CheckResult) -> str:
 
 
 def _rulings_on_costs(record: ProblemResult, matter: Matter) -> Iterator[Ruling]:
-    """Yield a ruling for each measure that changed, or one for a workload in which none did."""
-    remarks = list(_remarks(record))
+    """Yield a ruling for each measure that changed, or one for a workload in which none did.
+
+    Named inputs may be many, so where none changed the one that came nearest stands for them all.
+    """
+    if not record.workloads:
+        raise NothingToTime("every input makes it raise")
+    code, changed, others = code_of_pair(matter.problem, matter.pair), list[Ruling](), list[Ruling]()
+    only_memory = code is not None and code.measures_only_memory
     for workload in record.workloads:
-        changed = list(changed_costs(record, workload, matter.factor)) if matter.takes_every_measure else []
-        rulings = [_ruling_on_a_cost(cost, matter.factor) for cost in changed]
-        for ruling in rulings or [_ruling_at_the_ranked_size(record, workload, matter.factor)]:
-            reason = "; ".join(filter(None, (ruling.reason, *remarks)))
-            yield replace(ruling, reason=reason, evidence=record.entrants[0].check.evidence)
-            remarks = []
+        costs = list(changed_costs(record, workload, matter.factor)) if matter.takes_every_measure else []
+        costs = [cost for cost in costs if cost.measure == "memory" or not only_memory]
+        changed += [_ruling_on_a_cost(cost, matter.factor) for cost in costs]
+        if not costs:
+            main = _ruling_at_the_ranked_size(record, workload, matter.factor)
+            if only_memory and main.timing:
+                main = replace(main, kind="passes", words="no clear change", reason="", measure="memory")
+            (others if main.kind == "passes" and main.timing and not record.size_name else changed).append(main)
+    remarks = list(_remarks(record))
+    for ruling in changed or [max(others, key=lambda each: each.timing.ratio.value if each.timing else 0)]:
+        reason = "; ".join(filter(None, (ruling.reason, *remarks)))
+        yield replace(ruling, reason=reason, evidence=record.entrants[0].check.evidence)
+        remarks = []
 
 
 def _remarks(record: ProblemResult) -> Iterator[str]:
@@ -175,6 +205,8 @@ def _remarks(record: ProblemResult) -> Iterator[str]:
     new, old = (each.check for each in record.entrants)
     if old.verdict == "wrong":
         yield f"it is mended where the base was {_failure_text(old)}"
+    if new.verdict == "not_checked" and old.message == UNSTEADY:
+        yield "it is not checked, since its answer varies at the base"
     if new.evidence and new.evidence.left_out:
         yield f"not compared: {'; '.join(new.evidence.left_out)}"
     if cause := _why_remembered(record, record.entrants[1]):
@@ -192,7 +224,7 @@ def _ruling_at_the_ranked_size(record: ProblemResult, workload: WorkloadResult, 
     field = {each.entrant.name: each for each in standings(record, workload)}
     new, old = (field[each.name] for each in record.entrants)
     if (new.ranked or new.unverified) and old.stop and old.stop.status in _OUT_OF_RESOURCES:
-        stopped = f"at the base: {old.stop.status} at {record.size_name} {old.stop.size:,}"
+        stopped = f"at the base: {old.stop.status}{record.at(old.stop.size, ' ')}"
         return Ruling("passes", "answers now", stopped, workload.name)
     return Ruling("changed", "cannot be compared", "its answers at the timed size could not be compared", workload.name)
 

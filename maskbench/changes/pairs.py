@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maskbench.catalogue.header import variant_files
+from maskbench.changes.finding import FoundJob
+from maskbench.changes.opening import runnable_on
 from maskbench.changes.remaking import SidesProblem
 from maskbench.checking.check import DEFAULT_LIMIT
 from maskbench.contract import Workload
 from maskbench.effort import effort_of
 from maskbench.entrants.entrant import Entrant, function_entrant
 from maskbench.entrants.policy import EARLIER_FUNCTION, EARLIER_VARIANT
-from maskbench.entrants.runnables import PickledFunction, Unrunnable
+from maskbench.entrants.runnables import Unrunnable
 from maskbench.entrants.variants import read_variant
-from maskbench.loading.problem_files import listed_loader
 from maskbench.problems.loaded import FunctionCode, LoadedProblem
 from maskbench.problems.same_calls import Compared
 from maskbench.racing.race import race
@@ -29,14 +30,14 @@ class Pair(NamedTuple):
     old: Entrant | None  # None for a variant whose file is new
 
 
-def function_in(side: Side, file: Path, code: FunctionCode) -> Entrant:
-    """Return the side's function of this name. `file` is the working tree's bench file."""
-    return _in_side(side, function_entrant(code, PickledFunction(listed_loader(side.place_of(file), code.name))))
+def function_in(side: Side, job: FoundJob, code: FunctionCode) -> Entrant:
+    """Return the side's version of one of the job's functions."""
+    return _in_side(side, function_entrant(code, runnable_on(side, job, code)))
 
 
-def committed_function(on_its_side: SidesProblem, code: FunctionCode) -> Entrant:
+def committed_function(on_its_side: SidesProblem, job: FoundJob, code: FunctionCode) -> Entrant:
     """Return a commit's function of this name, which is given inputs of its own side's making."""
-    return replace(function_in(on_its_side.side, on_its_side.file, code), own_input=on_its_side.own_input)
+    return replace(function_in(on_its_side.side, job, code), own_input=on_its_side.own_input)
 
 
 def variants_in(side: Side, folder: Path) -> dict[str, Entrant]:
@@ -60,13 +61,20 @@ def pair_of(new: Entrant, old: Entrant | None) -> Pair:
     return Pair(new, old and replace(old, name=f"{old.name} before", policy=policy))
 
 
+def code_of_pair(problem: LoadedProblem, pair: Pair) -> FunctionCode | None:
+    return next((code for code in problem.functions if code.name == pair.new.name), None)
+
+
 def race_pair(problem: LoadedProblem, pair: Pair, factor: float, takes_every_measure: bool = False) -> ProblemResult:
     """Check the pair, and race it if there are two. The record's first entrant is the new one.
 
     A gate takes every measure, as closely as its factor needs. History takes one, as closely as it can.
     """
+    code = code_of_pair(problem, pair)
     narrowed = replace(_narrowed(problem, pair.new.header.comfortable_size), level="gate")
-    effort = effort_of("gate", call_limit=DEFAULT_LIMIT, close_ratio=_FAR_PAST_THE_FACTOR * factor)
+    effort = effort_of(
+        "gate", call_limit=(code and code.timeout) or DEFAULT_LIMIT, close_ratio=_FAR_PAST_THE_FACTOR * factor
+    )
     effort = replace(effort, factor=factor if takes_every_measure else None)
     return race([(narrowed, [*filter(None, pair)])], effort, last_stage="race" if pair.old else "check").problems[0]
 
@@ -80,6 +88,8 @@ def with_any_answer_right(problem: LoadedProblem) -> LoadedProblem:
 
 def _narrowed(problem: LoadedProblem, comfortable_size: int) -> LoadedProblem:
     """Keep each workload's ranked size. For a variant, add the last size below its comfortable one, as in asv."""
+    if problem.has_named_inputs:
+        return problem
     workloads = {}
     for name, workload in problem.workloads.items():
         smallest, largest = workload.sizes[0], workload.ranked_size

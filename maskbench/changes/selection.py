@@ -1,25 +1,69 @@
 """The names with which a user picks functions to run, and says that a change to one is meant."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from maskbench.changes.finding import FoundJob
 from maskbench.sides import repository
+from maskbench.sides.settings import settings_of
+from maskbench.text.errors import BadInput
 
 _ACCEPTING_LINE = re.compile(r"^[ \t]*Gate-Accept:[ \t]*(.*\S)", re.MULTILINE | re.IGNORECASE)
+_BETWEEN_NAMES = re.compile(r",(?![^(\[]*[)\]])")  # and not between a benchmark's parameters
 
 
 def accepted_in_commits(root: Path, base: str, last: str) -> list[str]:
     """Return the names on the Gate-Accept lines of the commits after `base`, up to `last`."""
     lines = _ACCEPTING_LINE.findall(repository.messages_after(root, base, last))
-    return [name.strip() for line in lines for name in line.split(",")]
+    return [name.strip() for line in lines for name in _BETWEEN_NAMES.split(line)]
 
 
 def names_for(root: Path, job: FoundJob, function: str) -> set[str]:
-    """Return each name that stands for this function: its own, its job's, both together, or its file's path."""
-    return {job.name, str(job.path.relative_to(root)), function, f"{job.name} {function}"} - {""}
+    """Return each name that stands for this function: its own, its job's, both together, or its file's path.
+
+    A suite's benchmark also goes by its name with no parameters, by each start of that, and by its last part.
+    """
+    names = {job.name, str(job.path.relative_to(root)), function, f"{job.name} {function}"}
+    if job.is_a_suite:
+        plain = re.split(r"[(\[]", function)[0]
+        names = {job.name, function, f"{job.name} {function}", plain, re.split(r"\.|::", plain)[-1]}
+        names |= {plain[: found.start()] for found in re.finditer(r"\.|::", plain)}
+    return names - {""}
 
 
-def is_selected(root: Path, job: FoundJob, function: str, only: str | None) -> bool:
-    """Return whether --only leaves this function in."""
-    return only is None or any(only.lower() in name.lower() for name in names_for(root, job, function))
+class Choice(NamedTuple):
+    """Which functions to run, and what each is allowed. The command line's --only replaces the project's own."""
+
+    root: Path
+    only: list[str]
+    exclude: list[str]
+    factors: dict[str, float]
+    usual_factor: float
+
+    def excludes(self, names: Iterable[str]) -> bool:
+        return _holds_any(names, self.exclude)
+
+    def selects(self, job: FoundJob, function: str) -> bool:
+        names = names_for(self.root, job, function)
+        return not self.excludes(names) and (not self.only or _holds_any(names, self.only))
+
+    def factor_for(self, job: FoundJob, function: str, its_own: float | None) -> float:
+        """Return the factor for the longest of its names that has one, or else the job's own, or else the usual."""
+        named = max(names_for(self.root, job, function) & self.factors.keys(), key=len, default=None)
+        return self.factors[named] if named else its_own or self.usual_factor
+
+    def require_a_match(self, names_seen: Iterable[str]) -> None:
+        if self.only and not _holds_any(names_seen, self.only):
+            raise BadInput(f"--only {', '.join(map(repr, self.only))} matches no job and no function")
+
+
+def _holds_any(names: Iterable[str], texts: list[str]) -> bool:
+    return any(text.lower() in name.lower() for name in names for text in texts)
+
+
+def choice_in(root: Path, only: str | None, factor: float) -> Choice:
+    settings = settings_of(root)
+    chosen, excluded = ([each] if isinstance(each, str) else each for each in (settings.only, settings.exclude))
+    return Choice(root, chosen if only is None else [only], excluded, settings.factors, factor)

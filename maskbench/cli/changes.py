@@ -87,7 +87,7 @@ def history(
     ] = None,
 ) -> None:
     """Time each commit of a range, and plot the history."""
-    from maskbench.changes.finding import HOW_TO_START, working_jobs
+    from maskbench.changes.finding import NOTHING_TO_RUN, working_jobs
     from maskbench.changes.history import asv_site
     from maskbench.changes.history.files import HistoryRequest, track
     from maskbench.report import write_report
@@ -103,7 +103,7 @@ def history(
         _history_of_ours(commits, problems or problem_names(), _checked_factor(factor))
     root = repository.top_folder(Path.cwd())
     if not (jobs := [job for job in working_jobs(root, files) if not job.has_variants]):
-        raise BadInput(f"history needs a file that lists FUNCTIONS: {HOW_TO_START}")
+        raise BadInput(NOTHING_TO_RUN)
     request = HistoryRequest(repository.commits_in(root, commits), jobs, _checked_factor(factor), only, copy or [])
     with output_folder(None, ()) as folder:
         record, tracked = track(root, request, say)

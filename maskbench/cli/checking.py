@@ -75,7 +75,7 @@ def check(
             openings = (
                 open_with_its_project(name, copy or [], say, max(timeout, LIMIT), needs_types) for name in names
             )
-            problems = [stack.enter_context(each) for each in openings]
+            problems = [problem for each in openings for problem in stack.enter_context(each)]
         has_yours = bool(files) or command is not None
         for problem, entrants in fields_of(problems, variants or ("none" if has_yours else None)):
             if search and not problem.draw:

@@ -82,7 +82,7 @@ def run(
         openings = (
             open_with_its_project(name, copy or [], say, needs_types=has_yours or bool(cases)) for name in names
         )
-        problems = [stack.enter_context(each) for each in openings]
+        problems = [problem for each in openings for problem in stack.enter_context(each)]
         if cases and is_problem_free:
             problems, form = [programs_problem(cases)], FormName.PROGRAM
         known = read_cases(problems[0], cases) if cases else None

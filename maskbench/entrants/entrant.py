@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from maskbench.catalogue.header import Header
 from maskbench.contract import Args
 from maskbench.entrants.policy import FUNCTION, Policy
-from maskbench.entrants.runnables import PickledFunction, Runnable, Unrunnable
+from maskbench.entrants.runnables import Benchmark, PickledFunction, Runnable, Unrunnable
 from maskbench.problems.loaded import FunctionCode, LoadedProblem
 from maskbench.system.environment import Environment
 
@@ -73,6 +73,5 @@ class Entrant:
 
 
 def function_entrant(code: FunctionCode, runnable: Runnable | None = None) -> Entrant:
-    return Entrant(
-        code.name, code.path, code.source, Header(code.summary), FUNCTION, runnable or PickledFunction(code.loader)
-    )
+    runnable = runnable or (Benchmark if code.is_a_benchmark else PickledFunction)(code.loader)
+    return Entrant(code.name, code.path, code.source, Header(code.summary), FUNCTION, runnable)

@@ -81,6 +81,14 @@ class PickledFunction(Runnable):
 
 
 @dataclass(frozen=True)
+class Benchmark(Runnable):
+    """One of an asv or pytest suite's. maskbench/suites/ has what its loader gives."""
+
+    loader: bytes
+    token: object = field(default_factory=object)
+
+
+@dataclass(frozen=True)
 class FunctionInFile(Runnable):
     """It takes a list of calls and gives a list of answers, since a judge's method may need several for one input."""
 

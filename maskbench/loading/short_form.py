@@ -9,6 +9,7 @@ from typing import Any
 
 from maskbench.comparing.tolerance import checked_tolerance
 from maskbench.contract import Args, Judge, Workload
+from maskbench.contract.jobs import Arguments
 from maskbench.contract.values import as_lists
 from maskbench.drawing.generators import draw
 from maskbench.drawing.recipes import Recipe
@@ -27,26 +28,29 @@ _PARAMETERS = {"generate": ("size", "rng"), "accepts": ("args", "got", "expected
 def build_problem(
     title: str, parts: Mapping[str, Any], signature: Signature, place_of_part: Callable[[str], str] = lambda name: ""
 ) -> LoadedProblem:
-    """Build a problem from parts that are named as in a problem's file. Only `generate` and SIZES must be there."""
+    """Build a problem from parts that are named as in a problem's file. It needs `generate` and SIZES, or INPUTS."""
+    has_named_inputs = parts.get("INPUTS") is not None
+    if has_named_inputs != (parts.get("generate") is None) or (has_named_inputs and parts.get("SIZES") is not None):
+        raise ProblemError("give either generate and sizes, or inputs", place_of_part("INPUTS"))
     if len(rules := [name for name in ("TOLERANCE", "equal", "accepts") if parts.get(name) is not None]) > 1:
         raise ProblemError(f"give only one of {' and '.join(rules)}", place_of_part(rules[0]))
     for name, wanted in {**_PARAMETERS, "as_stdin": [p.name for p in signature.parameters]}.items():
-        if parts.get(name) is not None or name == "generate":
+        if parts.get(name) is not None:
             _require_parameters(name, parts[name], wanted, place_of_part(name))
-    sizes = checked_sizes("SIZES", parts["SIZES"], place_of_part("SIZES"))
-    generate = partial(_generate_arguments, parts["generate"], place_of(parts["generate"]), signature)
     examples = _examples(parts.get("EXAMPLES", ()), signature, place_of_part("EXAMPLES"))
-
-    def inputs(size: int) -> list[Args]:
-        return [draw(generate, Recipe(size, seed)).args for seed in range(INPUTS_AT_EACH_SIZE)]
-
-    description = f"{INPUTS_AT_EACH_SIZE} seeded inputs from the generator at each size."
+    if has_named_inputs:
+        generate, workloads = None, _named_workloads(parts["INPUTS"], signature, place_of_part("INPUTS"))
+    else:
+        generate = partial(_generate_arguments, parts["generate"], place_of(parts["generate"]), signature)
+        workloads = _generated_workloads(generate, checked_sizes("SIZES", parts.get("SIZES"), place_of_part("SIZES")))
     return LoadedProblem(
         title=title,
         statement=" ".join((parts.get("__doc__") or "").split()),
         parameters=signature.parameters,
         answer=signature.answer,
-        workloads={"generated": Workload(description, inputs, sizes, sizes, sizes[-1])},
+        workloads=workloads,
+        has_named_inputs=has_named_inputs,
+        size_name="" if has_named_inputs else "size",
         reference=parts.get("reference"),
         accepts=parts.get("accepts"),
         equal=parts.get("equal"),
@@ -55,9 +59,37 @@ def build_problem(
         example=next(iter(examples), None),
         edge_cases=lambda: examples,
         generate=generate,
-        draw=partial(draw, generate),
+        draw=partial(draw, generate) if generate else None,
         judge=Judge(as_stdin=partial(_as_text, parts["as_stdin"])) if parts.get("as_stdin") else Judge(),
     )
+
+
+def _generated_workloads(generate: Callable[[int, Random], Args], sizes: tuple[int, ...]) -> dict[str, Workload]:
+    def inputs(size: int) -> list[Args]:
+        return [draw(generate, Recipe(size, seed)).args for seed in range(INPUTS_AT_EACH_SIZE)]
+
+    description = f"{INPUTS_AT_EACH_SIZE} seeded inputs from the generator at each size."
+    return {"generated": Workload(description, inputs, sizes, sizes, sizes[-1])}
+
+
+def _named_workloads(inputs: Any, signature: Signature, place: str) -> dict[str, Workload]:
+    """Return a workload for each input. Those in a list are named by their places, from 1."""
+    if isinstance(inputs, list | tuple) and not isinstance(inputs, Arguments):
+        inputs = {f"input {number}": each for number, each in enumerate(inputs, 1)}
+    if not (isinstance(inputs, Mapping) and inputs):
+        wanted = "a dict by name or a list, with the arguments of one call in each item"
+        raise ProblemError(f"inputs must be {wanted}, not {excerpt(inputs)}", place)
+    workloads = {}
+    for name, given in inputs.items():
+        try:
+            workloads[str(name)] = named_workload(signature.as_arguments(given))
+        except BadInput as error:
+            raise ProblemError(f"the input {name} is {excerpt(given)}, but {error}", place) from None
+    return workloads
+
+
+def named_workload(args: Args) -> Workload:
+    return Workload("", lambda size: [args], (1,), (1,), 1)
 
 
 def _require_parameters(name: str, function: Any, wanted: Sequence[str], usual_place: str) -> None:

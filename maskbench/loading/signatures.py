@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple, get_type_hints
 
 from maskbench.contract import Args, Parameter
+from maskbench.contract.jobs import Arguments
 from maskbench.contract.values import ListOf, ValueType, as_lists
 from maskbench.loading.annotations import type_from
 from maskbench.system.blame import blaming_the_problem
@@ -75,6 +76,8 @@ def _arity(function: Any) -> range | None:
 
 
 def _untyped_arguments(arity: range | None, made: Any) -> Args:
+    if isinstance(made, Arguments):
+        return tuple(made)
     takes_one = arity is None or 1 in arity
     is_one_record = hasattr(made, "_fields") and arity == range(1, 2)
     is_several = (isinstance(made, tuple) and not is_one_record) or (isinstance(made, list) and not takes_one)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from maskbench.comparing import Difference
 from maskbench.contract import AnswerMap, Args, Claim, Problem
@@ -22,6 +22,14 @@ from maskbench.transport.sealed import Sealed
 
 # How closely calls are compared. The gate is strict with the earlier version, and not with a reference.
 Level = Literal["rivals", "strict", "gate"]
+# A suite promises none, and those that it has are collected in a run that is not timed.
+Answers = Literal["returned", "collected", "none"]
+
+
+class LeftUnrun(NamedTuple):
+    name: str
+    reason: str
+    is_broken: bool  # it is a module that cannot be imported; otherwise it is of a kind that is not ruled on
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,10 @@ class FunctionCode:
     summary: str
     loader: bytes  # the pickle of a function that returns it
     is_the_reference: bool = False
+    # These are for a suite's benchmark, whose loader gives a Host.
+    is_a_benchmark: bool = False
+    timeout: float | None = None
+    measures_only_memory: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +73,12 @@ class LoadedProblem(Problem):
     draw_allowed: Callable[[list[Recipe]], Batch] | None = None  # many at once
     claims: Callable[[], Iterable[Claim]] = tuple
     answer_map: Callable[[], AnswerMap] | None = None
+
+    job_names: tuple[str, ...] = ()  # all those in its file's JOBS
+    left_unrun: tuple[LeftUnrun, ...] = ()  # the parts of a suite that are not among its functions
+    factor: float | None = None  # its own, for the gate
+    has_named_inputs: bool = False  # each is then a workload of that name, and has the size 1
+    answers: Answers = "returned"
 
     raises: tuple[str, ...] = ()  # the exceptions that are answers, by their classes' names
     level: Level = "rivals"
@@ -86,6 +104,9 @@ class LoadedProblem(Problem):
     def least_size(self) -> int:
         """Return the least size that its generator can make."""
         return least_size(self.draw, self.first_workload.sizes[0]) if self.draw else 1
+
+    def size_of(self, *args: Any) -> int:
+        return 1 if self.has_named_inputs else super().size_of(*args)
 
     def order(self, *args: Any) -> Any:
         """Return a sort key that puts the smallest input first. Values with no types can be sorted only by size."""

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import NamedTuple
 
+from maskbench.contract import Workload
 from maskbench.entrants.entrant import Entrant
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.profiling import listing, sizes, wording
@@ -14,6 +16,8 @@ from maskbench.profiling.readings import Failed, Reading, Watcher
 from maskbench.results.profiles import Profile
 from maskbench.results.rewording import with_text_changed
 from maskbench.supervising.worker import Worker
+from maskbench.text.errors import BadInput
+from maskbench.transport.sealing import identity_of
 
 _HOT_SHARE = 0.2
 _MOST_HOT_LINES = 3
@@ -56,10 +60,16 @@ def profiles(
     effort: ProfileEffort = THOROUGH,
 ) -> list[Measured]:
     """Profile the entrants at this size, or else at the largest up to the ranked one that is quick for them all."""
+    if size and problem.has_named_inputs:
+        raise BadInput("these inputs are named, and have no size: the slowest is profiled")
     with ExitStack() as stack:
         runs = [_Run(stack.enter_context(Worker(problem, each, limit)), effort) for each in entrants]
         for run in runs:
             run.climb(size, min((each.readings[-1].size for each in runs if each.readings), default=None))
+            if problem.has_named_inputs and run.readings:  # the next is profiled on the same one
+                chosen = {name: each for name, each in problem.workloads.items() if _holds(each, run.readings[-1])}
+                for other in runs:
+                    other.worker.problem = replace(problem, workloads=chosen)
         common = min((run.readings[-1].size for run in runs if run.readings), default=0)
         for run in runs:
             run.readings = [each for each in run.readings if each.size <= common]
@@ -68,6 +78,10 @@ def profiles(
         if len(runs) == 2 and all(run.readings for run in runs):
             measured[0].profile.findings += _doubts_about_answers(*runs)
         return [_with_repository_paths(problem, each) for each in measured]
+
+
+def _holds(workload: Workload, reading: Reading) -> bool:
+    return identity_of(workload.inputs(1)[0]) == identity_of(reading.args)
 
 
 def _with_repository_paths(problem: LoadedProblem, measured: Measured) -> Measured:
@@ -140,7 +154,9 @@ class _Run:
         larger, smaller = self.readings[-1], self._smaller() if self.effort.finds_growth else None
         self._time_again([larger, *filter(None, [smaller])])
         profile.size, profile.seconds, profile.memory = larger.size, larger.seconds, larger.plain.memory
-        size_name = self.worker.problem.size_name
+        size_name, workloads = self.worker.problem.size_name, self.worker.problem.workloads
+        if not size_name and self.worker.problem.answers != "collected":
+            profile.input = next(iter(workloads))
         growth = [wording.growth_of_time(smaller, larger, size_name)] if smaller else []
         if self.watcher and larger.runs is None and len(memories) > 1:
             self.watcher.count(larger, self.watcher.most_lines)

@@ -34,6 +34,8 @@ def _sizes_up_to(problem: LoadedProblem, largest: int) -> list[int]:
 
 def _inputs(problem: LoadedProblem, size: int, is_wanted: bool) -> list[Args]:
     workload = problem.first_workload
+    if problem.has_named_inputs:
+        return [each.inputs(1)[0] for each in problem.workloads.values()]
     if is_wanted or size in workload.full_sizes:
         return workload.inputs(size)
     with suppress(ProblemError):  # the generator need not make every size

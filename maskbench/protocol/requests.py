@@ -12,6 +12,7 @@ from maskbench.contract import Args
 from maskbench.contract.values import ValueType
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.policy import Recursion
+from maskbench.problems.loaded import Answers
 from maskbench.protocol.handles import Handle
 from maskbench.protocol.outcome import Outcome, Warmup
 
@@ -42,6 +43,7 @@ class Recording(NamedTuple):
     takes_any_exception: bool
     is_strict: bool
     is_for_another_side: bool  # so that its values must make sense without the project's classes
+    answers: Answers
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,11 @@ class LoadEntrant:
     def has_rivals(self) -> bool:
         """Return whether it is compared with other functions, and not with another version of itself."""
         return not (self.recording and self.recording.is_for_another_side)
+
+
+@dataclass(frozen=True)
+class TearDown:
+    """Have a suite undo what it set up for the benchmark that is loaded."""
 
 
 @dataclass(frozen=True)
@@ -186,4 +193,4 @@ EntrantRequest = (
     | SeekMemories
     | Time
 )
-Request = Fork | LoadProblem | CallHandle | LoadEntrant | EntrantRequest
+Request = Fork | LoadProblem | CallHandle | LoadEntrant | TearDown | EntrantRequest

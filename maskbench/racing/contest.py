@@ -119,7 +119,7 @@ class Contest:
             self.sources.reference.confirm_deterministic(case, worker.entrant, outcome)
             owed = worker.entrant.owed_answer(self.problem, case.expected, outcome.answer)
             found = difference_of(self.problem, worker.entrant, case, outcome)
-            message = shown_mismatch(self.problem, case.args, owed, outcome.answer)
+            message = shown_mismatch(self.problem, case, owed, outcome.answer)
             message += f"; {found.text}" if found and found.is_inside else ""
             message += f". {tolerance_advice(self.problem, found.gap)}" if found and found.gap else ""
             outcome = Outcome("wrong", message=message)

@@ -177,7 +177,10 @@ def _time_rivals_alike(contest: Contest, first: dict[Worker, list[Outcome]], eff
     has_functions = any(worker.entrant.policy.has_three_times for worker in remembering)
     contest.has_fresh_inputs = has_functions and contest.unseen.fresh() is not None
     everyone = [worker for worker in first if not worker.entrant.runnable.starts_afresh]
-    for worker in everyone if overhead_shows or has_functions else remembering:
+    cannot_repeat = any(
+        w.entrant.policy.has_three_times and contest.methods[w].repeated == "first calls" for w in first
+    )
+    for worker in everyone if overhead_shows or has_functions or cannot_repeat else remembering:
         contest.cells[worker].by_first_calls, contest.cells[worker].remembers = True, worker in remembering
 
 
@@ -189,6 +192,8 @@ def _time_repeated_calls(contest: Contest, first: dict[Worker, list[Outcome]]) -
     """Give the functions' repeated calls a pilot of their own, if the first calls were timed in another way."""
     functions = [worker for worker in first if worker.entrant.policy.has_three_times and contest.cells[worker].samples]
     if all(contest.method_for(worker) == contest.methods[worker].repeated for worker in functions):
+        return
+    if any(contest.methods[worker].repeated == "first calls" for worker in functions):
         return
     repeated = contest.time_repeats_apart(functions)
     repeated.time_rounds(dict.fromkeys(functions, 1), 0)
@@ -213,7 +218,7 @@ def _time_the_pilot(contest: Contest, effort: Effort, first: dict[Worker, list[O
     contest.time_rounds(rounds, 0)
     for worker, calls in first.items():
         verified = (passes(contest.problem, worker.entrant, *pair) for pair in zip(contest.cases, calls, strict=True))
-        if contest.cells[worker].samples and all(verified):
+        if contest.cells[worker].samples and (contest.problem.answers != "returned" or all(verified)):
             contest.cells[worker].status = "ok"
 
 
@@ -243,6 +248,9 @@ def _settle_answers(contest: Contest, first: dict[Worker, list[Outcome]], is_pat
 
     If answers differ and nothing can say which is right, those who gave them are stopped and taken out of `first`.
     """
+    if contest.problem.answers != "returned":
+        contest.cases = [Case(args) for args in contest.inputs]
+        return
     for index, args in enumerate(contest.inputs):
         while first:
             outcomes = {worker.entrant: calls[index] for worker, calls in first.items()}

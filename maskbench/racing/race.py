@@ -51,6 +51,7 @@ from maskbench.system.threads import users_thread_variables
 from maskbench.system.tools import scratch_folder, several_at_once
 from maskbench.text.wording import input_text, value_text
 from maskbench.transport.answers import UNKNOWN, as_json_value
+from maskbench.transport.records import raised_by
 
 _MOST_COUNTED_CALLS = 2_000_000  # which the profiler follows in about ten seconds
 _COLD_STARTS = 3  # the fewest whose median drops an outlier
@@ -189,10 +190,15 @@ def _time_workloads(
     """Climb each workload's sizes, and then time the compared sizes in sets. This yields when there is more to save."""
     longest_calls = {worker: _longest_call(worker.entrant, record, effort) for worker in observed}
     ladders: list[Ladder] = []
+    raising = {
+        call.case.name for each in observed.values() for call in each.trial.calls if raised_by(call.outcome.answer)
+    }
     for name, workload in sources.problem.workloads.items():
+        if sources.problem.has_named_inputs and name in raising:
+            continue
         record.workloads.append(result := WorkloadResult(name, workload.description, workload.ranked_size, [], 0))
         ladders.append(ladder := [])
-        announce = partial(_announce_size, step, f"{record.name}, {name}: {record.size_name}")
+        announce = partial(_announce_size, step, f"{record.name}, {name}", record.size_name)
         for contest in climb(workload, observed, sources, effort, end_by, longest_calls, announce):
             ladder.append(contest)
             result.cells += contest.cells.values()
@@ -208,7 +214,8 @@ def _time_workloads(
     # In a gate, a repeated call is still a true time where a first one is not.
     withhold_false_times([each for each in contests if not (effort.factor and each.first)])
     if effort.factor:
-        functions = (worker for worker in observed if worker.entrant.policy.has_three_times)
+        # A benchmark's start-up is mostly its suite's own set-up, which its author chose not to time.
+        functions = (w for w in observed if w.entrant.policy.has_three_times and w.problem.answers != "collected")
         start_ups = {worker: Cell(worker.entrant.name, 1, "unverified") for worker in functions}
         record.start_ups = list(start_ups.values())
         sets = time_until_decided(contests, start_ups, effort, clocks)
@@ -256,8 +263,8 @@ def _example(sources: Sources) -> str:
     return f"{', '.join(named) or input_text(as_json_value(args), 80)} gives {value_text(as_json_value(answer), 80)}"
 
 
-def _announce_size(step: Step, label: str, size: int) -> None:
-    step(f"{label} {size:,}")
+def _announce_size(step: Step, label: str, size_name: str, size: int) -> None:
+    step(f"{label}: {size_name} {size:,}" if size_name else label)
 
 
 def _stored(value: object, kind: type[Stored]) -> Stored:
@@ -272,7 +279,7 @@ def _may_race(trial: Trial, sources: Sources) -> bool:
     """
     excused = ["timeout", "memory"] if trial.entrant.policy.races_when_slow else []
     excused += ["wrong"] if trial.entrant.policy.is_earlier and sources.earlier.is_trusted else []
-    return trial.verdict in ("ok", "unverified", *excused) and not trial.obstacle
+    return trial.verdict in ("ok", "unverified", "not_checked", *excused) and not trial.obstacle
 
 
 def _describe(entrant: Entrant, checked: CheckResult) -> EntrantResult:

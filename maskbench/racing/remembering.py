@@ -139,8 +139,11 @@ def choose_methods(first: Outcome, worker: Worker, observed: Observations) -> Me
         return Methods("new input", "new input")
     if first.cost > _LONGEST_REPEATED_SECONDS and not worker.entrant.policy.has_three_times:
         return Methods("first calls", "first calls")
-    if (again := worker.ask(Measure(0, "change"))).verdict != "ok":
-        return Methods("new input", "new input")
+    # A suite's benchmark has its state from its own set-up, and only a new fork gives it a new copy of that.
+    spoils_its_state = any(call.outcome.input_change for call in observed.trial.calls)
+    if spoils_its_state or (again := worker.ask(Measure(0, "change"))).verdict != "ok":
+        afresh: TimingMethod = "first calls" if worker.problem.answers == "collected" else "new input"
+        return Methods(afresh, afresh)
     repeated: TimingMethod = "new input" if again.input_change == "content" else "same input"
     marks_its_input = again.input_change is not None or (
         again.cost < _LONGEST_REPEATED_SECONDS and _new_copies_are_always_slower(worker, again)

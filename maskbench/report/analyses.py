@@ -122,7 +122,7 @@ def faults_table(problem: ProblemResult) -> Table:
     listed = {(row.cells[0], row.cells[1]) for row in rows}
     for cell in (cell for workload in problem.workloads for cell in workload.cells):
         if cell.fault and (cell.entrant, cell.status) not in listed:
-            rows.append(Row([cell.entrant, f"{cell.status} at {problem.size_name} = {cell.size:,}", cell.message]))
+            rows.append(Row([cell.entrant, f"{cell.status}{problem.at(cell.size)}", cell.message]))
     return Table("", (name_column(problem), "verdict", "evidence"), rows, prose=True)
 
 

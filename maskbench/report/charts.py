@@ -6,7 +6,7 @@ The page sets the parameters: who is `shown`, who is `stressed`, the `compared` 
 from itertools import groupby
 from typing import Any
 
-from maskbench.analysis.ranking import Standing
+from maskbench.analysis.ranking import Standing, seconds_beside, standings
 from maskbench.report.document import Chart
 from maskbench.report.rankings import SMALLEST_MEMORY, memory_text
 from maskbench.results import AnswerMap, ProblemResult, Series
@@ -19,6 +19,7 @@ COLOURS_OF_MANY = (*COLOURS, "#e0435c", "#7f8b99", "#2bbfb0", "#a8703c", "#5a6ff
 _SHAPES = ("circle", "square", "diamond", "cross", "triangle-down")
 _WIDTH, _NARROWEST_LABEL, _WIDEST_LABEL, _LETTER_PIXELS, _SYMBOL_PIXELS = 760, 150, 260, 7, 15
 _COLUMN_GAP_PIXELS = 26  # a saved plot is laid out in our font, and the reader's may be wider
+_BAR_PIXELS = 18
 _GUIDE = "#8a94a0"
 _TIME_LABEL = (
     "datum.label == '' ? '' : datum.value >= 1 ? format(datum.value, '~r') + ' s' : "
@@ -127,6 +128,32 @@ def time_against_size(
         _points(position, "datum.from_timeout > 0"),
     ]
     return _by_name(name, rows, layers, 300, compared=field[0].ranked_size)
+
+
+def time_by_input(name: str, problem: ProblemResult) -> Chart | None:
+    """Draw a bar for each entrant on each named input. Inputs differ too much for one scale, so each has its own."""
+    rows: list[Spec] = []
+    for workload in problem.workloads:
+        cells = [each.ranked for each in standings(problem, workload) if each.ranked]
+        times = [seconds_beside(cell, cells[0], cells) for cell in cells]
+        for cell, seconds in zip(cells, times, strict=True):
+            entrant, on, time = printable(cell.entrant), printable(workload.name), duration(seconds)
+            row = {"name": entrant, "input": on, "share": seconds / max(times), "time": time}
+            rows.append({**row, "tip": f"{entrant}: {time} on {on}"})
+    if not rows:
+        return None
+    position = {
+        "x": {"field": "share", "type": "quantitative", "axis": None, "scale": {"domain": [0, 1.25], "nice": False}},
+        "y": {"field": "input", "type": "nominal", "sort": None, "title": None, "axis": {"labelLimit": 120}},
+        "yOffset": {"field": "name", "type": "nominal", "sort": None},
+    }
+    bars = {"mark": {"type": "bar"}, "encoding": {**position}}
+    labels = {
+        "mark": {"type": "text", "align": "left", "dx": 4, "fontSize": 12},
+        "encoding": {**position, "text": {"field": "time"}},
+    }
+    names, inputs = ({row[key] for row in rows} for key in ("name", "input"))
+    return _by_name(name, rows, [bars, labels], _BAR_PIXELS * len(inputs) * (len(names) + 1))
 
 
 def time_against_memory(name: str, field: list[Standing]) -> Chart | None:

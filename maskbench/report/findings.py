@@ -25,7 +25,9 @@ def findings(problem: ProblemResult) -> list[str]:
         )
         if not _has_one_leader([field for field in fields if field])
     ]
-    return found + [f"The workloads disagree on {' and on '.join(disputed)}."] * bool(disputed)
+    return found + [
+        f"The {'workloads' if problem.size_name else 'inputs'} disagree on {' and on '.join(disputed)}."
+    ] * bool(disputed)
 
 
 def _leaders(problem: ProblemResult, workload: WorkloadResult) -> _Leaders:
@@ -51,6 +53,7 @@ def _in_doubt(standing: Standing, other: Standing) -> bool:
 
 def _finding(problem: ProblemResult, leaders: _Leaders) -> str:
     where = f"On the {leaders.workload} workload" if len(problem.workloads) > 1 else ""
+    where = where if problem.size_name else f"On {leaders.workload}"
     if not leaders.ranked:
         return f"{where}, nothing was ranked." if where else "Nothing was ranked."
     best, *others = leaders.ranked
@@ -64,7 +67,7 @@ def _finding(problem: ProblemResult, leaders: _Leaders) -> str:
         f"{problem.size_name} = {best.ranked_size:,}",
         duration(seconds_beside(fastest, fastest, cells.values())),
     )
-    text = f"{where}, at {size}" if where else f"At {size}"
+    text = where if not problem.size_name else f"{where}, at {size}" if where else f"At {size}"
     is_in_doubt = bool(others) and _in_doubt(others[0], best)
     place = "has the lowest time" if is_in_doubt else "is fastest" if others else "is the only one ranked"
     text += f", {best.entrant.name} {place}: {time}."

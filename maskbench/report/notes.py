@@ -28,7 +28,7 @@ def timing_notes(run: Results, problem: ProblemResult) -> list[str]:
         sizes = sorted({cell.size for cell in cells if cell.by_first_calls and not cell.remembers})
         notes.append(
             f"Timed by first calls, each in a new process, for remembering work between calls: {', '.join(names)}."
-            + (f" At {sizes_text(sizes)} the others were timed so too." if sizes else "")
+            + (f" At {sizes_text(sizes)} the others were timed so too." if sizes and problem.size_name else "")
         )
     notes += filter(None, (reversal_note(problem, workload) for workload in problem.workloads))
     return [*notes, *filter(None, [_threads(problem), _left_open(run, problem), _unpinned(run)])]
@@ -72,7 +72,7 @@ def _left_open(run: Results, problem: ProblemResult) -> str:
             if (compared := compare(below, above)) and compared[1].call == "too close to call":
                 left.append(f"{above.entrant.name} against {below.entrant.name}")
         for cell in (cell for cell in workload.cells if cell.status == "too_slow" and "budget" in cell.message):
-            left.append(f"{cell.entrant} at {problem.size_name} = {cell.size:,}")
+            left.append(f"{cell.entrant}{problem.at(cell.size) or f' on {workload.name}'}")
     return f"Left undecided by the budget of {run.settings.budget:g} s: {'; '.join(dict.fromkeys(left))}." * bool(left)
 
 

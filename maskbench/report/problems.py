@@ -16,6 +16,7 @@ _STORY = "Each step is measured against the one before, at the largest size wher
 _RANKING = "A time is for one call, and memory is the most that a call adds."
 _REACH = f" Reach is the largest size done within {REACH_SECONDS:g} s."
 _PLOT = "logarithmic: lower is faster, and steeper grows faster. The grey band marks the ranking's size."
+_BARS = "Each input's bars are to a scale of their own, and shorter is faster."
 _TIME_OUTS = " A hollow triangle is a time-out."
 _HOT_LINES = "Time inside a library is charged to the line that called it. Runs are those of one call."
 _MOST_UNFOLDED = 3
@@ -80,7 +81,10 @@ def _ranking(run: Results, problem: ProblemResult, name: str) -> list[Part]:
         table.by_baseline = {each: rankings.ranking_table(run, problem, workload, each) for each in baselines}
         field = standings(problem, workload)
         plot = charts.time_against_size(f"{name} {workload.name} time", problem, field, run.settings.limit)
-        about = f"Workload {workload.name}. " * (len(problem.workloads) > 1) + workload.description
+        about = (
+            f"Workload {workload.name}. " * (len(problem.workloads) > 1 and bool(problem.size_name))
+            + workload.description
+        )
         crossovers = " ".join(notes.crossover_notes(problem, workload))
         slow = rankings.slow_table(problem, workload)
         return ForWorkload(
@@ -97,6 +101,8 @@ def _ranking(run: Results, problem: ProblemResult, name: str) -> list[Part]:
     has_plot = any(each.blocks[-1] for each in shown)
     has_time_outs = any(cell.status == "timeout" for each in problem.workloads for cell in each.cells)
     note = f"{scales} {_PLOT}{_TIME_OUTS if has_time_outs else ''}"
+    if not problem.size_name:
+        return part("Ranking", terms, controls, *shown, charts.time_by_input(f"{name} time", problem), note=_BARS)
     return part("Ranking", terms, controls, *shown, note=note if has_plot else "")
 
 

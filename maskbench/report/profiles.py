@@ -17,7 +17,8 @@ _HEAD = HotLine("line", "time", "runs", "", 0)
 def hot_lines(profile: Profile, size_name: str, folded: bool = False) -> HotLines:
     title = profile.name
     if profile.size and profile.seconds:
-        title += f", at {size_name} = {profile.size:,}: {duration(profile.seconds)} a call"
+        place = f", at {size_name} = {profile.size:,}" if size_name else f", on {profile.input}" * bool(profile.input)
+        title += f"{place}: {duration(profile.seconds)} a call"
     return HotLines(title, profile.findings, list(_rows(profile)), folded)
 
 

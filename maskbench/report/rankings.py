@@ -83,6 +83,7 @@ def reach_text(standing: Standing) -> str:
 
 def _note(standing: Standing, above: Standing | None, limit: float, is_among_ours: bool) -> str:
     notes = ["yours"] if is_among_ours and not standing.entrant.own else []
+    notes += ["not checked"] if standing.entrant.check.verdict == "not_checked" else []
     notes += ["changes its input"] if standing.entrant.changes_input else []
     if standing.timed_out:
         notes.append(shortfall_text(standing, limit))
@@ -158,7 +159,7 @@ def ranking_table(run: Results, problem: ProblemResult, workload: WorkloadResult
     for row in rows:
         row.cells = [row.cells[place] for place in kept]
     size = field[0].ranked_size if field else workload.ranked_size
-    caption = f"{workload.name}, at {problem.size_name} = {size:,}{why}"
+    caption = f"{problem.caption(workload, size)}{why}"
     if workload.judged_up_to is not None and any(workload.judged_up_to < c.size <= size for c in workload.cells):
         caption += ", which is past the judge's limits"
     return Table(

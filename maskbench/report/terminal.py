@@ -111,7 +111,9 @@ def summary_text(results: list[CheckResult], for_terminal: bool) -> str:
 def _evidence_cells(evidence: Evidence | None) -> tuple[str, str]:
     if not (evidence and evidence.compared):
         return "nothing", "-"
-    return ", ".join(_SHORT_NAMES.get(each, each) for each in evidence.sources), f"{evidence.largest_size:,}"
+    return ", ".join(
+        _SHORT_NAMES.get(each, each) for each in evidence.sources
+    ), "-" if evidence.largest_size is None else f"{evidence.largest_size:,}"
 
 
 def faults_text(problem: ProblemResult) -> str:
@@ -121,7 +123,8 @@ def faults_text(problem: ProblemResult) -> str:
     verdicts = {(entrant.name, entrant.check.verdict) for entrant in problem.entrants}
     cells = (cell for workload in problem.workloads for cell in workload.cells)
     for cell in (cell for cell in cells if cell.fault and (cell.entrant, cell.status) not in verdicts):
-        head = f"{problem.name}  {cell.entrant}  {cell.status} in the race, at {problem.size_name} = {cell.size:,}"
+        place = f",{problem.at(cell.size)}" if problem.size_name else ""
+        head = f"{problem.name}  {cell.entrant}  {cell.status} in the race{place}"
         lines.append(printable(f"{head}\n{textwrap.indent(cell.message, '    ')}"))
     return "\n".join(lines)
 

@@ -31,7 +31,7 @@ def yours_tables(problem: ProblemResult, limit: float) -> Iterator[Table]:
             else:
                 place = f"Not ranked: {shortfall_text(each, limit) or time_text(each, limit)}."
             rows.append(Row([each.entrant.name, place, "\n".join(_reasons(problem, each, ranked)) or "-"], marked=True))
-        caption = f"{workload.name}, at {problem.size_name} = {field[0].ranked_size:,}" if field else ""
+        caption = problem.caption(workload, field[0].ranked_size) if field else ""
         yield Table(caption, ("name", "where it stands", "why"), rows, prose=True)
 
 
@@ -41,7 +41,7 @@ def _reasons(problem: ProblemResult, yours: Standing, ranked: list[Standing]) ->
         yield f"The check says {check.verdict} {check.failure_text()}".strip() + "."
     yield from (each.message for each in check.diagnosis)
     if yours.stop and yours.stop.fault and yours.stop.status != check.verdict:
-        yield f"In the race: {yours.stop.status} at {problem.size_name} = {yours.stop.size:,}."
+        yield f"In the race: {yours.stop.status}{problem.at(yours.stop.size)}."
     has_growth = any(each.code == "growth" for each in check.diagnosis)
     if not has_growth and (fit := growth(problem, yours)) and fit.is_known:
         yield f"Its time grows {fit.describe(problem.size_name)}."

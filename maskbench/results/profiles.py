@@ -20,6 +20,7 @@ class Profile(Struct):
     findings: list[str] = []  # sentences
     samples: int = 0  # that the shares rest on
     memory: int | None = None
+    input: str | None = None  # its name, if it has one in place of a size
 
     @property
     def steps(self) -> int | None:

@@ -148,7 +148,7 @@ class ProblemResult(Struct):
     name: str
     title: str
     statement: str
-    size_name: str
+    size_name: str  # empty if its inputs are named: each is then a workload, whose cells have the size 1
     growth: Growth
     entrants: list[EntrantResult] = []
     workloads: list[WorkloadResult] = []
@@ -161,6 +161,13 @@ class ProblemResult(Struct):
     story: list[str] = []  # variants, from the first that one would write to the fastest
     threads: Threads | None = None  # if users' functions raced
     start_ups: list[Cell] = []  # in a gate, which times start-up in sets
+
+    def at(self, size: int, sign: str = " = ") -> str:
+        """Return the words that say which size it is, to follow others. Named inputs have none."""
+        return f" at {self.size_name}{sign}{size:,}" if self.size_name else ""
+
+    def caption(self, workload: WorkloadResult, size: int) -> str:
+        return f"{workload.name},{self.at(size)}" if self.size_name else workload.name
 
 
 class Machine(Struct):

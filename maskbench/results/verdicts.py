@@ -8,7 +8,17 @@ from msgspec import UNSET, Struct, UnsetType
 from maskbench.text.wording import input_text, mismatch_text, value_text
 
 Verdict = Literal[
-    "ok", "wrong", "unverified", "timeout", "memory", "crash", "out_of_range", "broken", "not_installed", "unsupported"
+    "ok",
+    "wrong",
+    "unverified",
+    "not_checked",
+    "timeout",
+    "memory",
+    "crash",
+    "out_of_range",
+    "broken",
+    "not_installed",
+    "unsupported",
 ]
 # Of right answers.
 Source = Literal["known answers", "the reference", "trusted variants", "the earlier version", "agreement"]
@@ -58,7 +68,8 @@ class Evidence(Struct):
         words = {source: "by agreement" if source == "agreement" else f"with {source}" for source in self.sources}
         sources = ", ".join(f"{count:,} {words[source]}" for source, count in self.sources.items())
         raised = f"; {self.raised:,} of them raised" if self.raised else ""
-        return f"{sources}; up to size {self.largest_size:,}{raised}" if self.compared else "nothing"
+        sizes = f"; up to size {self.largest_size:,}" if self.largest_size is not None else ""
+        return f"{sources}{sizes}{raised}" if self.compared else "nothing"
 
 
 class CheckResult(Struct):
@@ -86,7 +97,7 @@ class CheckResult(Struct):
 
     @property
     def is_fault(self) -> bool:
-        return self.verdict not in ("ok", "not_installed")
+        return self.verdict not in ("ok", "not_checked", "not_installed")
 
     def failure_text(self) -> str:
         return "; ".join(filter(None, (self.failed_case_text(), self.difference)))

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from maskbench.sides import repository
 from maskbench.sides.checkouts import make_way_for
-from maskbench.sides.projects import read_pyproject
+from maskbench.sides.settings import settings_of
 from maskbench.sides.side import Side
 from maskbench.text.errors import BadInput
-from maskbench.text.names import match_name
 
 
 def files_to_copy(root: Path, asked: Sequence[Path]) -> list[Path]:
@@ -19,7 +18,7 @@ def files_to_copy(root: Path, asked: Sequence[Path]) -> list[Path]:
     A file that git tracks is never among them, since each side must keep its own version of that.
     """
     paths = [_inside(root, path, "--copy") for path in asked]
-    paths += [_inside(root, root / name, "copy in [tool.maskbench]") for name in _configured(root)]
+    paths += [_inside(root, root / name, "copy in [tool.maskbench]") for name in settings_of(root).copy]
     not_ignored = repository.working_files(root) if paths else set()
     return [file for path in dict.fromkeys(paths) for file in _files_at(path) if file not in not_ignored]
 
@@ -42,19 +41,6 @@ def _copy_if_absent(source: Path, target: Path) -> None:
     if not os.path.lexists(target):
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(source, target)
-
-
-def _configured(root: Path) -> list[str]:
-    try:
-        settings = read_pyproject(root).get("tool", {}).get("maskbench", {})
-    except BadInput:
-        return []  # the build says what is wrong with the file
-    for name in settings:
-        match_name(name, ["copy"], "setting in [tool.maskbench]")
-    paths = settings.get("copy", [])
-    if not (isinstance(paths, list) and all(isinstance(path, str) for path in paths)):
-        raise BadInput('copy in [tool.maskbench] must be a list of paths, such as ["data/corpus.txt"]')
-    return paths
 
 
 def _inside(root: Path, asked: Path, named_by: str) -> Path:

@@ -1,7 +1,8 @@
 """Open a problem so that a bench file gets the working tree's code, and never an installed copy of it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from maskbench.catalogue.bench_files import looks_like_a_bench_file, require_known_settings
@@ -15,27 +16,43 @@ from maskbench.text.errors import BadInput, ProblemError
 
 
 @contextmanager
-def open_in_side(side: Side, path: Path, limit: float = LIMIT, needs_types: bool = False) -> Iterator[LoadedProblem]:
-    """Open the side's copy of a problem in the working tree. Its errors name files as the user knows them."""
+def with_repository_paths(side: Side, opening: AbstractContextManager[LoadedProblem]) -> Iterator[LoadedProblem]:
+    """Open a problem on a side, so that its errors name files as the user knows them."""
     try:
-        with open_problem(str(side.place_of(path)), limit, needs_types, side.environment) as problem:
+        with opening as problem:
             yield problem
     except BadInput as error:
         error.args = (side.with_repository_paths(str(error)),)
         raise
 
 
+def open_in_side(
+    side: Side, path: Path, limit: float = LIMIT, needs_types: bool = False, job: str | None = None
+) -> AbstractContextManager[LoadedProblem]:
+    """Open the side's copy of a problem in the working tree."""
+    return with_repository_paths(
+        side, open_problem(str(side.place_of(path)), limit, needs_types, side.environment, job)
+    )
+
+
+@contextmanager
+def _each_job(open_one: Callable[..., AbstractContextManager[LoadedProblem]]) -> Iterator[list[LoadedProblem]]:
+    with ExitStack() as stack:
+        first = stack.enter_context(open_one())
+        yield [first, *(stack.enter_context(open_one(job=name)) for name in first.job_names[1:])]
+
+
 @contextmanager
 def open_with_its_project(
     asked: str, copy: Sequence[Path], say: Callable[[str], None], limit: float = LIMIT, needs_types: bool = False
-) -> Iterator[LoadedProblem]:
-    """Open any problem. A bench file in a repository or a project is opened in a side of the working tree."""
+) -> Iterator[list[LoadedProblem]]:
+    """Open any problem, or each of a file's JOBS. A bench file in a project is opened in a side of the working tree."""
     path = locate(asked)
     if is_a_bench_file := path.is_file() and looks_like_a_bench_file(path):
         require_known_settings(path)
     if not (is_a_bench_file and (root := project_top(path))):
-        with open_problem(asked, limit, needs_types) as problem:
-            yield problem
+        with _each_job(partial(open_problem, asked, limit, needs_types)) as problems:
+            yield problems
         return
     from maskbench.sides.making import side_maker  # the build tools are slow to import
 
@@ -44,8 +61,8 @@ def open_with_its_project(
         if side.build_failure:
             raise BadInput(f"the working tree does not build: {side.build_failure}")
         try:
-            with open_in_side(side, path, limit, needs_types) as problem:
-                yield problem
+            with _each_job(partial(open_in_side, side, path, limit, needs_types)) as problems:
+                yield problems
         except ProblemError as error:
             if note := missed_files_note(side):
                 raise BadInput(f"{error.without_blame}. {note}") from None

@@ -1,18 +1,22 @@
 """Keep one entrant's process ready for calls: started, warmed up, and forked so that it remembers none of them."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from maskbench.compiling.stale import BuildError, refresh_variant
 from maskbench.entrants.entrant import Entrant, UsersFile
+from maskbench.entrants.runnables import Benchmark
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.protocol import requests
 from maskbench.protocol.outcome import Outcome, Warmup
+from maskbench.supervising.launcher import Stopped
 from maskbench.supervising.process import START_SECONDS, Process
 from maskbench.system import platforms
 from maskbench.system.threads import ONE_THREAD_FOR_BLAS, thread_variables
 from maskbench.transport.sealing import identity_of
 
+_TEAR_DOWN_SECONDS = 30
 MOST_COMPILINGS = 6  # that the check has repeated; a few signatures need a few, and JAX would need one for every size
 
 
@@ -24,6 +28,7 @@ class _Readiness:
     holds_the_inputs: bool = False
     has_imported_input_types: bool = False
     is_starting_up: bool = True  # until it has answered an input
+    is_set_up: bool = False  # by a suite, which may have something to undo
     has_made_a_call: bool = False  # itself, and not in a fork
     awaits_compiling: bool = False  # its first call is sure to compile, so that one is not made in a fork
 
@@ -54,6 +59,11 @@ class EntrantProcess:
         return not self._entrant.runnable.starts_afresh and (self._process.is_forked or self._process.can_fork)
 
     def close(self) -> None:
+        if self._ready.is_set_up:
+            self._ready.is_set_up = False
+            self._process.end_fork()
+            with suppress(Stopped):  # it has ended already
+                self._process.ask(_TEAR_DOWN_SECONDS, requests.TearDown())
         self._process.close()
 
     def end_fork(self) -> None:
@@ -74,6 +84,8 @@ class EntrantProcess:
 
     def stop_auditing(self) -> None:
         """Make ready for timed calls, which the audit of opened paths would slow."""
+        if self._ready.is_set_up:
+            self.close()
         self._process.stop_auditing()
 
     def start_afresh(self) -> Outcome:
@@ -178,7 +190,7 @@ class EntrantProcess:
         if outcome.verdict != "ok":
             self.close()
             return replace(outcome, verdict="broken") if outcome.verdict == "crash" else outcome
-        self.startup_seconds = outcome.own_seconds
+        self.startup_seconds, self._ready.is_set_up = outcome.own_seconds, isinstance(runnable, Benchmark)
         uses_numba, has_compiled = outcome.answer, any(each.warmup.has_compiled for each in self._warmups)
         self._ready.awaits_compiling = uses_numba and not has_compiled and not runnable.starts_afresh
         return replace(outcome, answer=None)
@@ -192,9 +204,10 @@ class EntrantProcess:
             recording = requests.Recording(
                 problem.values_folder,
                 problem.raises,
-                takes_any_exception=problem.level != "rivals",
+                takes_any_exception=problem.level != "rivals" and problem.answers == "returned",
                 is_strict=is_strict,
                 is_for_another_side=entrant.environment is not None,
+                answers=problem.answers,
             )
         # These parts hold functions that work only in this process.
         sendable = replace(entrant, file=UsersFile(), environment=None, own_input=None)

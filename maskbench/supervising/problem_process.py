@@ -63,7 +63,11 @@ def supervised(
 
 @contextmanager
 def open_problem(
-    asked: str, limit: float = LIMIT, needs_types: bool = False, environment: Environment | None = None
+    asked: str,
+    limit: float = LIMIT,
+    needs_types: bool = False,
+    environment: Environment | None = None,
+    job: str | None = None,
 ) -> Iterator[LoadedProblem]:
     """Load the problem that the user named: a built-in one here, and any other in a supervised process."""
     path = locate(asked)
@@ -71,5 +75,5 @@ def open_problem(
         with shared_launcher():
             yield load_path(path)
         return
-    with supervised(dumps(partial(load_path, path, needs_types)), place_text(path), limit, environment) as problem:
+    with supervised(dumps(partial(load_path, path, needs_types, job)), place_text(path), limit, environment) as problem:
         yield problem

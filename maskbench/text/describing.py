@@ -26,6 +26,8 @@ class _Describer(reprlib.Repr):
         items = [f"{self.repr1(key, level - 1)}: {self.repr1(item, level - 1)}" for key, item in first]
         return f"{{{', '.join(items + ['...'] * (len(value) > len(items)))}}}"
 
+    repr_Keywords = repr_dict
+
     def repr_set(self, value: Any, level: int) -> str:
         """Write a set. reprlib would sort all of it, however large."""
         return super().repr_set(set(islice(value, self.maxset + 1)), level)

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from maskbench.drawing.recipes import Recipe
 
+Origin = Recipe | int | str  # of an input: its recipe, its place in EXAMPLES, or its name
 Layouts = frozenset[tuple[str, tuple[str, ...]]]  # each class's name, with the names of its attributes in order
 
 
@@ -29,8 +30,8 @@ class SealedArgs(tuple[Any, ...]):
     """All the arguments of a call, sealed together since they may share parts. Its items are how they are shown."""
 
     sealed: Sealed
-    # How another side can make its own: a recipe, or a place in EXAMPLES. None if they hold nothing of the project's.
-    origin: Recipe | int | None = None
+    # How another side can make its own. None if they hold nothing of the project's.
+    origin: Origin | None = None
     seed = 0  # for the global random generators, before each call
 
     def __new__(cls, sealed: Sealed) -> Self:

@@ -12,6 +12,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from maskbench.contract.jobs import split_keywords
 from maskbench.contract.values import Args
 from maskbench.drawing.recipes import Recipe
 from maskbench.system.pages import POPULATE_READ
@@ -20,7 +21,7 @@ from maskbench.transport.answers import as_json_value
 from maskbench.transport.layouts import layouts_in
 from maskbench.transport.pickling import dumps, on_a_deep_stack
 from maskbench.transport.portable import is_the_projects, portable_pickle
-from maskbench.transport.sealed import Sealed, SealedArgs
+from maskbench.transport.sealed import Origin, Sealed, SealedArgs
 
 _MOST_BYTES_IN_A_MESSAGE = 64 << 10  # about what a socket's buffer holds; a larger value goes by a file
 _MOST_BYTES_SHOWN = 16 << 10  # a larger value is described in a few words, so that results stay small
@@ -54,7 +55,9 @@ def _seal(value: Any, values_folder: Path, are_arguments: bool) -> Sealed:
     parts = _parts_of(value, are_arguments, lambda each: seen.add(is_the_projects(each)))
     is_small = sum(part.nbytes for part in parts) <= _MOST_BYTES_SHOWN
     if are_arguments:
-        shown, text = [_shown(each, is_small) for each in value], f"({', '.join(map(as_python, value))})"
+        positional, keywords = split_keywords(value)
+        written = (*map(as_python, positional), *(f"{name}={as_python(each)}" for name, each in keywords.items()))
+        shown, text = [_shown(each, is_small) for each in value], f"({', '.join(written)})"
     else:
         shown, text = _shown(value, is_small), as_python(value)
     return replace(_stored(parts, shown, text, values_folder), holds_the_projects=True in seen)
@@ -82,10 +85,11 @@ def _stored(parts: list[memoryview], shown: Any, text: str, values_folder: Path)
     return Sealed(digest, shown, text, file, lengths)
 
 
-def seal_arguments(args: tuple[Any, ...], values_folder: Path, origin: Recipe | int) -> SealedArgs:
+def seal_arguments(args: tuple[Any, ...], values_folder: Path, origin: Origin) -> SealedArgs:
     sealed_args = SealedArgs(_seal(args, values_folder, are_arguments=True))
     sealed_args.origin = origin if sealed_args.sealed.holds_the_projects else None
-    sealed_args.seed = origin if isinstance(origin, int) else (origin.size * _SEEDS_AT_A_SIZE + origin.seed) % 2**32
+    if isinstance(origin, Recipe):
+        sealed_args.seed = (origin.size * _SEEDS_AT_A_SIZE + origin.seed) % 2**32
     return sealed_args
 
 

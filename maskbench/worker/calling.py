@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
@@ -10,10 +11,12 @@ from maskbench.contract import Args
 from maskbench.entrants import runnables
 from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import LoadEntrant, Probe
-from maskbench.transport.answers import plain_answer
+from maskbench.suites.subjects import Subject
+from maskbench.transport.answers import NotSent, plain_answer
 from maskbench.transport.sealing import unseal
 from maskbench.worker import warmups
 from maskbench.worker.lazy import Finisher, was_raised_in_finishing
+from maskbench.worker.probes import timed
 from maskbench.worker.recording import Watched, as_an_answer, record_of, seed_global_generators, watching
 from maskbench.worker.runners import Runner, external, python_functions, python_programs
 
@@ -30,9 +33,13 @@ _LOADERS: dict[type[runnables.Runnable], Callable[[Any, LoadEntrant], Runner]] =
 class Caller:
     """Loads the entrant with the runner for its kind, and then calls it."""
 
-    def __init__(self, request: LoadEntrant) -> None:
+    def __init__(self, request: LoadEntrant, subject: Subject | None = None) -> None:
         self.entrant, self.recording, self._has_rivals = request.entrant, request.recording, request.has_rivals
-        self.runner = _LOADERS[type(self.entrant.runnable)](self.entrant.runnable, request)
+        self._subject = subject
+        if subject:
+            self.runner = python_functions.runner_for(subject.call, request)
+        else:
+            self.runner = _LOADERS[type(self.entrant.runnable)](self.entrant.runnable, request)
 
     def call(
         self, payload: Any, args: Any, probe: Probe, reruns_top_level: bool = True, is_timed: bool = False
@@ -65,6 +72,8 @@ class Caller:
         """Make one call as `call` does, and return the outcome with its answer in a form that can be sent."""
         if self.recording is None:
             return self.packed(self.call(payload, args, probe, reruns_top_level), payload, args)
+        if self._subject and not is_timed:
+            return self._collected(self._subject, payload)
         is_seeded = "numpy.random" in sys.modules
         with watching() if self.recording.is_strict and not is_timed else nullcontext() as watched:
             outcome = self.call(payload, args, probe)
@@ -74,11 +83,26 @@ class Caller:
             return again
         return self.packed(outcome, payload, args, watched, is_timed)
 
+    def _collected(self, subject: Subject, payload: Any) -> Outcome:
+        """Run a suite's benchmark for its answer, which is never done in a timed call."""
+        assert self.recording
+        seed_global_generators(payload)
+        with watching() as watched:
+            outcome = timed(subject.collect, ())
+        collected, outcome.warmup = outcome.answer, warmups.take_new()
+        outcome.answer, outcome.input_change = collected.answer, "content" if collected.spoils_its_state else None
+        if collected.answer is None:
+            return replace(outcome, answer=NotSent("absent: it computes no value that can be kept"))
+        return self.packed(outcome, payload, (), watched, is_timed=False)
+
     def packed(
         self, outcome: Outcome, payload: Any, afterwards: Any, watched: Watched | None = None, is_timed: bool = True
     ) -> Outcome:
         """Return the outcome with its answer in a form that can be sent."""
-        if self.recording:
+        answers = self.recording.answers if self.recording else "returned"
+        if answers == "none" or (answers == "collected" and is_timed):
+            outcome.answer = NotSent("not asked for")
+        elif self.recording:
             outcome.answer = record_of(outcome, payload, afterwards, self.recording, watched, is_timed)
         elif self.runner.is_bare_call:
             outcome.answer = plain_answer(outcome.answer)

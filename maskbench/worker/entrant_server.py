@@ -1,5 +1,7 @@
 """Answer requests about an entrant, in its worker. protocol/requests.py says what each request means."""
 
+import pickle
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import cycle
@@ -9,8 +11,10 @@ from typing import Any, Literal, assert_never
 from maskbench.comparing import Rules, tally_of
 from maskbench.comparing.kinds import kind_of
 from maskbench.contract import Args
+from maskbench.entrants.runnables import Benchmark
 from maskbench.protocol import requests
 from maskbench.protocol.outcome import Outcome
+from maskbench.suites.subjects import Host
 from maskbench.system.pages import touch_pages
 from maskbench.transport.arrivals import empty_container
 from maskbench.transport.sealing import is_changed, unseal
@@ -32,9 +36,19 @@ class EntrantServer:
     def __init__(self) -> None:
         self._held = HeldInputs([])
 
-    def load(self, request: requests.LoadEntrant) -> Outcome:
-        """Load the entrant. The outcome has the time that this took, and says whether it uses Numba."""
-        outcome = probes.timed(Caller, (request,))
+    def load(self, request: requests.LoadEntrant, serve: Callable[[Outcome], None]) -> Outcome:
+        """Load the entrant. The outcome has the time that this took, and says whether it uses Numba.
+
+        That of a suite's benchmark goes to `serve`, which answers the later requests, and this returns after those.
+        """
+        if not isinstance(runnable := request.entrant.runnable, Benchmark):
+            return self._loaded(probes.timed(Caller, (request,)))
+        sys.dont_write_bytecode = True
+        host: Host = pickle.loads(runnable.loader)
+        host(lambda subject: serve(self._loaded(probes.timed(Caller, (request, subject)))))
+        return Outcome()
+
+    def _loaded(self, outcome: Outcome) -> Outcome:
         self._caller: Caller = outcome.answer
         outcome.answer = warmups.uses_numba()
         keep_bytecode()

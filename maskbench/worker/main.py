@@ -9,12 +9,13 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from functools import partial
 from itertools import cycle
 from multiprocessing.connection import Connection
 from typing import NoReturn
 
 from maskbench.protocol.outcome import ForkEnded, Outcome
-from maskbench.protocol.requests import CallHandle, Fork, LoadEntrant, LoadProblem, Request, Surroundings
+from maskbench.protocol.requests import CallHandle, Fork, LoadEntrant, LoadProblem, Request, Surroundings, TearDown
 from maskbench.system.usage import kill_descendants, kill_group
 from maskbench.transport.pickling import dumps
 from maskbench.worker import audit, limits
@@ -84,17 +85,27 @@ def _launch(connection: Connection, surroundings: Surroundings, running: set[int
 
 
 def serve(descriptor: int) -> None:
-    """Be a worker: set its limits, and then answer requests. EOFError ends this when the connection closes."""
+    """Be a worker: set its limits, and then answer requests. It ends when the connection closes."""
     os.set_inheritable(descriptor, False)
     connection = Connection(descriptor)
     limits.apply(pickle.loads(connection.recv_bytes()))
     faulthandler.enable()
     faulthandler.register(signal.SIGUSR1)  # asked for at a time-out
-    problem, entrant = ProblemServer(), EntrantServer()
-    reply, pid = dumps(Outcome()), os.getpid()  # the first reply says that the limits are set
+    _answer_requests(connection, ProblemServer(), EntrantServer(), Outcome())  # which says that the limits are set
+
+
+def _answer_requests(connection: Connection, problem: ProblemServer, entrant: EntrantServer, first: Outcome) -> None:
+    """Send the first outcome, and then answer requests until one says to tear down.
+
+    A suite's benchmark exists only while its own set-up is in force, so this is called again from inside that.
+    """
+    reply, pid = dumps(first), os.getpid()
     while True:
-        connection.send_bytes(reply)
-        message = connection.recv_bytes()
+        try:
+            connection.send_bytes(reply)
+            message = connection.recv_bytes()
+        except (EOFError, OSError):
+            os._exit(0)
         try:
             request: Request = pickle.loads(message)
             match request:
@@ -105,7 +116,9 @@ def serve(descriptor: int) -> None:
                 case CallHandle():
                     reply = dumps(problem.call(request))
                 case LoadEntrant():
-                    reply = dumps(entrant.load(request))
+                    reply = dumps(entrant.load(request, partial(_answer_requests, connection, problem, entrant)))
+                case TearDown():
+                    return
                 case _:
                     reply = dumps(entrant.answer(request))
         except BaseException as error:

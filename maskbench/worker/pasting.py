@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from maskbench.comparing.kinds import is_from
+from maskbench.contract.jobs import split_keywords
 from maskbench.contract.values import Args
 from maskbench.system.saved_inputs import MOST_CHARACTERS_SHOWN, save_input
 from maskbench.transport.layouts import layouts_in
@@ -40,7 +41,13 @@ class _Writer:
 
     def code_of(self, value: Any) -> str:
         self._seen = {}
-        return self._code(value)
+        positional, keywords = split_keywords(value)
+        if not keywords:
+            return self._code(tuple(value))
+        self.names["maskbench"] = sys.modules["maskbench"]
+        self.imports.add("import maskbench")
+        named = (f"{name}={self._code(each)}" for name, each in keywords.items())
+        return f"maskbench.args({', '.join([*map(self._code, positional), *named])})"
 
     def _code(self, value: Any) -> str:
         """Return an expression for the value. Raise ValueError if there is none that is exact and short."""

@@ -10,14 +10,14 @@ from maskbench.comparing import Difference, Rules, difference_between, tally_of
 from maskbench.contract import Args
 from maskbench.drawing.generators import draw_allowed
 from maskbench.drawing.recipes import Drawn, Recipe
-from maskbench.loading.short_form import INPUTS_AT_EACH_SIZE
+from maskbench.loading.short_form import INPUTS_AT_EACH_SIZE, named_workload
 from maskbench.problems.left_out import Varying
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.problems.same_calls import Compared, compare_calls
 from maskbench.system.blame import blaming_the_problem, definition_of, error_text, is_users_file, place_of
 from maskbench.text.errors import ProblemError
 from maskbench.transport.records import CallRecord
-from maskbench.transport.sealed import Sealed, SealedArgs, bytes_in
+from maskbench.transport.sealed import Origin, Sealed, SealedArgs, bytes_in
 from maskbench.transport.sealing import seal_answer, seal_arguments, unseal
 from maskbench.worker.pasting import as_code
 from maskbench.worker.probes import timed
@@ -31,13 +31,14 @@ def with_sealed_values(problem: LoadedProblem, values_folder: Path) -> LoadedPro
     """Return the problem with its functions changed to take and give sealed values."""
     large: dict[Recipe, Drawn] = {}  # which the check and the race share
 
-    def sealed(args: Args, origin: Recipe | int) -> Args:
+    def sealed(args: Args, origin: Origin) -> Args:
         try:
             return seal_arguments(args, values_folder, origin)
         except (OSError, MemoryError):
             raise
         except Exception as error:
-            cause = f"what generate returns cannot be sent to another process ({error_text(error)})"
+            what = f"the input {origin}" if isinstance(origin, str) else "what generate returns"
+            cause = f"{what} cannot be sent to another process ({error_text(error)})"
             raise ProblemError(f"{cause}: return a list or a path, and make the rest in the functions") from None
 
     def draw(recipe: Recipe) -> Drawn:
@@ -96,13 +97,17 @@ def with_sealed_values(problem: LoadedProblem, values_folder: Path) -> LoadedPro
         (sealed(args, place), CallRecord(seal_answer(answer, values_folder)))
         for place, (args, answer) in enumerate(problem.edge_cases())
     ]
+    if problem.has_named_inputs:
+        workloads = {name: named_workload(sealed(each.inputs(1)[0], name)) for name, each in problem.workloads.items()}
+    else:
+        workloads = {name: replace(each, inputs=inputs) for name, each in problem.workloads.items()}
     return replace(
         problem,
         example=next(iter(examples), None),
         edge_cases=lambda: examples,
-        draw=draw,
-        draw_allowed=partial(draw_allowed, draw, problem.judge.allows),
-        workloads={name: replace(each, inputs=inputs) for name, each in problem.workloads.items()},
+        draw=draw if problem.draw else None,
+        draw_allowed=partial(draw_allowed, draw, problem.judge.allows) if problem.draw else None,
+        workloads=workloads,
         accepts=accepts if problem.accepts else None,
         values_folder=values_folder,
         compare_calls=compare,

@@ -142,6 +142,7 @@ def _cells(row: GateRow) -> list[str]:
         times = (f"{duration(seconds)} {clock}" for seconds in (timing.before, timing.after))
         figures = [*times, timing.ratio.describe(), _memory_text(timing)]
     compared = f"{ruling.evidence.compared:,}" if ruling.evidence else ""
+    compared = "not checked" if ruling.is_unchecked else compared
     place = ", ".join(filter(None, (ruling.workload, _MEASURE_NAMES.get(ruling.measure))))
     return [row.label, place, *figures, compared, ruling.words + (", accepted" if ruling.is_accepted else "")]
 

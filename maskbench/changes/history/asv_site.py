@@ -66,10 +66,19 @@ def _benchmarks(root: Path, tracked: list[Tracked]) -> list[dict[str, Any]]:
     found, times = [], Counter[str]()
     for each in tracked:
         prefix = re.sub(r"\W", "_", str(each.job.path.relative_to(root).with_suffix("")), flags=re.ASCII)
-        label = prefix + "." + re.sub(r"\W", "_", each.code.name, flags=re.ASCII)[:60]
+        words = [each.job.key, each.code.name, each.series.workload if each.series.size is None else None]
+        label = (
+            prefix
+            + "."
+            + re.sub(r"\W", "_", " ".join(filter(None, words)), flags=re.ASCII)[
+                : 120 if each.series.size is None else 60
+            ]
+        )
         name = f"{label}{f'_{times[label]}' if times[label] else ''}.track_seconds"
         times[label] += 1
-        version = hashlib.sha256(each.job.path.read_bytes()).hexdigest()
+        version = hashlib.sha256(
+            each.code.source.encode() if each.job.is_a_suite else each.job.path.read_bytes()
+        ).hexdigest()
         details = {"params": [], "param_names": [], "type": "track", "unit": "seconds", "code": ""}
         found.append({"name": name, "version": version, **details})
     return found

@@ -7,7 +7,8 @@ timed, and its time is that one's multiplied by their ratio.
 import re
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from maskbench.changes.borrowing import borrow, borrow_bench_files
 from maskbench.changes.finding import FoundJob
 from maskbench.changes.judging import Matter, Ruling, rule_on
 from maskbench.changes.on_a_side import verdicts_on
+from maskbench.changes.opening import one_for_each_job, open_job
 from maskbench.changes.remaking import sides_problem
 from maskbench.changes.steps import is_a_step
 from maskbench.problems.loaded import FunctionCode, LoadedProblem
@@ -23,7 +25,6 @@ from maskbench.results import HISTORY_VERSION, Change, History, Series
 from maskbench.sides import repository
 from maskbench.sides.making import SideMaker, side_maker
 from maskbench.sides.opened import missed_files_note, require_its_own_files
-from maskbench.sides.opening import open_in_side
 from maskbench.sides.side import Side
 from maskbench.supervising.launcher import shared_launcher
 from maskbench.text.errors import BadInput, ProblemError
@@ -51,6 +52,7 @@ class Tracked:
     job: FoundJob
     code: FunctionCode
     series: Series
+    choice: selection.Choice
     last_side: Side | None = None  # on which it was last timed
 
 
@@ -73,20 +75,25 @@ def track(root: Path, request: HistoryRequest, say: Callable[[str], None]) -> tu
 
 
 def _functions_of(working: Side, request: HistoryRequest) -> list[Tracked]:
-    tracked = []
-    for job in request.jobs:
+    """Return a series for each function that is chosen, and for each of its named inputs."""
+    tracked, choice = [], selection.choice_in(working.working, request.only, request.factor)
+    for job in one_for_each_job(working, request.jobs):
         try:
-            with open_in_side(working, job.path) as problem:
-                size, functions = problem.first_workload.ranked_size, problem.functions
+            with open_job(working, job, choice) as problem:
+                size = None if problem.has_named_inputs else problem.first_workload.ranked_size
         except ProblemError:
-            if selection.is_selected(working.working, job, "", request.only):
+            if choice.selects(job, ""):
                 raise
             continue
-        for code in functions:
-            if selection.is_selected(working.working, job, code.name, request.only):
-                tracked.append(Tracked(job, code, Series("", "", job.name, code.name, "generated", {}, size=size)))
+        for name, reason, is_broken in problem.left_unrun:
+            if is_broken and choice.selects(job, name):
+                raise BadInput(f"{name} cannot be imported: {working.with_repository_paths(reason)}")
+        for code in (code for code in problem.functions if choice.selects(job, code.name)):
+            series = (Series("", "", job.name, code.name, workload, {}, size=size) for workload in problem.workloads)
+            tracked += [Tracked(job, code, each, choice) for each in series if not code.measures_only_memory]
     if not tracked:
-        raise BadInput(f"--only {request.only!r} matches no job and no function")
+        choice.require_a_match([])
+        raise BadInput("no job has a function to time")
     return tracked
 
 
@@ -109,9 +116,9 @@ def _time_commits(
             borrow(side, root / name)
         with shared_launcher():
             for job in dict.fromkeys(each.job for each in tracked):
-                with open_in_side(working, job.path) as problem:
+                with open_job(working, job, tracked[0].choice) as problem:
                     for each in [each for each in tracked if each.job == job]:
-                        _time_one(problem, each, side, request.factor)
+                        _time_one(problem, each, side)
         for each_side in sides:
             require_its_own_files(each_side)
         if (note := missed_files_note(side)) and note not in notes:
@@ -129,8 +136,10 @@ def _repeat_the_last(series: Series, before: str, commit: str) -> None:
         series.gaps[commit] = series.gaps[before]
 
 
-def _time_one(problem: LoadedProblem, tracked: Tracked, side: Side, factor: float) -> None:
+def _time_one(problem: LoadedProblem, tracked: Tracked, side: Side) -> None:
     """Give the function a time at this side's commit, or a gap."""
+    factor = tracked.choice.factor_for(tracked.job, tracked.code.name, problem.factor)
+    problem = replace(problem, workloads={tracked.series.workload: problem.workloads[tracked.series.workload]})
     series, earlier, commit = tracked.series, tracked.last_side, side.commit
     assert commit
     ruling = _ruling(problem, tracked, side, earlier or side, factor)
@@ -156,9 +165,10 @@ def _ruling(problem: LoadedProblem, tracked: Tracked, side: Side, earlier: Side,
     assert side.commit and earlier.commit
     accepted = selection.accepted_in_commits(side.working, earlier.commit, side.commit)
     is_accepted = not selection.names_for(side.working, job, name).isdisjoint(accepted)
-    with sides_problem(side, job.path) as at_the_commit, sides_problem(earlier, job.path) as before:
-        pair = pairs.pair_of(*(pairs.committed_function(each, tracked.code) for each in (at_the_commit, before)))
-        matter = Matter(problem, pair, factor, True, is_accepted, lambda: verdicts_on(earlier, job, name) == ["wrong"])
+    with sides_problem(side, job) as at_the_commit, sides_problem(earlier, job) as before:
+        pair = pairs.pair_of(*(pairs.committed_function(each, job, tracked.code) for each in (at_the_commit, before)))
+        verdicts = partial(verdicts_on, earlier, job, tracked.choice, name)
+        matter = Matter(problem, pair, factor, True, is_accepted, lambda: verdicts() == ["wrong"])
         [ruling] = rule_on(matter)
     return ruling
 

@@ -24,6 +24,7 @@ class Case:
     is_further: bool = False  # one of the thousands that follow the listed ones
     stdin: str | None = None  # what a program reads, if a file gave that
     file: str = ""
+    name: str = ""  # if it is one of a job's named inputs
     modulus: int | None = None  # `expected` may be only the answer's remainder by this
     source: Source | None = None  # of `expected`, once the sources have been asked
     earlier: Any = UNKNOWN  # the earlier version's answer, if that is right too; it is held to that one strictly

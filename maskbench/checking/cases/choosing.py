@@ -16,7 +16,7 @@ class Cases:
 
     def for_policy(self, policy: Policy) -> list[Case]:
         if policy.decides:
-            return [case for case in self._generated if not case.fresh]
+            return [case for case in self._generated if case.name or not case.fresh]
         return self._of_the_judge if policy.is_judged else self._of_the_problem
 
     @cached_property

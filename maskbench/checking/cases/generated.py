@@ -46,6 +46,8 @@ def is_small(problem: LoadedProblem, size: int) -> bool:
 
 
 def generated_cases(problem: LoadedProblem) -> list[Case]:
+    if problem.has_named_inputs:
+        return [Case(each.inputs(1)[0], fresh=True, name=name) for name, each in problem.workloads.items()]
     if problem.draw is None:
         return []
     sizes = sizes_to_check(problem)

@@ -57,7 +57,7 @@ def diagnose(worker: Worker, trial: Trial, cases: QuickCases) -> None:
     # Where memory is misused, what a file does from one run to the next shows nothing.
     if trial.failure and not any(each.code in (*sanitizers.FATAL, "uninitialised") for each in trial.findings):
         trial.findings += _of_failure(worker, trial, cases)
-        if trial.verdict == "timeout" and problem.workloads:
+        if trial.verdict == "timeout" and problem.workloads and not problem.has_named_inputs:
             trial.findings += _where_the_time_goes(trial)
 
 
@@ -170,7 +170,7 @@ def _is_right_alone(worker: Worker, case: Case) -> bool:
 
 def _times_by_size(problem: LoadedProblem, entrant: Entrant, limit: float) -> list[statistics.Point]:
     """Return the slowest call at each size, as far up to the ranked size as is quick."""
-    if not problem.workloads:
+    if not problem.workloads or problem.has_named_inputs:
         return []
     workload, climb = problem.first_workload, Climb(most_seconds=_PHASE_SECONDS)
     with Worker(problem, entrant, limit) as worker:

@@ -12,6 +12,8 @@ _NARROWING_SECONDS = 10  # a smaller input is a convenience, and worth no more t
 
 
 def smaller_failure(worker: Worker, failure: Call, sources: Sources) -> Call:
+    if failure.case.name:
+        return failure
     if failure.case.recipe:
         return _shrunk(worker, failure, sources) or failure
     return (_among_the_rest(worker, failure, sources) if worker.entrant.policy.is_judged else None) or failure

@@ -10,7 +10,10 @@ from maskbench.checking.ruling.trials import Trial, cost_of, gives_another_answe
 from maskbench.protocol.outcome import Outcome
 from maskbench.transport.answers import UNKNOWN
 
+UNSTEADY = "it gives two answers to one input"
 _CASES_ASKED_AGAIN = 8  # answers that depend on a clock or on chance differ on nearly every case, so a few will show it
+
+_RESTARTS = 3  # a named input has no neighbours to show that, and a yes or no may come out the same by chance
 
 
 class EarlierVersion:
@@ -40,7 +43,8 @@ class EarlierVersion:
         self.trial = trial
         self._outcomes.update((call.case.key, call.outcome) for call in trial.calls)
         self._has_timed_out = any(call.outcome.verdict == "timeout" for call in trial.calls)
-        answered = [call.case for call in trial.calls if call.outcome.can_be_compared and not call.case.fresh]
+        answered = [call.case for call in trial.calls if call.outcome.can_be_compared]
+        answered = [case for case in answered if case.name or not case.fresh]
         for case in answered[-_CASES_ASKED_AGAIN:] if self.is_trusted else ():
             self.confirm_steady(case)
 
@@ -48,7 +52,18 @@ class EarlierVersion:
         """Ask it again. Output that then differs is left out from now on, and another answer ends its use."""
         trial, first = self.trial, self._outcomes.get(case.key)
         if trial and first and gives_another_answer(trial.worker, case, first):
-            trial.obstacle, self.trial = Outcome("unverified", message="it gives two answers to one input"), None
+            self.trial = None
+            if trial.problem.answers == "returned":
+                trial.obstacle = Outcome("unverified", message=UNSTEADY)
+            else:
+                trial.calls, trial.notes = [], [UNSTEADY]
+
+    def confirm_steady_in_new_processes(self, case: Case) -> None:
+        """Ask it again from the start, since its import or its set-up may make other data each time."""
+        for _ in range(_RESTARTS if case.name else 1):
+            if self.trial:
+                self.trial.worker.close()
+                self.confirm_steady(case)
 
     def expect(self, cases: list[Case]) -> None:
         if self.trial:

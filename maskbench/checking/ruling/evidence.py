@@ -10,8 +10,8 @@ from maskbench.checking.ruling.wording import (
     SEVERAL_RIGHT_ANSWERS,
     as_stored,
     shown_answer,
-    shown_input,
     shown_mismatch,
+    shown_place,
     whole_input,
 )
 from maskbench.results.verdicts import CheckResult, Evidence, Finding, Source
@@ -48,11 +48,11 @@ def result_of(trial: Trial, why_silent: str = "") -> CheckResult:
         result.expected, result.got = (as_stored(each, failure.case.args) for each in (owed, failure.outcome.answer))
         found = difference_of(problem, entrant, failure.case, failure.outcome)
         result.difference = found.text if found and found.is_inside else None
-        if problem.level != "rivals" and not problem.has_types:
+        if failure.case.name or (problem.level != "rivals" and not problem.has_types):
             result.case_text = _case_text(trial, failure)
-        if problem.input_as_code:
+        if problem.input_as_code and not failure.case.name:
             result.input_code = problem.input_as_code(failure.case.args)
-        elif not failure.case.file:
+        elif problem.has_types and not failure.case.file:
             result.input_text, result.input_file = whole_input(problem, entrant, failure.case)
     lines = [f"The case is {failure.case.file}"] if failure and failure.case.file else []
     if outcome := trial.obstacle or (failure and failure.outcome):
@@ -70,10 +70,10 @@ def _case_text(trial: Trial, failure: Call) -> str:
     """Return the failing case with its values as Python writes them."""
     problem, case, got = trial.problem, failure.case, failure.outcome.answer
     if trial.verdict != "wrong":
-        return f"at {shown_input(problem, case.args)}"
+        return shown_place(problem, case)
     if case.expected is UNKNOWN:
-        return f"at {shown_input(problem, case.args)}: got {shown_answer(problem, got)}"
-    return shown_mismatch(problem, case.args, case.expected, got)
+        return f"{shown_place(problem, case)}: got {shown_answer(problem, got)}"
+    return shown_mismatch(problem, case, case.expected, got)
 
 
 def _advice(trial: Trial) -> str:
@@ -94,14 +94,16 @@ def _evidence(trial: Trial) -> Evidence:
         counts[each.source] += count
         by_size[each.size] += count
     sizes = set(by_size)
+    if problem.has_named_inputs:
+        by_size.clear()
     others = [call.case for call in trial.calls if call.passed is None]
     if trial.entrant.policy.shown_as_yours:  # a variant's header says which sizes it leaves out
         others += [case for case in trial.skipped if case.recipe]
     return Evidence(
         compared=compared.total(),
         sources={source: counts[source] for source in get_args(Source) if counts[source]},
-        largest_size=max(sizes, default=None),
-        unverified_sizes=sorted({case.size(problem) for case in others} - sizes),
+        largest_size=max(by_size, default=None),
+        unverified_sizes=[] if problem.has_named_inputs else sorted({case.size(problem) for case in others} - sizes),
         expected_from=trial.failure.case.source if trial.failure else None,
         incomparable=sum(_is_incomparable(trial, call) for call in trial.calls if call.passed is None),
         raised=sum(count for each, count in compared.items() if each.has_raised),
@@ -116,6 +118,8 @@ def _is_incomparable(trial: Trial, call: Call) -> bool:
 
 
 def _what_was_not_compared(trial: Trial, evidence: Evidence, why_silent: str) -> list[str]:
+    if trial.problem.answers == "none":
+        return ["Its job says that it has no answer."]
     causes = Counter(_why_not_compared(trial, call) for call in trial.calls if call.passed is None)
     told = [(cause, count) for cause, count in causes.most_common(_MOST_CAUSES) if cause]
     lines = [f"{count:,} of its answers could not be compared, {cause}." for cause, count in told]
@@ -127,9 +131,12 @@ def _what_was_not_compared(trial: Trial, evidence: Evidence, why_silent: str) ->
             )
         lines.append(f"At {sizes_text(evidence.unverified_sizes)}, nothing could verify its answers. {advice}")
         lines.append(why_silent)
+    if causes[""] and trial.problem.has_named_inputs and trial.problem.answers == "returned":
+        names = ", ".join(call.case.name for call in trial.calls if call.passed is None)
+        lines += [f"Nothing could verify its answers to {names}. Add a reference or a second function.", why_silent]
     if trial.entrant.policy.decides and "the reference" in evidence.sources:
         lines.append("It is the reference, so this shows only that it gives the same answers twice.")
-    return lines if trial.calls else ["It met no case, so nothing was compared.", why_silent]
+    return lines if trial.calls or trial.notes else ["It met no case, so nothing was compared.", why_silent]
 
 
 def _why_not_compared(trial: Trial, call: Call) -> str:

@@ -19,7 +19,11 @@ _MOST_CHANGES_TRIED = 20  # each is a request to the problem's process
 def in_place_form(worker: Worker, cases: list[Case]) -> Entrant:
     """Return the entrant, marked as working in place if it returns None on each case that it has time for."""
     entrant = worker.entrant
-    if worker.problem.has_types or not isinstance(entrant.runnable, PickledFunction):
+    if (
+        worker.problem.has_types
+        or worker.problem.answers != "returned"
+        or not isinstance(entrant.runnable, PickledFunction)
+    ):
         return entrant
     spent, has_returned = 0.0, False
     for case in (case for case in cases if not case.is_empty):

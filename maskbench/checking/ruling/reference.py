@@ -113,7 +113,8 @@ class Reference:
             self._slowest = max(self._slowest, outcome.cost)
         if not outcome.can_be_compared:
             cause = f"its answer is {outcome.answer.cause}" if outcome.verdict == "ok" else last_line(outcome)
-            self.why_silent = self.why_silent or f"The reference gave no answer at size {size:,}: {cause}."
+            place = f"on {case.name}" if case.name else f"at size {size:,}"
+            self.why_silent = self.why_silent or f"The reference gave no answer {place}: {cause}."
             return UNKNOWN
         return self._vetted(case, outcome.answer) if self.problem.has_general_reference else outcome.answer
 
@@ -134,7 +135,7 @@ class Reference:
         A projection decides only between its whole limit and a brief try.
         """
         case, times = question.case, self._seconds.get(size)
-        if self._is_small_input(case):
+        if self._is_small_input(case) or self.problem.has_named_inputs:
             return self.limit
         if case.is_empty or not (self.is_asked_first and case.is_for_the_reference) or size >= self._gave_up_at:
             return 0
@@ -201,7 +202,9 @@ class Reference:
 
     def _should_be_quick(self, size: int) -> bool:
         is_early = is_small(self.problem, size) or size <= self.problem.first_workload.sizes[0]
-        return is_early and self.expected_seconds(size) < self.limit / _HANG_FACTOR
+        return (
+            is_early and not self.problem.has_named_inputs and self.expected_seconds(size) < self.limit / _HANG_FACTOR
+        )
 
     def expected_seconds(self, size: int) -> float:
         return projected_seconds(((each, median(times)) for each, times in [*self._seconds.items()]), size)

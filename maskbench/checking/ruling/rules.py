@@ -20,7 +20,7 @@ def apply_rules(worker: Worker, trial: Trial, cases: list[Case]) -> None:
         trial.obstacle = Outcome("crash", message=f"{ALWAYS_RAISES}\n{first.outcome.answer.raised.traceback}")
         trial.calls = [failure := Call(first.case, trial.obstacle)]
         trial.failure = failure
-    if trial.failure or not trial.calls:
+    if trial.failure or not trial.calls or trial.problem.answers != "returned":
         return
     if all(is_nothing(call.outcome) for call in trial.calls if not raised_by(call.outcome.answer)):
         looked_at = (

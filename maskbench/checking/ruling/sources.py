@@ -89,7 +89,7 @@ class Sources:
         before = left_out.varying, self.earlier.is_trusted
         self.reference.confirm_deterministic(case, worker.entrant, outcome)
         if case.source == "the earlier version":
-            self.earlier.confirm_steady(case)
+            self.earlier.confirm_steady_in_new_processes(case)
         if isinstance(record := outcome.answer, CallRecord) and record.effects and record.effects.printed:
             left_out.note_a_passing_number(record, worker.check(case.args, fresh=True).answer, case.expected)
         return before == (left_out.varying, self.earlier.is_trusted)
@@ -111,6 +111,8 @@ class Sources:
 
     def case_for(self, args: Args, size: int) -> Case:
         """Return the case of an input that a workload gave."""
+        if self.problem.has_named_inputs:
+            return Case(args)
         return next((case for case in self.known or () if case.args is args), Case(args, recipe=Recipe(size)))
 
     def settle(self, case: Case, outcomes: dict[Entrant, Outcome], patient: bool = False) -> Settled:

@@ -69,7 +69,9 @@ class Trial:
             return self.obstacle.verdict
         if self.failure:
             return "wrong" if self.failure.outcome.verdict == "ok" else self.failure.outcome.verdict
-        return "ok" if self.sampled or any(call.passed for call in self.calls) else "unverified"
+        if self.sampled or any(call.passed for call in self.calls):
+            return "ok"
+        return "unverified" if self.problem.answers == "returned" else "not_checked"
 
     @property
     def compared(self) -> Counter[Compared]:

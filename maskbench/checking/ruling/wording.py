@@ -27,6 +27,13 @@ def shown_input(problem: LoadedProblem, args: Args) -> str:
     return input_text(as_json_value(args), 60)
 
 
+def shown_place(problem: LoadedProblem, case: Case) -> str:
+    """Return the words that say which input it was. A suite's benchmark has just one, which needs none."""
+    if problem.answers == "collected":
+        return "in what it computes"
+    return f"on the input {case.name}" if case.name else f"at {shown_input(problem, case.args)}"
+
+
 def shown_answer(problem: LoadedProblem, answer: Any, most: int = 200) -> str:
     if isinstance(answer, CallRecord) and (answer.raised or problem.level != "rivals"):
         return answer.text
@@ -40,10 +47,10 @@ def as_stored(answer: Any, args: Args) -> Any:
     return as_json_value(answer)
 
 
-def shown_mismatch(problem: LoadedProblem, args: Args, expected: Any, got: Any) -> str:
+def shown_mismatch(problem: LoadedProblem, case: Case, expected: Any, got: Any) -> str:
     """Return the input with both answers, unless those read alike and the difference lies elsewhere."""
     owed, given = shown_answer(problem, expected), shown_answer(problem, got)
-    return f"at {shown_input(problem, args)}" + (f": expected {owed}, got {given}" if owed != given else "")
+    return shown_place(problem, case) + (f": expected {owed}, got {given}" if owed != given else "")
 
 
 def tolerance_advice(problem: LoadedProblem, gap: FloatGap, passes: str = "this input") -> str:

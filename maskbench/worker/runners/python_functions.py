@@ -2,12 +2,15 @@
 
 import pickle
 import sys
+from collections.abc import Callable
+from functools import partial
 from itertools import starmap
 from types import ModuleType
 from typing import Any
 
 from maskbench.catalogue.packages import package_of
 from maskbench.contract import Args
+from maskbench.contract.jobs import split_keywords
 from maskbench.entrants.runnables import PickledFunction, PythonFunction, Variant
 from maskbench.loading.variant_modules import import_variant
 from maskbench.protocol.outcome import Outcome
@@ -113,10 +116,15 @@ def load_solution(runnable: PythonFunction, request: LoadEntrant) -> Runner:
 def load_pickled(runnable: PickledFunction, request: LoadEntrant) -> Runner:
     """Return the runner for a function that was passed to `compare` or listed in a bench file."""
     sys.dont_write_bytecode = True  # leave nothing in the user's folder
-    function = pickle.loads(runnable.loader)()
+    return runner_for(pickle.loads(runnable.loader)(), request)
+
+
+def runner_for(function: Callable[..., Any], request: LoadEntrant) -> Runner:
+    """Return the runner for a function that is at hand. Work that its answer puts off is finished."""
 
     def run(args: Args, fresh: bool, probe: Probe) -> Outcome:
-        outcome = probe(function, args)
+        positional, keywords = split_keywords(args)
+        outcome = probe(partial(function, **keywords) if keywords else function, positional)
         finisher = Finisher(request.has_rivals, finished_to=warmups.lazy_depth())
         rest = probes.timed_lightly(finisher.finished, (outcome.answer,))
         if finisher.deepest is not None:

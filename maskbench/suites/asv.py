@@ -1,0 +1,143 @@
+"""Find the benchmarks of an asv suite with asv's own runner, and set each up as asv would."""
+
+import hashlib
+import inspect
+import os
+import pickle
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from maskbench.contract import OutOfRange
+from maskbench.loading.listed_functions import source_of
+from maskbench.problems.loaded import FunctionCode, LeftUnrun, LoadedProblem
+from maskbench.suites.dropped_values import collecting
+from maskbench.suites.subjects import (
+    Collected,
+    Host,
+    Subject,
+    changed_parts,
+    pickled_parts,
+    seed_generators,
+    suite_problem,
+    to_keep,
+)
+from maskbench.system.blame import definition_of, error_text
+
+_USUAL_TIMEOUT = 60  # in seconds, as asv has it
+_RULED_ON = ("TimeBenchmark", "PeakMemBenchmark")
+
+
+def load_suite(top: Path, name: str, folder: Path, modules: list[str]) -> LoadedProblem:
+    """Return the job for these modules of the suite in this folder, which is given from the top of the checkout."""
+    functions, left_unrun = dict[str, FunctionCode](), list[LeftUnrun]()
+    for module in modules:
+        try:
+            benchmarks = list(_benchmarks_in(top / folder, module))
+        except (Exception, SystemExit) as error:
+            left_unrun.append(LeftUnrun(module, error_text(error), is_broken=True))
+            continue
+        for benchmark in benchmarks:
+            if (kind := type(benchmark).__name__) not in _RULED_ON:
+                left_unrun.append(LeftUnrun(benchmark.name, f"{kind.removesuffix('Benchmark').lower()}_", False))
+                continue
+            for label in _labels_of(benchmark):
+                functions[label] = FunctionCode(
+                    label,
+                    definition_of(benchmark.func)[0],
+                    source_of(benchmark.func),
+                    "A benchmark of an asv suite.",
+                    pickle.dumps(_Host(top, folder, module, label)),
+                    is_a_benchmark=True,
+                    timeout=benchmark.timeout or _USUAL_TIMEOUT,
+                    measures_only_memory=kind == "PeakMemBenchmark",
+                )
+    return suite_problem(name, functions.values(), left_unrun)
+
+
+def _benchmarks_in(folder: Path, module: str) -> Iterator[Any]:
+    from asv_runner.discovery import disc_benchmarks, update_sys_path
+
+    if folder.name not in sys.modules:
+        update_sys_path(str(folder))
+    seed_generators()
+    yield from disc_benchmarks(f"{folder.name}.{module}".rstrip("."))
+
+
+def _labels_of(benchmark: Any) -> list[str]:
+    """Return a name for each choice of its parameters, as asv shows it. An index could mean another on each side."""
+    return [f"{benchmark.name}({', '.join(each)})" if each else benchmark.name for each in product(*benchmark.params)]
+
+
+@dataclass(frozen=True)
+class _Host(Host):
+    folder: Path
+    module: str
+    label: str
+
+    def __call__(self, use: Callable[[Subject], None]) -> None:
+        named = (
+            each for each in _benchmarks_in(self.top / self.folder, self.module) if self.label.startswith(each.name)
+        )
+        if (benchmark := next((each for each in named if self.label in _labels_of(each)), None)) is None:
+            raise LookupError(f"the suite has no {self.label}")
+        benchmark.set_param_idx(_labels_of(benchmark).index(self.label))
+        _enter_its_folder(benchmark)
+        seed_generators()
+        try:
+            if benchmark.do_setup():
+                raise OutOfRange("its suite skips it")
+            params = benchmark._build_params()
+            use(Subject(partial(benchmark.func, *params), partial(_collect, benchmark, params, self.top / self.folder)))
+        finally:
+            benchmark.do_teardown()
+
+
+def _enter_its_folder(benchmark: Any) -> None:
+    """Work in a new temporary folder. `setup_cache` is run once on a side, and its files are linked here."""
+    own_folder = Path(tempfile.mkdtemp())
+    if benchmark.setup_cache_key is not None:
+        key = hashlib.sha256(benchmark.setup_cache_key.encode()).hexdigest()[:16]
+        (shared := Path(tempfile.gettempdir(), f"asv-{key}")).mkdir(exist_ok=True)
+        if not (kept := shared / "cache.pickle").exists():
+            os.chdir(shared)
+            seed_generators()
+            kept.write_bytes(pickle.dumps(benchmark.do_setup_cache()))
+        for made in shared.iterdir():
+            (own_folder / made.name).symlink_to(made)
+        benchmark.set_cache(pickle.loads(kept.read_bytes()))
+    os.chdir(own_folder)
+
+
+def _collect(benchmark: Any, params: tuple[Any, ...], folder: Path) -> Collected:
+    """Run the benchmark once. Its answer is what it computes and drops, or else what it changed on `self`."""
+    instance = getattr(benchmark.func, "__self__", None)
+
+    def state() -> dict[str, Any]:
+        attributes = {f"self.{name}": each for name, each in getattr(instance, "__dict__", {}).items()}
+        return attributes | {f"parameter {number}": each for number, each in enumerate(params, 1)}
+
+    before = pickled_parts(state())
+    with collecting(_functions_beside(benchmark.func, folder)) as answer:
+        try:
+            returned = benchmark.func(*params)
+        except NotImplementedError as error:
+            raise OutOfRange("its suite skips it") if type(error).__name__ == "SkipNotImplemented" else error from None
+    if (returned := to_keep(returned)) is not None:
+        answer["return"] = returned
+    changed = changed_parts(before, state())
+    is_called_once = getattr(instance, "number", None) == 1 or getattr(benchmark.func, "number", None) == 1
+    return Collected(answer or changed or None, is_called_once or bool(changed.keys() & before.keys()))
+
+
+def _functions_beside(function: Any, folder: Path) -> list[Callable[..., Any]]:
+    """Return the benchmark's function, with the other methods and functions of the suite that it may call."""
+    owner, plain = getattr(function, "__self__", None), inspect.unwrap(getattr(function, "__func__", function))
+    scopes = [getattr(plain, "__globals__", {}), *map(vars, type(owner).__mro__)]
+    found = [plain, *(each for scope in scopes for each in scope.values() if inspect.isfunction(each))]
+    return [each for each in found if definition_of(each)[0].is_relative_to(folder)]

@@ -1,0 +1,92 @@
+"""What the two kinds of suite share: a benchmark that has been set up, its answer, and the job that lists them."""
+
+import io
+import pickle
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from maskbench.comparing import Rules, tally_of
+from maskbench.loading.short_form import build_problem
+from maskbench.loading.signatures import untyped_signature
+from maskbench.problems.loaded import FunctionCode, LeftUnrun, LoadedProblem
+from maskbench.transport.pickling import dumps
+
+_MOST_ITEMS = 1000  # of an iterator, which the benchmark may have left unfinished because it never ends
+
+
+class Collected(NamedTuple):
+    answer: Any  # None if it has none
+    spoils_its_state: bool  # so that a second call would not do the same work
+
+
+class Subject(NamedTuple):
+    """A benchmark whose set-up has been run."""
+
+    call: Callable[[], Any]  # as its own tool would time it
+    collect: Callable[[], Collected]  # the same work, for its answer
+
+
+@dataclass(frozen=True)
+class Host:
+    """Sets one benchmark up, hands it to a function, and tears it down when that returns."""
+
+    top: Path  # of the checkout to find it in
+
+    def __call__(self, use: Callable[[Subject], None]) -> None:
+        raise NotImplementedError
+
+
+def suite_problem(name: str, functions: Iterable[FunctionCode], left_unrun: Iterable[LeftUnrun]) -> LoadedProblem:
+    """Return the job for a suite. Its benchmarks make their own inputs, so it has one input, which is empty."""
+    problem = build_problem(name, {"INPUTS": {"": ()}}, untyped_signature(lambda: None))
+    return replace(problem, name=name, functions=tuple(functions), left_unrun=tuple(left_unrun), answers="collected")
+
+
+def seed_generators() -> None:
+    """Seed the global generators, so that a set-up which draws from them makes the same data on both sides."""
+    import numpy as np
+
+    random.seed(0)
+    np.random.seed(0)
+
+
+def to_keep(value: Any) -> Any:
+    """Return the value in a form that can be compared on another side, or None if it has none."""
+    with suppress(Exception):
+        if isinstance(value, Iterator) and not isinstance(value, io.IOBase):
+            value = list(islice(value, _MOST_ITEMS))
+        if not isinstance(value, io.IOBase):
+            pickle.loads(dumps(value))
+            return value
+    return None
+
+
+def pickled_parts(state: Mapping[str, Any]) -> dict[str, bytes | None]:
+    """Return a pickle of each part of a benchmark's state, or None for one that has none."""
+    parts = dict.fromkeys(state)
+    for name, value in state.items():
+        with suppress(Exception):
+            parts[name] = dumps(value)
+    return parts
+
+
+def changed_parts(before: Mapping[str, bytes | None], state: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the parts of the state that are new or have changed. What an object caches on itself is no change."""
+    changed = {}
+    for name, now in pickled_parts(state).items():
+        earlier = before.get(name)
+        if now is not None and now != earlier and (earlier is None or _differ(now, earlier)):
+            changed[name] = state[name]
+    return changed
+
+
+def _differ(first: bytes, second: bytes) -> bool:
+    with suppress(Exception):
+        tally = tally_of(pickle.loads(first), pickle.loads(second), Rules(0.0, is_strict=True, are_arguments=True))
+        return bool(tally.difference() or tally.private - tally.cached)
+    return True
