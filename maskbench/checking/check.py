@@ -82,10 +82,15 @@ def run_trials(sources: Sources, entrants: Sequence[Entrant], options: Options) 
     sources.reference.choose_form(lambda: listed.for_policy(FUNCTION))
     further = further_cases(sources, listed)
     trials: dict[Entrant, Trial] = {}
+    workers = {entrant: sources.closing(Worker(sources.problem, entrant, options.limit)) for entrant in entrants}
+    if any(entrant.policy.is_earlier for entrant in entrants):  # the two are checked in turn, but can load at once
+        several_at_once(lambda worker: worker.process.start_afresh(), workers.values())
     # The earlier version and the variants are checked first. One that fails is not used to check others.
     for _, members in groupby(sorted(entrants, key=_place_in_the_order), _place_in_the_order):
         group = list(members)
-        tried = several_at_once(lambda entrant: _try(entrant, cases[entrant], further, sources, options), group)
+        tried = several_at_once(
+            lambda entrant: _try(workers[entrant], cases[entrant], further, sources, options), group
+        )
         trials.update(zip(group, tried, strict=True))
         _distrust_the_wrong(sources, tried)
         settle_trials(sources, [trial for trial in trials.values() if not _is_a_wrong_earlier_version(trial)])
@@ -130,16 +135,16 @@ def _is_a_wrong_earlier_version(trial: Trial) -> bool:
     return trial.entrant.policy.is_earlier and trial.verdict == "wrong"
 
 
-def _try(entrant: Entrant, cases: list[Case], further: FurtherCases, sources: Sources, options: Options) -> Trial:
+def _try(worker: Worker, cases: list[Case], further: FurtherCases, sources: Sources, options: Options) -> Trial:
     """Run one entrant's cases, and explain its failure.
 
     An answer whose right one is not known yet waits for `settle_trials`.
     """
 
-    entrant = best_form(sources, entrant, cases)
+    if (entrant := best_form(sources, worker.entrant, cases)) is not worker.entrant:
+        worker = sources.closing(Worker(sources.problem, entrant, options.limit))
     quick_seconds = math.inf if options.goes_on else max(_LEAST_QUICK_SECONDS, _QUICK_LIMITS * options.limit)
     after_failing = _LIMITS_AFTER_FAILING * options.limit if options.goes_on else 0
-    worker = sources.closing(Worker(sources.problem, entrant, options.limit))
     entrant = worker.entrant = in_place_form(worker, cases)
     is_confirmed = False
     while not is_confirmed:  # it goes round again only when more has been left out, so this ends

@@ -173,7 +173,8 @@ def _time_rivals_alike(contest: Contest, first: dict[Worker, list[Outcome]], eff
     short = [
         worker for worker in first if worker.entrant.policy.is_judged and first[worker][0].cost < LONG_CALL_SECONDS
     ]
-    overhead_shows = any(w in remembering or (effort.factor and w.entrant.policy.has_three_times) for w in short)
+    takes_both = effort.factor is not None and contest.problem.answers != "collected"  # a suite has hundreds to time
+    overhead_shows = any(w in remembering or (takes_both and w.entrant.policy.has_three_times) for w in short)
     has_functions = any(worker.entrant.policy.has_three_times for worker in remembering)
     contest.has_fresh_inputs = has_functions and contest.unseen.fresh() is not None
     everyone = [worker for worker in first if not worker.entrant.runnable.starts_afresh]

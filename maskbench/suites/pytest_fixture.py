@@ -33,7 +33,17 @@ FIXTURES = ("benchmark", "codspeed_benchmark")
 _USAGE_ERROR = 4  # as pytest exits
 _TIMEOUT = 60  # in seconds, for one call
 # The project's own options may name the plugins, skip benchmarks, or start other processes.
-_OPTIONS = ("-o", "addopts=", "-o", "required_plugins=", "-s", "-q", "--tb=short", "--continue-on-collection-errors")
+_OPTIONS = (
+    "-o",
+    "addopts=",
+    "-o",
+    "required_plugins=",
+    "-s",
+    "-q",
+    "--tb=short",
+    "--assert=plain",
+    "--continue-on-collection-errors",
+)
 _PLUGINS_LEFT_OUT = ("benchmark", "codspeed", "cacheprovider", "faulthandler", "timeout", "randomly")
 _THEIR_FLAGS = ("--codspeed", *(f"--benchmark-{word}" for word in ("only", "skip", "enable", "disable")))
 _THEIR_MODULES = ("pytest_benchmark", "pytest_benchmark.fixture", "pytest_codspeed", "pytest_codspeed.plugin")
@@ -185,7 +195,7 @@ class _Host(Host):
         if used:
             return
         if failed := [each for each in reports if each.failed]:
-            raise RuntimeError(_last_error(failed[0]))
+            raise RuntimeError(f"the test fails before its benchmark: {_last_error(failed[0])}")
         if not any(each.skipped or getattr(each, "when", "") == "call" for each in reports):
             raise LookupError(f"the suite has no {self.label}")
         raise OutOfRange("its suite skips it")

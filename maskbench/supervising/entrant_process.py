@@ -1,5 +1,6 @@
 """Keep one entrant's process ready for calls: started, warmed up, and forked so that it remembers none of them."""
 
+import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,6 +14,7 @@ from maskbench.protocol.outcome import Outcome, Warmup
 from maskbench.supervising.launcher import Stopped
 from maskbench.supervising.process import START_SECONDS, Process
 from maskbench.system import platforms
+from maskbench.system.environment import AUDIT_LATER
 from maskbench.system.threads import ONE_THREAD_FOR_BLAS, thread_variables
 from maskbench.transport.sealing import identity_of
 
@@ -45,7 +47,13 @@ class EntrantProcess:
         policy = entrant.policy
         threads = thread_variables(problem.threads) if policy.has_the_users_threads else ONE_THREAD_FOR_BLAS
         variables = {**threads, **(variables or {})}
-        self._process = Process(policy.memory, variables, entrant.environment_for(problem), policy.recursion)
+        environment = entrant.environment_for(problem)
+        if environment and isinstance(entrant.runnable, Benchmark):
+            # Its set-up is slow to run twice, so only the fork that collects its answer is audited.
+            variables[AUDIT_LATER] = json.dumps(environment.audit_variables)
+        self._process = Process(policy.memory, variables, environment, policy.recursion)
+        if AUDIT_LATER in variables:
+            self._process.stop_auditing()
         self._warmups: list[requests.RepeatWarmup] = []
         self._held: list[Any] = []
         self._ready = _Readiness()
@@ -84,8 +92,6 @@ class EntrantProcess:
 
     def stop_auditing(self) -> None:
         """Make ready for timed calls, which the audit of opened paths would slow."""
-        if self._ready.is_set_up:
-            self.close()
         self._process.stop_auditing()
 
     def start_afresh(self) -> Outcome:

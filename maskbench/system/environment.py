@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+AUDIT_LATER = "MASKBENCH_AUDIT_LATER"  # holds the variables for an audit that does not start with the process
+
 
 @dataclass(frozen=True, eq=False)
 class Environment:

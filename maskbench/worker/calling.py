@@ -1,5 +1,7 @@
 """Make one call of the entrant, whatever kind it is, and pack its answer to be sent."""
 
+import json
+import os
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -12,9 +14,10 @@ from maskbench.entrants import runnables
 from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import LoadEntrant, Probe
 from maskbench.suites.subjects import Subject
+from maskbench.system.environment import AUDIT_LATER
 from maskbench.transport.answers import NotSent, plain_answer
 from maskbench.transport.sealing import unseal
-from maskbench.worker import warmups
+from maskbench.worker import audit, warmups
 from maskbench.worker.lazy import Finisher, was_raised_in_finishing
 from maskbench.worker.probes import timed
 from maskbench.worker.recording import Watched, as_an_answer, record_of, seed_global_generators, watching
@@ -86,6 +89,8 @@ class Caller:
     def _collected(self, subject: Subject, payload: Any) -> Outcome:
         """Run a suite's benchmark for its answer, which is never done in a timed call."""
         assert self.recording
+        os.environ.update(json.loads(os.environ.pop(AUDIT_LATER, "{}")))
+        audit.start()
         seed_global_generators(payload)
         with watching() as watched:
             outcome = timed(subject.collect, ())
