@@ -3,14 +3,17 @@
 
 python experiments/timeit_beside.py
 
-The machine's speed drifts, so each function is timed by both tools in turn, five times, and each tool's least is shown.
+The machine's speed can double within a second. So timeit is run by a rival in the same race, which takes turns with the
+function on one core, and writes its figures to a file. The median of three races is shown.
 """
 
 import difflib
 import json
 import re
+import tempfile
 import textwrap
 import timeit
+from pathlib import Path
 from statistics import median
 
 import networkx as nx
@@ -40,21 +43,25 @@ CALLS = {
 }
 
 
-def by_maskbench(function, args):
-    result = maskbench.compare([function], reference=function, generate=lambda size, rng: tuple(args), sizes=[1])
-    return result.rows()[0]["repeated_seconds"]
+def by_both(function, args):
+    with tempfile.TemporaryDirectory() as scratch:
+        figures = Path(scratch, "figures")
 
+        def with_timeit(*given):
+            names = {f"arg{index}": each for index, each in enumerate(given)}
+            timer = timeit.Timer(f"function({', '.join(names)})", globals={"function": function, **names})
+            count = max(1, int(0.002 * 10 / timer.timeit(10)))
+            with figures.open("a") as file:
+                print(timer.timeit(count) / count, file=file)
+            return function(*given)
 
-def by_timeit(function, args):
-    names = {f"arg{index}": each for index, each in enumerate(args)}
-    timer = timeit.Timer(f"function({', '.join(names)})", globals={"function": function, **names})
-    count = max(1, int(0.02 * 20 / timer.timeit(20)))
-    return median(timer.repeat(7, count)) / count
+        result = maskbench.compare({"plain": function, "timeit": with_timeit}, inputs=[tuple(args)])
+        [ours] = (row["repeated_seconds"] for row in result.rows() if row["name"] == "plain")
+        return ours, median(map(float, figures.read_text().split()[-20:]))
 
 
 if __name__ == "__main__":
     print("| call | maskbench | timeit | ratio |")
     for name, call in CALLS.items():
-        pairs = [(by_maskbench(*call), by_timeit(*call)) for _ in range(5)]
-        ours, theirs = map(min, zip(*pairs, strict=True))
+        ours, theirs = sorted((by_both(*call) for _ in range(3)), key=lambda pair: pair[0] / pair[1])[1]
         print(f"| {name} | {duration(ours)} | {duration(theirs)} | {ours / theirs:.2f} |", flush=True)

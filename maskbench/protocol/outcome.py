@@ -64,7 +64,7 @@ class Outcome:
     errors: str = ""  # the end of what was written to standard error meanwhile
     faults: dict[str, str] = field(default_factory=dict)  # broken rules of purity, by code
     work: Work | None = None
-    page_faults: int = 0
+    paging_seconds: float = 0.0  # the most that its first touches of memory can have taken
     steps: Steps | None = None
     input_change: Literal["content", "caches"] | None = None  # the first if a repeated call needs a new copy
     files: frozenset[str] = frozenset()  # that a checked call wrote, or that one whose memories were sought only read

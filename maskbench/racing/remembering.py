@@ -30,7 +30,6 @@ CONFIRMATIONS = 3  # a machine's speed can double from one call to the next, but
 _LONGEST_REPEATED_SECONDS = 0.25  # a longer call gains nothing by being repeated
 _LONGEST_WARM_UP_SECONDS = 0.02  # it is paid before every first call, so it must stay a small share of a set
 _SMALL_SIZE = 5  # large enough to enter a file's loops, and too small to hold the subproblems of a timed input
-_PAGE_FAULT_SECONDS = 5e-6  # the most that one takes in a virtual machine
 
 
 class Methods(NamedTuple):
@@ -185,10 +184,12 @@ def _is_much_slower(first: Outcome, again: Outcome) -> bool:
     """Return whether the gap between the two calls is more than a fork's overhead, which is less of a long call."""
     if first.verdict != "ok" or again.verdict != "ok":
         return False
-    work, allowed = first.cost - _PAGE_FAULT_SECONDS * first.page_faults, 1.2 if again.cost > LONG_CALL_SECONDS else 1.5
+    work, allowed = first.cost - first.paging_seconds, 1.2 if again.cost > LONG_CALL_SECONDS else 1.5
     return work > allowed * again.cost + COLD_SECONDS or is_far_slower(first, again)
 
 
 def is_far_slower(first: Outcome, again: Outcome) -> bool:
     """Return whether the gap is more than any fork or JIT explains."""
-    return first.verdict == again.verdict == "ok" and first.cost > 10 * (again.cost + COLD_SECONDS)
+    return first.verdict == again.verdict == "ok" and first.cost - first.paging_seconds > 10 * (
+        again.cost + COLD_SECONDS
+    )

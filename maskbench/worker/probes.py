@@ -20,6 +20,7 @@ from maskbench.worker.peak_memory import peak, reset_peak
 
 _EMPTY_TURNS = 2000  # enough that reading the clock is under 1% of an empty loop's time
 _LEAST_SHARE = 0.25  # of a time, that is left when our own cost is taken off
+_PAGE_FAULT_SECONDS = 5e-6  # the most that a small page takes in a virtual machine; a large one shows as system time
 _SCHEDULER_COUNTS = "/proc/thread-self/schedstat"
 
 
@@ -42,14 +43,16 @@ def _sleeps_and_queued() -> tuple[int, float]:
 
 def timed(function: Callable[..., Any], args: Args) -> Outcome:
     """Time one call by the wall clock and the CPU clocks, and note whether it waited or used other threads."""
-    faults = _page_faults()
+    usage = resource.getrusage(resource.RUSAGE_SELF)
     (sleeps, queued), own_cpu, cpu = _sleeps_and_queued(), thread_time(), process_time()
     start = perf_counter()
     answer = function(*args)
     wall = perf_counter() - start
     cpu, own_cpu, (sleeps_now, queued_now) = process_time() - cpu, thread_time() - own_cpu, _sleeps_and_queued()
     outcome = clocked(wall, cpu, own_cpu, sleeps_now - sleeps, queued_now - queued)
-    outcome.answer, outcome.page_faults = answer, _page_faults() - faults
+    outcome.answer, now = answer, resource.getrusage(resource.RUSAGE_SELF)
+    if faults := now.ru_minflt - usage.ru_minflt:
+        outcome.paging_seconds = max(faults * _PAGE_FAULT_SECONDS, now.ru_stime - usage.ru_stime)
     return outcome
 
 
@@ -132,10 +135,6 @@ def with_memory(function: Callable[..., Any], args: Args) -> Outcome:
     outcome = timed(function, args)
     outcome.memory = max(0, peak() - before - max(0, mapped_bytes() - mapped))
     return outcome
-
-
-def _page_faults() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_minflt
 
 
 def outcome_of_error(error: BaseException) -> Outcome:
