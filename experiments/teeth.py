@@ -39,7 +39,7 @@ from maskbench.worker.runners.forks import in_fork
 OTHER_INPUTS = 4000
 OTHER_SECONDS = 1.0  # for each variant, of those inputs
 MOST_CALL_SECONDS = 0.25  # a case on which the variant itself takes longer is left out
-HANG_SECONDS = 2
+HANG_SECONDS, SLOW_SECONDS = 2, 60  # the second tells a fault that only makes it slower
 SWAPS: dict[type, tuple[type, ...]] = {
     **{
         ast.Add: (ast.Sub,),
@@ -130,7 +130,9 @@ def call(solve: Callable[..., Any], args: Args, seconds: float) -> Any:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
-def first_failure(problem: LoadedProblem, source: str, cases: list[Known]) -> Args | None:
+def first_failure(
+    problem: LoadedProblem, source: str, cases: list[Known], seconds: float = HANG_SECONDS
+) -> Args | None:
     """In a fork, since a fault may take all the memory."""
 
     def run() -> Outcome:
@@ -138,7 +140,7 @@ def first_failure(problem: LoadedProblem, source: str, cases: list[Known]) -> Ar
         try:
             solve = loaded(problem, source)
             for case in cases:
-                if call(solve, case.args, HANG_SECONDS) != case.answer:
+                if call(solve, case.args, seconds) != case.answer:
                     return Outcome(answer=case.args)
         except (Exception, Hang):
             return Outcome(answer=case.args)
@@ -198,6 +200,8 @@ def measure(problem: LoadedProblem) -> None:
                 counts["no change seen"] += 1
             elif more and first_failure(problem, source, more):
                 counts["further"] += 1
+            elif not first_failure(problem, source, theirs, SLOW_SECONDS):
+                counts["no change seen"] += 1
             else:
                 counts["survived"] += 1
                 print(f"  survived: {variant.name}, {fault}, wrong at {str(args)[:150]}", flush=True)
