@@ -1,5 +1,6 @@
 """Stored results of every version open whole."""
 
+import hashlib
 import json
 
 import msgspec
@@ -19,7 +20,15 @@ def cells_of(run):
 
 
 @pytest.mark.parametrize(
-    "name", ["results-v2.json", "results-v3.json", "history-v1.json", "1.2.0/results.json", "1.2.0/history.json"]
+    "name",
+    [
+        "results-v2.json",
+        "results-v3.json",
+        "results-v4.json",
+        "history-v1.json",
+        "1.2.0/results.json",
+        "1.2.0/history.json",
+    ],
 )
 def test_later_versions_open_unchanged(name):
     stored, loaded = stored_and_loaded(FIXTURES / name)
@@ -58,3 +67,17 @@ def test_version_1_faults(tmp_path):
     cells = results.load(path).problems[0].workloads[0].cells[:2]
     assert [(cell.status, cell.fault) for cell in cells] == [("wrong", True), ("out_of_range", False)]
     assert cells[1].message == second["message"]
+
+
+def test_version_4_opens_with_its_named_inputs_and_repeated_calls():
+    stored = FIXTURES / "results-v4.json"
+    assert (
+        hashlib.sha256(stored.read_bytes()).hexdigest()
+        == "301a9bc3b110f452163f5d7158579cf616087c22509f511bf3df2f5d773acd63"
+    )
+    rows = maskbench.load(stored).rows()
+    assert [(row["workload"], row["name"], row["size"]) for row in rows] == [
+        ("ten", "plain", None),
+        ("ten", "cached", None),
+    ]
+    assert rows[1]["repeated_seconds"] < rows[0]["repeated_seconds"] and rows[0]["startup_seconds"]
