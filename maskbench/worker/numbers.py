@@ -5,7 +5,6 @@ import inspect
 import linecache
 import math
 import numbers
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from types import CodeType, FrameType
@@ -15,7 +14,7 @@ from maskbench.contract import Args
 from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import Probe
 from maskbench.system.blame import is_users_file
-from maskbench.worker.probes import timed
+from maskbench.worker.probes import timed_and_traced
 
 _MOST_ITEMS, _MOST_DEPTH = 16, 2  # enough for a table of thresholds; a larger one is data
 _LARGEST = 2**128
@@ -32,14 +31,7 @@ def finding_numbers(own_file: str) -> Probe:
                 is_own = code.co_filename == own_file or is_users_file(code.co_filename)
                 found[code] = list(_numbers_of(frame)) if is_own else []
 
-        def traced(*args: Any) -> Any:
-            sys.settrace(on_call)
-            try:
-                return function(*args)
-            finally:
-                sys.settrace(None)
-
-        outcome = timed(traced, args)
+        outcome = timed_and_traced(function, args, on_call)
         outcome.seen = [pair for pairs in found.values() for pair in pairs]
         return outcome
 

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -54,6 +55,19 @@ def timed(function: Callable[..., Any], args: Args) -> Outcome:
     if faults := now.ru_minflt - usage.ru_minflt:
         outcome.paging_seconds = max(faults * _PAGE_FAULT_SECONDS, now.ru_stime - usage.ru_stime)
     return outcome
+
+
+def timed_and_traced(function: Callable[..., Any], args: Args, on_call: Callable[..., Any]) -> Outcome:
+    """Time one call while Python traces it, and none of our own code round it."""
+
+    def traced(*args: Any) -> Any:
+        sys.settrace(on_call)
+        try:
+            return function(*args)
+        finally:
+            sys.settrace(None)
+
+    return timed(traced, args)
 
 
 def timed_lightly(function: Callable[..., Any], args: Args) -> Outcome:

@@ -12,7 +12,7 @@ from maskbench.protocol.outcome import Outcome, Steps
 from maskbench.protocol.requests import Probe
 from maskbench.system.blame import is_users_file
 from maskbench.transport import arrivals
-from maskbench.worker.probes import timed
+from maskbench.worker.probes import timed_and_traced
 
 _MOST_STEPS = 100_000  # tracing is slow, and this many take about a tenth of a second
 
@@ -41,16 +41,9 @@ def counting_steps(own_file: str) -> Probe:
                 sys.settrace(None)
             return on_own_step if is_own(frame.f_code.co_filename) else None
 
-        def traced(*args: Any) -> Any:
-            sys.settrace(on_call)
-            try:
-                return function(*args)
-            finally:
-                sys.settrace(None)
-
         _seed()
         misses, lengths = _cache_misses(), list(map(len, arrivals.filled_containers))
-        outcome = timed(traced, args)
+        outcome = timed_and_traced(function, args, on_call)
         added = (len(each) - before for each, before in zip(arrivals.filled_containers, lengths, strict=False))
         outcome.steps = Steps(own + _cache_misses() - misses, library, max(added, default=0), len(lengths))
         return outcome
