@@ -68,7 +68,7 @@ def precompile_headers(folder):
     """GCC's header of everything is most of the time that a small C++ file takes to build."""
     (builds := folder / "bits/stdc++.h.gch").mkdir(parents=True, exist_ok=True)
     (header := folder / "everything.hpp").write_text("#include <bits/stdc++.h>")
-    entrant = SimpleNamespace(path=header)
+    entrant = SimpleNamespace(path=header, is_program=False)
     commands = [
         ["c++", "-std=c++2b", *flags_for(entrant, "c++", purpose), header, "-o", builds / purpose]
         for purpose in ("timing", "pattern")
