@@ -29,7 +29,11 @@ def with_the_runtime_made_once(job, specs):
 
 
 REPORTS = {"maskbench.report.vega.converted": with_the_runtime_made_once}
-PATCHES = PRESETS | REPORTS | {"maskbench.api.comparisons.BEFORE_A_QUICK_RACE": FEW}
+FEWER_CASES = {
+    "maskbench.api.comparisons.BEFORE_A_QUICK_RACE": FEW,
+    "maskbench.checking.cases.shrinking._NEW_SEEDS": range(100, 102),
+}
+PATCHES = PRESETS | REPORTS | FEWER_CASES
 
 
 def patch():

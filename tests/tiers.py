@@ -1,6 +1,7 @@
 """Which tests are left to `make test-slow`: those that compile, install, race, draw or wait out a real limit."""
 
 SLOW = (
+    "api/test_calls.py::test_a_failure_on_floats",
     "api/test_compare.py::test_compare_in_an_ipython_kernel",
     "api/test_real_functions.py::test_a_large_answer_is_compared",
     "catalogue/test_own_problems.py::test_a_greedy_solution",
@@ -20,6 +21,7 @@ SLOW = (
     "checking/test_planted_faults.py::test_cython_files_are_rebuilt",
     "checking/test_sampling.py::test_a_budget",
     "checking/test_sampling.py::test_a_long_input",
+    "checking/test_sampling.py::test_a_rare_fault",
     "checking/test_situations.py::test_the_search_rules_on_every_answer",
     "checking/test_solutions.py",
     "checking/test_unruly_files.py::test_a_missing_return_is_named",

@@ -2,13 +2,18 @@
 
 import json
 import random
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from conftest import checked_by_name, cli, write_files
 
 import maskbench
+from maskbench.checking.cases.case import Case
+from maskbench.checking.cases.shrinking import shrink
 from maskbench.checking.check import Options, check
+from maskbench.contract import Judge
 from maskbench.drawing.generators import draw
 from maskbench.drawing.recipes import Recipe
 from maskbench.effort import Sampling
@@ -150,6 +155,19 @@ def test_shrinking_drops_the_edges_that_a_low_choice_adds():
         lambda edges: any(a == 8 for a, _ in edges), reference=lambda edges: False, generate=graph, sizes=(9,)
     )
     assert len(error.input[0]) == 1
+
+
+def test_shrinking_draws_afresh_where_dropped_choices_scramble_the_input(monkeypatch):
+    monkeypatch.setattr("maskbench.checking.cases.shrinking._NEW_SEEDS", range(100, 140))
+    problem = SimpleNamespace(
+        least_size=1, judge=Judge(), draw=partial(draw, lambda size, rng: (size, rng.getrandbits(30)))
+    )
+
+    def fails(case):
+        size, bits = case.args
+        return size if size == 9 or (size == 4 and 2**29 < bits < 2**29 + 2**27) else None
+
+    assert shrink(problem, Case((), recipe=Recipe(9, choices=(5,))), fails) == 4
 
 
 def test_a_long_input_is_shown_whole_or_saved(tmp_path):

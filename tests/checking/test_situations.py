@@ -75,7 +75,8 @@ def as_files(folder, reference, bodies):
 
 def as_functions(folder, reference, bodies):
     functions, reference = [*map(function_of, bodies)], reference and function_of(reference)
-    job, entrants = _prepared(functions, lambda size, rng: size, [6], reference, {}, _conditions(0.5, (), False, None))
+    inputs = {"generate": lambda size, rng: size, "SIZES": [6]}
+    job, entrants = _prepared(functions, inputs, reference, {}, _conditions(0.5, (), False, None))
     with job.opened() as problem:
         return check(problem, entrants, Options(0.5))
 

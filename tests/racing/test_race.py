@@ -15,10 +15,10 @@ QUICK = ("run", "popcount", "--variants", "bit_count,cython_instruction")
 
 
 def test_a_race_with_users_files(tmp_path):
-    # Raises if anything is left from an earlier timed call. The check's own cases are short, or run afresh.
+    # Raises if it remembers an input of the ranked size, as it would from an earlier timed call.
     (tmp_path / "cached.py").write_text(
-        "calls = []\nclass Solution:\n  def solve(self, words):\n    calls.append(len(words))\n"
-        "    assert calls.count(10_000) < 2\n"
+        "calls = []\nclass Solution:\n  def solve(self, words):\n    calls.append(key := (len(words), sum(words)))\n"
+        "    assert len(words) != 10_000 or calls.count(key) < 2\n"
         "    count = sum(map(int.bit_count, words))\n    words.clear()\n    return count"
     )
     (tmp_path / "wrong.py").write_text("def solve(words): return len(words)")

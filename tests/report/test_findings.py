@@ -42,7 +42,7 @@ EACH_PROBLEM = pytest.mark.parametrize(
 
 
 def timed_rows(run, problem, workload, size):
-    wanted = (problem.name, workload or problem.workloads[0].name, int(size.replace(",", "")))
+    wanted = (problem.name, workload or problem.workloads[0].name, size and int(size.replace(",", "")))
     rows = Result(replace(run, problems=[problem])).rows()
     return {
         row["name"]: row for row in rows if (row["problem"], row["workload"], row["size"]) == wanted and row["ratio"]
@@ -68,9 +68,10 @@ def test_each_finding_is_true_of_the_workload_that_it_names(run, problem):
     found, firsts = findings(problem), set()
     plain = {each.name for each in problem.entrants if each.own and each.backend == "python" and not each.requires}
     for workload, sentence in zip(problem.workloads, found, strict=False):
-        head = r"(?:On the (\w+) workload, at|At) \w+ = ([\d,]+), (\S+) (is .*?|has the lowest time): (\S+) (\w+)"
+        place = r"(?:On the (\w+) workload, at|At) \w+ = ([\d,]+)" if problem.size_name else r"On (.*?)(?: at (\d+))?"
+        head = rf"{place}, (\S+) (is .*?|has the lowest time): (\S+) (\w+)"
         named, size, best, standing, time, unit = re.match(head, sentence).groups()
-        assert named == (workload.name if len(problem.workloads) > 1 else None)
+        assert named == (workload.name if len(problem.workloads) > 1 or not problem.size_name else None)
         rows = timed_rows(run, problem, named, size)
         first, *others = sorted(rows.values(), key=lambda row: (row["name"] != best, row["ratio"]))
         assert first["ratio"] == 1 and float(time) * UNITS[unit] == pytest.approx(first["seconds"], rel=0.01)
