@@ -1,33 +1,37 @@
-"""End every process of this script's own group, and whatever they started. tools.py runs it as a script.
+"""End processes together with whatever they started. tools.py also runs this as a script, for its own group.
 
-Killing the group is not enough, since asv and ninja put their children in groups of their own.
+Killing a group is not enough, since asv, ninja and users' code put their children in groups of their own.
 """
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 
 import psutil
 
 
-def end_the_rest_of_the_group() -> None:
-    spared, stopped = {os.getpid(), os.getppid()}, set[psutil.Process]()
-    found = [each for each in psutil.process_iter() if each.pid not in spared and _is_in_this_group(each)]
-    while found:  # each is stopped before its children are listed, so that it cannot start another
-        process = found.pop()
-        with suppress(psutil.Error):
-            process.suspend()
-            stopped.add(process)
-            found += [child for child in process.children() if child not in stopped]
+def end_all(find: Callable[[], list[psutil.Process]]) -> None:
+    """Kill what `find` returns. They are stopped first and looked for again, since one may be starting another."""
+    stopped = set[psutil.Process]()
+    while found := set(find()) - stopped:
+        for process in found:
+            with suppress(psutil.Error):
+                process.suspend()
+        stopped |= found
     for process in stopped:
         with suppress(psutil.Error):
             process.kill()
 
 
-def _is_in_this_group(process: psutil.Process) -> bool:
-    with suppress(OSError):
-        return os.getpgid(process.pid) == os.getpgrp()
-    return False
+def _the_rest_of_the_group() -> list[psutil.Process]:
+    """Return the other members of this script's group and their descendants, but for the shell that runs it."""
+    found = []
+    for process in psutil.process_iter():
+        with suppress(OSError, psutil.Error):
+            if process.pid not in (os.getpid(), os.getppid()) and os.getpgid(process.pid) == os.getpgrp():
+                found += [process, *process.children(recursive=True)]
+    return found
 
 
 if __name__ == "__main__":
-    end_the_rest_of_the_group()
+    end_all(_the_rest_of_the_group)

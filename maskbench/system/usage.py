@@ -10,6 +10,7 @@ from typing import NamedTuple
 import psutil
 
 from maskbench.system import platforms
+from maskbench.system.ending import end_all
 
 
 class Usage(NamedTuple):
@@ -34,9 +35,7 @@ def _with_descendants(pid: int) -> list[psutil.Process]:
 
 
 def kill_descendants(pid: int) -> None:
-    for each in descendants(pid):
-        with suppress(psutil.Error):
-            each.kill()
+    end_all(lambda: descendants(pid))
 
 
 def has_ended(pid: int) -> bool:

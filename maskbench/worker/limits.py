@@ -24,7 +24,7 @@ def apply(limits: Limits) -> None:
     set_limit(resource.RLIMIT_CORE, 0)
     if not os.environ.get("MASKBENCH_SANITIZE"):  # a sanitizer reserves terabytes
         set_limit(resource.RLIMIT_DATA, limits.data_bytes)
-    _adopt_orphans()
+    adopt_orphans()
 
 
 def _set_the_stack(size: int) -> None:
@@ -65,7 +65,7 @@ def run_on_a_large_stack(work: Callable[[], object]) -> None:
     thread.join()
 
 
-def _adopt_orphans() -> None:
+def adopt_orphans() -> None:
     """Become the parent of any process that an entrant abandons, so that it can still be found and ended."""
     if IS_LINUX:
         ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)

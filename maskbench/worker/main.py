@@ -38,6 +38,7 @@ def launch_workers(descriptor: int, libraries: list[str]) -> None:
 
 def _serve_as_the_launcher(connection: Connection) -> NoReturn:
     """Start a worker for each Surroundings, and wait for one given its number. When the connection closes, end all."""
+    limits.adopt_orphans()  # a worker that ends first leaves its children to this process
     running = set[int]()
     with suppress(EOFError, ConnectionError):
         while True:
@@ -49,8 +50,8 @@ def _serve_as_the_launcher(connection: Connection) -> NoReturn:
                 connection.send(os.waitstatus_to_exitcode(os.waitpid(request, 0)[1]))
             else:
                 connection.send(None)
+    kill_descendants(os.getpid())  # some may have left their worker's group
     for pid in running:
-        kill_descendants(pid)  # some may have left the group
         kill_group(pid)
         os.waitpid(pid, 0)
     os._exit(0)
