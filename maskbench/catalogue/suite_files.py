@@ -9,6 +9,7 @@ from maskbench.text.files import read_source
 
 ASV_SETTINGS = ("asv.conf.json", "asv.conf.jsonc")
 _TAKES_THE_FIXTURE = re.compile(r"\bdef +\w+ *\((?:[^()]|\([^()]*\))*?(?<![\w.=])(codspeed_)?benchmark\s*[,:)]")
+_IS_MARKED = re.compile(r"\bmark\.(codspeed_)?benchmark\b")
 _HAS_A_TEST = re.compile(r"^\s*(async +)?def +(test|bench)", re.MULTILINE)
 _HAS_AN_ASV_BENCHMARK = re.compile(r"\b(time|peakmem|track|mem|timeraw)_\w")
 
@@ -40,7 +41,7 @@ def asv_modules(folder: Path, files: list[Path]) -> list[str]:
 
 def pytest_benchmarks(files: list[Path]) -> list[Path]:
     """Return the files with tests that may use the fixture: directly, or through one in a conftest.py above them."""
-    direct = {file for file in files if _matches(_TAKES_THE_FIXTURE, file)}
+    direct = {file for file in files if _matches(_TAKES_THE_FIXTURE, file) or _matches(_IS_MARKED, file)}
     below = {file.parent for file in direct if file.name == "conftest.py"}
     reached = (file for file in files if file in direct or (file.name.startswith("test") and below & {*file.parents}))
     return [file for file in reached if file.name != "conftest.py" and _matches(_HAS_A_TEST, file)]

@@ -30,10 +30,14 @@ class Cost(NamedTuple):
     is_a_step: bool = False  # it changed by more than the factor and the floor, one way or the other
 
 
-def main_cost(record: ProblemResult, workload: WorkloadResult, factor: float) -> Cost | None:
-    """Return the time at the ranked size: of a first call if either version remembers, and else of repeated ones."""
+def main_cost(record: ProblemResult, workload: WorkloadResult, factor: float, is_of_a_suite: bool) -> Cost | None:
+    """Return the time at the ranked size: of a first call if either version remembers, and else of repeated ones.
+
+    For a suite it is always of repeated calls where there are any, as its own tool has it.
+    """
     costs = _times_at(record, workload, workload.ranked_size, factor)
-    return costs[0 if _is_remembered(workload, workload.ranked_size) else -1] if costs else None
+    is_by_first_calls = _is_remembered(workload, workload.ranked_size) and not is_of_a_suite
+    return costs[0 if is_by_first_calls else -1] if costs else None
 
 
 def changed_costs(record: ProblemResult, workload: WorkloadResult, factor: float) -> Iterator[Cost]:

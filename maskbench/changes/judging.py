@@ -189,7 +189,7 @@ def _rulings_on_costs(record: ProblemResult, matter: Matter) -> Iterator[Ruling]
         costs = [cost for cost in costs if cost.measure == "memory" or not only_memory]
         changed += [_ruling_on_a_cost(cost, matter.factor) for cost in costs]
         if not costs:
-            main = _ruling_at_the_ranked_size(record, workload, matter.factor)
+            main = _ruling_at_the_ranked_size(record, workload, matter)
             if only_memory and main.timing:
                 main = replace(main, kind="passes", words="no clear change", reason="", measure="memory")
             (others if main.kind == "passes" and main.timing and not record.size_name else changed).append(main)
@@ -218,9 +218,9 @@ def _why_remembered(record: ProblemResult, entrant: EntrantResult) -> str:
     return next((cell.message for cell in cells if cell.status == "remembered"), "")
 
 
-def _ruling_at_the_ranked_size(record: ProblemResult, workload: WorkloadResult, factor: float) -> Ruling:
-    if cost := main_cost(record, workload, factor):
-        return _ruling_on_a_cost(cost, factor)
+def _ruling_at_the_ranked_size(record: ProblemResult, workload: WorkloadResult, matter: Matter) -> Ruling:
+    if cost := main_cost(record, workload, matter.factor, matter.problem.answers == "collected"):
+        return _ruling_on_a_cost(cost, matter.factor)
     field = {each.entrant.name: each for each in standings(record, workload)}
     new, old = (field[each.name] for each in record.entrants)
     if (new.ranked or new.unverified) and old.stop and old.stop.status in _OUT_OF_RESOURCES:

@@ -17,10 +17,9 @@ from maskbench.sides.opening import open_in_side, with_repository_paths
 from maskbench.sides.side import Side
 from maskbench.suites import asv, pytest_fixture
 from maskbench.supervising.problem_process import supervised
+from maskbench.supervising.suite_launcher import SECONDS_TO_IMPORT_A_SUITE
 from maskbench.text.errors import ProblemError
 from maskbench.text.files import read_source
-
-_SECONDS_TO_IMPORT_A_SUITE = 600  # which may build all its inputs as it is imported
 
 
 def open_job(side: Side, job: FoundJob, choice: Choice) -> AbstractContextManager[LoadedProblem]:
@@ -34,7 +33,7 @@ def open_job(side: Side, job: FoundJob, choice: Choice) -> AbstractContextManage
     else:
         names = [str(file.relative_to(side.checkout)) for file in files]
         load = partial(pytest_fixture.load_suite, side.checkout, job.name, names)
-    opened = supervised(pickle.dumps(load), job.name, _SECONDS_TO_IMPORT_A_SUITE, side.environment)
+    opened = supervised(pickle.dumps(load), job.name, SECONDS_TO_IMPORT_A_SUITE, side.environment)
     return with_repository_paths(side, opened)
 
 
@@ -51,6 +50,6 @@ def one_for_each_job(side: Side, found: list[FoundJob]) -> Iterator[FoundJob]:
 def runnable_on(side: Side, job: FoundJob, code: FunctionCode) -> Runnable:
     """Return how this side runs a function that the working tree's job lists."""
     if code.is_a_benchmark:
-        return Benchmark(pickle.dumps(replace(pickle.loads(code.loader), top=side.checkout)))
+        return Benchmark(pickle.dumps(replace(pickle.loads(code.loader), top=side.checkout)), code.name)
     file = job.path / "problem.py" if job.has_variants else job.path
     return PickledFunction(listed_loader(side.place_of(file), code.name, job.key))

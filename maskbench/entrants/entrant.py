@@ -73,5 +73,5 @@ class Entrant:
 
 
 def function_entrant(code: FunctionCode, runnable: Runnable | None = None) -> Entrant:
-    runnable = runnable or (Benchmark if code.is_a_benchmark else PickledFunction)(code.loader)
+    runnable = runnable or (Benchmark(code.loader, code.name) if code.is_a_benchmark else PickledFunction(code.loader))
     return Entrant(code.name, code.path, code.source, Header(code.summary), FUNCTION, runnable)

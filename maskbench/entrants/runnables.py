@@ -82,9 +82,10 @@ class PickledFunction(Runnable):
 
 @dataclass(frozen=True)
 class Benchmark(Runnable):
-    """One of an asv or pytest suite's. maskbench/suites/ has what its loader gives."""
+    """One of an asv or pytest suite's."""
 
-    loader: bytes
+    module: bytes  # the pickle of the SuiteModule that has it
+    name: str
     token: object = field(default_factory=object)
 
 

@@ -53,7 +53,7 @@ class FunctionCode:
     summary: str
     loader: bytes  # the pickle of a function that returns it
     is_the_reference: bool = False
-    # These are for a suite's benchmark, whose loader gives a Host.
+    # These are for a suite's benchmark, whose loader is the pickle of its SuiteModule.
     is_a_benchmark: bool = False
     timeout: float | None = None
     measures_only_memory: bool = False

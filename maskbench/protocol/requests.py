@@ -23,9 +23,9 @@ Measured = Literal["time", "change", "memory", "steps"]  # a change is one to it
 class Surroundings(NamedTuple):
     """Asks the launcher for a new worker, which starts with these."""
 
-    variables: dict[str, str]
-    folder: str
-    import_path: list[str] | None  # None keeps the launcher's
+    variables: dict[str, str] | None  # None keeps the launcher's, and so for the rest
+    folder: str | None
+    import_path: list[str] | None
 
 
 class Limits(NamedTuple):
@@ -84,6 +84,18 @@ class LoadEntrant:
     def has_rivals(self) -> bool:
         """Return whether it is compared with other functions, and not with another version of itself."""
         return not (self.recording and self.recording.is_for_another_side)
+
+
+@dataclass(frozen=True)
+class ImportSuite:
+    """Import one of a suite's modules, so that any of its benchmarks can be loaded."""
+
+    module: bytes
+
+
+@dataclass(frozen=True)
+class BecomeLauncher:
+    """Be a launcher from now on, whose workers inherit all that has been imported. The answer is whether it is one."""
 
 
 @dataclass(frozen=True)
@@ -193,4 +205,4 @@ EntrantRequest = (
     | SeekMemories
     | Time
 )
-Request = Fork | LoadProblem | CallHandle | LoadEntrant | TearDown | EntrantRequest
+Request = Fork | LoadProblem | CallHandle | LoadEntrant | ImportSuite | BecomeLauncher | TearDown | EntrantRequest

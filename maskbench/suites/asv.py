@@ -1,7 +1,6 @@
 """Find the benchmarks of an asv suite with asv's own runner, and set each up as asv would."""
 
 import hashlib
-import inspect
 import os
 import pickle
 import sys
@@ -9,6 +8,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -19,8 +19,10 @@ from maskbench.problems.loaded import FunctionCode, LeftUnrun, LoadedProblem
 from maskbench.suites.dropped_values import collecting
 from maskbench.suites.subjects import (
     Collected,
-    Host,
+    SetUp,
     Subject,
+    SuiteModule,
+    Use,
     changed_parts,
     pickled_parts,
     seed_generators,
@@ -52,7 +54,7 @@ def load_suite(top: Path, name: str, folder: Path, modules: list[str]) -> Loaded
                     definition_of(benchmark.func)[0],
                     source_of(benchmark.func),
                     "A benchmark of an asv suite.",
-                    pickle.dumps(_Host(top, folder, module, label)),
+                    pickle.dumps(_Module(top, folder, module)),
                     is_a_benchmark=True,
                     timeout=benchmark.timeout or _USUAL_TIMEOUT,
                     measures_only_memory=kind == "PeakMemBenchmark",
@@ -75,18 +77,22 @@ def _labels_of(benchmark: Any) -> list[str]:
 
 
 @dataclass(frozen=True)
-class _Host(Host):
+class _Module(SuiteModule):
     folder: Path
-    module: str
-    label: str
+    name: str
 
-    def __call__(self, use: Callable[[Subject], None]) -> None:
-        named = (
-            each for each in _benchmarks_in(self.top / self.folder, self.module) if self.label.startswith(each.name)
-        )
-        if (benchmark := next((each for each in named if self.label in _labels_of(each)), None)) is None:
-            raise LookupError(f"the suite has no {self.label}")
-        benchmark.set_param_idx(_labels_of(benchmark).index(self.label))
+    def load(self, then: Callable[[SetUp], None]) -> None:
+        # asv's runner would import Pympler and so NumPy, for a kind of benchmark that is never run here.
+        sys.modules["pympler"] = None  # type: ignore[assignment]
+        import_module("asv_runner.benchmarks")
+        del sys.modules["pympler"]
+        benchmarks = _benchmarks_in(self.top / self.folder, self.name)
+        then(partial(self._set_up, {label: each for each in benchmarks for label in _labels_of(each)}))
+
+    def _set_up(self, benchmarks: dict[str, Any], label: str, use: Use) -> None:
+        if (benchmark := benchmarks.get(label)) is None:
+            raise LookupError(f"the suite has no {label}")
+        benchmark.set_param_idx(_labels_of(benchmark).index(label))
         _enter_its_folder(benchmark)
         seed_generators()
         try:
@@ -123,7 +129,7 @@ def _collect(benchmark: Any, params: tuple[Any, ...], folder: Path) -> Collected
         return attributes | {f"parameter {number}": each for number, each in enumerate(params, 1)}
 
     before = pickled_parts(state())
-    with collecting(_functions_beside(benchmark.func, folder)) as answer:
+    with collecting(benchmark.func, folder) as answer:
         try:
             returned = benchmark.func(*params)
         except NotImplementedError as error:
@@ -133,11 +139,3 @@ def _collect(benchmark: Any, params: tuple[Any, ...], folder: Path) -> Collected
     changed = changed_parts(before, state())
     is_called_once = getattr(instance, "number", None) == 1 or getattr(benchmark.func, "number", None) == 1
     return Collected(answer or changed or None, is_called_once or bool(changed.keys() & before.keys()))
-
-
-def _functions_beside(function: Any, folder: Path) -> list[Callable[..., Any]]:
-    """Return the benchmark's function, with the other methods and functions of the suite that it may call."""
-    owner, plain = getattr(function, "__self__", None), inspect.unwrap(getattr(function, "__func__", function))
-    scopes = [getattr(plain, "__globals__", {}), *map(vars, type(owner).__mro__)]
-    found = [plain, *(each for scope in scopes for each in scope.values() if inspect.isfunction(each))]
-    return [each for each in found if definition_of(each)[0].is_relative_to(folder)]

@@ -3,15 +3,19 @@
 import ast
 import inspect
 import linecache
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
 from maskbench.suites.subjects import to_keep
+from maskbench.system.blame import definition_of
 
 _KEEP, _KEEP_LOCALS = "_maskbench_keep", "_maskbench_keep_locals"
-_MOST_OF_ONE_EXPRESSION = 20  # in a loop; the later turns are mostly the same call again
+# An expression in a loop has many values. The first are kept: a thousand small ones, or a few large ones.
+_ROOM_FOR_AN_EXPRESSION, _ROOM_FOR_A_SMALL_VALUE = 100_000, 100
 _COUNTERS = ("range", "enumerate", "zip")
 
 
@@ -73,20 +77,40 @@ def _rewritten_code(file: str) -> dict[tuple[str, int], CodeType]:
     }
 
 
+def _functions_beside(benchmark: Any, suite: Path) -> list[FunctionType]:
+    """Return the benchmark's function, with the other methods and functions of the suite that it may call."""
+    owner, plain = getattr(benchmark, "__self__", None), inspect.unwrap(getattr(benchmark, "__func__", benchmark))
+    scopes = [getattr(plain, "__globals__", {}), *map(vars, type(owner).__mro__)]
+    found = [plain, *(inspect.unwrap(each) for scope in scopes for each in scope.values() if inspect.isfunction(each))]
+    defined = (each for each in found if inspect.isfunction(each) and each.__code__.co_name != "<lambda>")
+    return [each for each in defined if definition_of(each)[0].is_relative_to(suite)]
+
+
+def _items_in(value: Any) -> int:
+    """Return a size that is the same on both sides wherever the value is, as that of its pickle would not be."""
+    with suppress(Exception):
+        return int(value.size if hasattr(value, "shape") else len(value))
+    return 0
+
+
 @contextmanager
-def collecting(functions: Iterable[Callable[..., Any]]) -> Iterator[dict[str, Any]]:
-    """Have these functions hand over their values meanwhile. They are in the dict, by their text, when this ends."""
-    kept: dict[str, Any] = {}
+def collecting(benchmark: Callable[..., Any], suite: Path) -> Iterator[dict[str, Any]]:
+    """Have a benchmark hand over its values meanwhile. They are in the dict, by their text, when this ends.
+
+    Only functions in the suite's file or folder do that, since the project's own differ between the sides.
+    """
+    kept, room_taken = dict[str, Any](), Counter[str]()
 
     def keep(text: str, value: Any) -> None:
-        if value is not None and len(kept.get(text, ())) < _MOST_OF_ONE_EXPRESSION:
+        if value is not None and room_taken[text] < _ROOM_FOR_AN_EXPRESSION:
             kept.setdefault(text, []).append(value)
+            room_taken[text] += max(_ROOM_FOR_A_SMALL_VALUE, _items_in(value))
 
     def keep_locals(values: dict[str, Any], names: tuple[str, ...]) -> None:
         for name in names:
             keep(name, values.get(name))
 
-    plain = {each: each.__code__ for each in map(inspect.unwrap, functions) if isinstance(each, FunctionType)}
+    plain = {each: each.__code__ for each in _functions_beside(benchmark, suite)}
     rewritten = {file: _rewritten_code(file) for file in {code.co_filename for code in plain.values()}}
     for function, code in plain.items():
         function.__globals__.update({_KEEP: keep, _KEEP_LOCALS: keep_locals})

@@ -4,6 +4,7 @@ pytest itself is the user's own, and is imported only here, in a worker.
 """
 
 import importlib.util
+import inspect
 import os
 import pickle
 import sys
@@ -17,10 +18,13 @@ from typing import Any
 from maskbench.contract import OutOfRange
 from maskbench.loading.listed_functions import source_of
 from maskbench.problems.loaded import FunctionCode, LeftUnrun, LoadedProblem
+from maskbench.suites.dropped_values import collecting
 from maskbench.suites.subjects import (
     Collected,
-    Host,
+    SetUp,
     Subject,
+    SuiteModule,
+    Use,
     changed_parts,
     pickled_parts,
     seed_generators,
@@ -30,6 +34,7 @@ from maskbench.suites.subjects import (
 from maskbench.text.errors import ProblemError
 
 FIXTURES = ("benchmark", "codspeed_benchmark")
+_USE = "maskbench_use"  # the attribute of a test that holds whoever waits for its benchmark
 _USAGE_ERROR = 4  # as pytest exits
 _TIMEOUT = 60  # in seconds, for one call
 # The project's own options may name the plugins, skip benchmarks, or start other processes.
@@ -54,8 +59,8 @@ class BenchmarkFixture:
 
     enabled, disabled, stats = True, False, None
 
-    def __init__(self, name: str, use: Callable[[Subject], None]) -> None:
-        self.name, self.group, self.extra_info, self._use = name, None, dict[str, Any](), use
+    def __init__(self, item: Any) -> None:
+        self.name, self.group, self.extra_info, self._item = item.name, None, dict[str, Any](), item
 
     def __call__(self, target: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         return self._hand_on(partial(target, *args, **kwargs), has_its_own_setup=False)
@@ -78,22 +83,24 @@ class BenchmarkFixture:
                 teardown(*args, **kwargs or {})
 
     def _hand_on(self, call: "partial[Any]", has_its_own_setup: bool) -> Any:
-        self._use(Subject(call, partial(_collect, call, has_its_own_setup)))
+        if use := vars(self._item).pop(_USE, None):  # only a test's first use of the fixture is its benchmark
+            use(Subject(call, partial(_collect, call, self._item.path, has_its_own_setup)))
         return call()
 
 
-def _collect(call: "partial[Any]", has_its_own_setup: bool) -> Collected:
-    """Make the call. Its answer is what it returns, or else what it changed in its arguments."""
+def _collect(call: "partial[Any]", file: Path, has_its_own_setup: bool) -> Collected:
+    """Make the call. Its answer is what it returns, or else what it drops, or else what it changed in its arguments."""
     state = {f"argument {number}": each for number, each in enumerate(call.args, 1)} | call.keywords
     if not isinstance(owner := getattr(call.func, "__self__", None), ModuleType):
         state["self"] = owner
     before = pickled_parts(state)
-    returned = to_keep(call())
+    with collecting(call.func, file) as dropped:
+        returned = to_keep(call())
     changed = changed_parts(before, state)
-    return Collected(changed or None if returned is None else returned, has_its_own_setup or bool(changed))
+    return Collected(dropped or changed or None if returned is None else returned, has_its_own_setup or bool(changed))
 
 
-def _run_pytest(top: Path, files: list[str], hooks: dict[str, Any], use: Callable[[Subject], None]) -> int:
+def _run_pytest(top: Path, files: list[str], hooks: dict[str, Any]) -> int:
     """Run pytest on these files with our fixture, and with these hooks by their names."""
     try:
         import pytest
@@ -101,7 +108,7 @@ def _run_pytest(top: Path, files: list[str], hooks: dict[str, Any], use: Callabl
         raise ProblemError("its benchmarks need pytest, which is not installed beside maskbench") from None
 
     def fixture_named(name: str) -> Any:
-        return pytest.fixture(name=name)(lambda request: BenchmarkFixture(request.node.name, use))
+        return pytest.fixture(name=name)(lambda request: BenchmarkFixture(request.node))
 
     def add_their_flags(parser: Any) -> None:
         for flag in _THEIR_FLAGS:
@@ -140,14 +147,20 @@ def _uses_our_fixture(item: Any) -> bool:
     return any(each.func.__module__ == __name__ for name in FIXTURES for each in definitions.get(name, ()))
 
 
+def _is_a_benchmark(item: Any) -> bool:
+    """Return whether the test uses the fixture, or is marked to be timed whole, as pytest-codspeed allows."""
+    is_marked = any(map(item.get_closest_marker, FIXTURES)) and inspect.isroutine(getattr(item, "obj", None))
+    return _uses_our_fixture(item) or (is_marked and not inspect.iscoroutinefunction(item.obj))
+
+
 def load_suite(top: Path, name: str, files: list[str]) -> LoadedProblem:
     """Return the job for the benchmarks in these files, which are given from the top of the checkout."""
     functions, left_unrun = list[FunctionCode](), list[LeftUnrun]()
 
     def on_collected(session: Any) -> None:
-        for item in filter(_uses_our_fixture, session.items):
+        for item in filter(_is_a_benchmark, session.items):
             label, source = _name_of(item, top), source_of(item.function)
-            loader = pickle.dumps(_Host(top, label))
+            loader = pickle.dumps(_Module(top, label.partition("::")[0]))
             functions.append(
                 FunctionCode(label, item.path, source, "A pytest benchmark.", loader, False, True, _TIMEOUT)
             )
@@ -157,7 +170,7 @@ def load_suite(top: Path, name: str, files: list[str]) -> LoadedProblem:
             left_unrun.append(LeftUnrun(report.nodeid or name, _last_error(report), is_broken=True))
 
     hooks = {"pytest_collection_finish": on_collected, "pytest_collectreport": on_report}
-    if files and _run_pytest(top, ["--collect-only", *files], hooks, lambda subject: None) == _USAGE_ERROR:
+    if files and _run_pytest(top, ["--collect-only", *files], hooks) == _USAGE_ERROR:
         raise ProblemError(f"pytest cannot start: see what `pytest --collect-only {files[0]}` says")
     return suite_problem(name, functions, left_unrun)
 
@@ -168,34 +181,41 @@ def _last_error(report: Any) -> str:
 
 
 @dataclass(frozen=True)
-class _Host(Host):
-    label: str
+class _Module(SuiteModule):
+    file: str
 
-    def __call__(self, use: Callable[[Subject], None]) -> None:
-        reports, used = list[Any](), list[Subject]()
+    def load(self, then: Callable[[SetUp], None]) -> None:
+        reports = list[Any]()
 
-        def choose(items: list[Any]) -> None:
-            items[:] = [item for item in items if _name_of(item, self.top) == self.label][:1]
-            seed_generators()
+        def in_place_of_the_tests(session: Any) -> bool:
+            then(partial(self._set_up, session.items, reports))
+            return True
 
         def note(report: Any) -> None:
             reports.append(report)
 
-        def use_once(subject: Subject) -> None:
-            used.append(subject)
-            if len(used) == 1:
-                use(subject)
+        hooks = {"pytest_runtestloop": in_place_of_the_tests, "pytest_pyfunc_call": _time_a_marked_test_whole}
+        _run_pytest(self.top, [self.file], hooks | {"pytest_runtest_logreport": note, "pytest_collectreport": note})
+        raise RuntimeError(f"pytest cannot start: see what `pytest --collect-only {self.file}` says")
 
-        hooks = {
-            "pytest_collection_modifyitems": choose,
-            "pytest_runtest_logreport": note,
-            "pytest_collectreport": note,
-        }
-        _run_pytest(self.top, [self.label.partition("::")[0]], hooks, use_once)
-        if used:
-            return
+    def _set_up(self, items: list[Any], reports: list[Any], label: str, use: Use) -> None:
+        if item := next((item for item in items if _name_of(item, self.top) == label), None):
+            reports.clear()
+            setattr(item, _USE, use)
+            seed_generators()
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
+            if not hasattr(item, _USE):
+                return
         if failed := [each for each in reports if each.failed]:
             raise RuntimeError(f"the test fails before its benchmark: {_last_error(failed[0])}")
-        if not any(each.skipped or getattr(each, "when", "") == "call" for each in reports):
-            raise LookupError(f"the suite has no {self.label}")
+        if not (item or any(each.skipped for each in reports)):
+            raise LookupError(f"the suite has no {label}")
         raise OutOfRange("its suite skips it")
+
+
+def _time_a_marked_test_whole(pyfuncitem: Any) -> bool | None:
+    if _uses_our_fixture(pyfuncitem):
+        return None
+    arguments = {name: pyfuncitem.funcargs[name] for name in pyfuncitem._fixtureinfo.argnames}
+    BenchmarkFixture(pyfuncitem)(pyfuncitem.obj, **arguments)
+    return True

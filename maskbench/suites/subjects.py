@@ -3,11 +3,14 @@
 import io
 import pickle
 import random
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from importlib.machinery import ModuleSpec, PathFinder
 from itertools import islice
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from maskbench.comparing import Rules, tally_of
@@ -31,13 +34,18 @@ class Subject(NamedTuple):
     collect: Callable[[], Collected]  # the same work, for its answer
 
 
+Use = Callable[[Subject], None]
+SetUp = Callable[[str, Use], None]  # sets up the benchmark of this name, hands it on, and tears it down afterwards
+
+
 @dataclass(frozen=True)
-class Host:
-    """Sets one benchmark up, hands it to a function, and tears it down when that returns."""
+class SuiteModule:
+    """One file of a suite."""
 
     top: Path  # of the checkout to find it in
 
-    def __call__(self, use: Callable[[Subject], None]) -> None:
+    def load(self, then: Callable[[SetUp], None]) -> None:
+        """Import it as its own tool would. Its benchmarks can be set up until `then` returns."""
         raise NotImplementedError
 
 
@@ -49,10 +57,28 @@ def suite_problem(name: str, functions: Iterable[FunctionCode], left_unrun: Iter
 
 def seed_generators() -> None:
     """Seed the global generators, so that a set-up which draws from them makes the same data on both sides."""
-    import numpy as np
-
     random.seed(0)
-    np.random.seed(0)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(0)
+    elif _SeedsNumPy not in sys.meta_path:
+        sys.meta_path.insert(0, _SeedsNumPy)
+
+
+class _SeedsNumPy:
+    """Seeds NumPy's generator when that is imported. To import it ourselves would slow every fork of any suite."""
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if name != "numpy.random" or not (spec := PathFinder.find_spec(name, path)) or not spec.loader:
+            return None
+        run_module = spec.loader.exec_module
+
+        def run_and_seed(module: ModuleType) -> None:
+            run_module(module)
+            module.seed(0)
+
+        vars(spec.loader)["exec_module"] = run_and_seed
+        return spec
 
 
 def to_keep(value: Any) -> Any:

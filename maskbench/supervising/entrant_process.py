@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from maskbench.compiling.stale import BuildError, refresh_variant
@@ -13,6 +14,7 @@ from maskbench.protocol import requests
 from maskbench.protocol.outcome import Outcome, Warmup
 from maskbench.supervising.launcher import Stopped
 from maskbench.supervising.process import START_SECONDS, Process
+from maskbench.supervising.suite_launcher import Importer
 from maskbench.system import platforms
 from maskbench.system.environment import AUDIT_LATER
 from maskbench.system.threads import ONE_THREAD_FOR_BLAS, thread_variables
@@ -48,12 +50,14 @@ class EntrantProcess:
         threads = thread_variables(problem.threads) if policy.has_the_users_threads else ONE_THREAD_FOR_BLAS
         variables = {**threads, **(variables or {})}
         environment = entrant.environment_for(problem)
-        if environment and isinstance(entrant.runnable, Benchmark):
+        new_process = partial(Process, policy.memory, variables, environment, policy.recursion)
+        self._importer, self._shares_the_import = None, True
+        if isinstance(entrant.runnable, Benchmark):
             # Its set-up is slow to run twice, so only the fork that collects its answer is audited.
-            variables[AUDIT_LATER] = json.dumps(environment.audit_variables)
-        self._process = Process(policy.memory, variables, environment, policy.recursion)
-        if AUDIT_LATER in variables:
-            self._process.stop_auditing()
+            variables[AUDIT_LATER] = json.dumps(environment.audit_variables if environment else {})
+            new_process = partial(new_process, is_audited=False)
+            self._importer = Importer(entrant.runnable.module, environment, new_process)
+        self._process = new_process()
         self._warmups: list[requests.RepeatWarmup] = []
         self._held: list[Any] = []
         self._ready = _Readiness()
@@ -73,6 +77,11 @@ class EntrantProcess:
             with suppress(Stopped):  # it has ended already
                 self._process.ask(_TEAR_DOWN_SECONDS, requests.TearDown())
         self._process.close()
+
+    def close_with_its_imports(self) -> None:
+        """End the process. Those that follow import everything for themselves."""
+        self._shares_the_import = False
+        self.close()
 
     def end_fork(self) -> None:
         """Have the next call made in a new fork, if the process can fork."""
@@ -191,7 +200,9 @@ class EntrantProcess:
         if runnable.is_external:
             platforms.say_if_programs_get_less_stack()
         self._ready = _Readiness()
-        if (outcome := self._process.start()).verdict == "ok":
+        importer, process = self._importer, self._process
+        outcome = importer.start(process, self._shares_the_import) if importer else process.start()
+        if outcome.verdict == "ok":
             outcome = self._process.ask(START_SECONDS, self._request_to_load())
         if outcome.verdict != "ok":
             self.close()

@@ -60,6 +60,7 @@ class Launcher:
         self._environment, self._preload = environment, preload or Preload()
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
+        self.importing = threading.Lock()  # held while one of its workers imports a suite's module for the others
         self.is_stopped = False
 
     def _surroundings(self, variables: Mapping[str, str]) -> Surroundings:
@@ -76,8 +77,7 @@ class Launcher:
         with self._lock:
             if self.is_stopped:
                 raise Stopped
-            if self._process is None or self._process.poll() is not None:  # an entrant may have killed it
-                self._start()
+            self._keep_running()
             self._connection.send(surroundings)
             with socket.socket(fileno=os.dup(self._connection.fileno())) as control:
                 socket.send_fds(control, [b"."], descriptors)
@@ -93,6 +93,10 @@ class Launcher:
             status: int | None = self._connection.recv()
             return status
         return None
+
+    def _keep_running(self) -> None:
+        if self._process is None or self._process.poll() is not None:  # an entrant may have killed it
+            self._start()
 
     def _start(self) -> None:
         platforms.allow_many_open_files()
@@ -127,6 +131,7 @@ class Launchers:
     def __init__(self, preload: Preload) -> None:
         self._preload = preload
         self._launchers: dict[Environment | None, Launcher] = {}
+        self.of_suites: dict[Environment | None, Launcher] = {}  # each has imported one module of a suite
         self._is_stopped = False
 
     def of(self, environment: Environment | None) -> Launcher:
@@ -137,7 +142,7 @@ class Launchers:
 
     def stop(self) -> None:
         self._is_stopped = True
-        for launcher in list(self._launchers.values()):
+        for launcher in (*self.of_suites.values(), *self._launchers.values()):
             launcher.stop()
 
 

@@ -55,13 +55,14 @@ class Process:
         variables: dict[str, str] | None = None,
         environment: Environment | None = None,
         recursion: Recursion = "deep",
+        is_audited: bool = True,
     ) -> None:
         self._cap = memory or max(available_memory() // 2, _LEAST_MEMORY)
         # What is resident is watched from here. A limit on data lets our variants refuse in time, and stops a burst
         # between two polls. It counts untouched pages too, so a fixed cap gets room for large stacks and arrays.
         self._limits = Limits(4 * memory if memory else self._cap, recursion)
         self._variables, self._environment = variables or {}, environment
-        self._audit_variables = environment.audit_variables if environment else {}
+        self._audit_variables = environment.audit_variables if environment and is_audited else {}
         self._shared_launchers = current_launchers()
         self._pid: int | None = None
         self._fork_pid: int | None = None
@@ -82,17 +83,21 @@ class Process:
         """Return False if the worker has refused to be forked, which holds until it is started again."""
         return self._pid is not None and not self._has_refused_a_fork
 
+    @property
+    def connection(self) -> Connection:
+        return self._connection
+
     def pin(self, core: int | None) -> None:
         """Keep whichever process now answers on one core, where the system can. None frees it."""
         if pid := self._fork_pid or self._pid:
             platforms.pin(pid, core)
 
-    def start(self) -> Outcome:
-        """Start a new process, in place of any that is running."""
+    def start(self, launcher: Launcher | None = None) -> Outcome:
+        """Start a new process, in place of any that is running. It comes from this launcher, or else the usual one."""
         self.close()
         self._has_refused_a_fork = False
         shared = self._shared_launchers
-        self._launcher = shared.of(self._environment) if shared else Launcher(self._environment)
+        self._launcher = launcher or (shared.of(self._environment) if shared else Launcher(self._environment))
         (ours, theirs), (errors, their_errors) = socket.socketpair(), os.pipe()
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", _STALLED_REPLY_SECONDS, 0))
         self._connection, self._error_pipe = Connection(ours.detach()), os.fdopen(errors, "rb", buffering=0)

@@ -14,7 +14,7 @@ from maskbench.contract import Args
 from maskbench.entrants.runnables import Benchmark
 from maskbench.protocol import requests
 from maskbench.protocol.outcome import Outcome
-from maskbench.suites.subjects import Host
+from maskbench.suites.subjects import SetUp, SuiteModule
 from maskbench.system.pages import touch_pages
 from maskbench.transport.arrivals import empty_container
 from maskbench.transport.sealing import is_changed, unseal
@@ -43,10 +43,20 @@ class EntrantServer:
         """
         if not isinstance(runnable := request.entrant.runnable, Benchmark):
             return self._loaded(probes.timed(Caller, (request,)))
-        sys.dont_write_bytecode = True
-        host: Host = pickle.loads(runnable.loader)
-        host(lambda subject: serve(self._loaded(probes.timed(Caller, (request, subject)))))
+        self._set_up(runnable.name, lambda subject: serve(self._loaded(probes.timed(Caller, (request, subject)))))
         return Outcome()
+
+    def import_suite(self, request: requests.ImportSuite, serve: Callable[[Outcome], None]) -> None:
+        """Import a suite's module, and have `serve` answer the later requests while its own tool is running."""
+
+        def on_imported(set_up: SetUp) -> None:
+            self._set_up = set_up
+            keep_bytecode()
+            serve(Outcome())
+
+        sys.dont_write_bytecode = True
+        module: SuiteModule = pickle.loads(request.module)
+        module.load(on_imported)
 
     def _loaded(self, outcome: Outcome) -> Outcome:
         self._caller: Caller = outcome.answer

@@ -15,7 +15,17 @@ from multiprocessing.connection import Connection
 from typing import NoReturn
 
 from maskbench.protocol.outcome import ForkEnded, Outcome
-from maskbench.protocol.requests import CallHandle, Fork, LoadEntrant, LoadProblem, Request, Surroundings, TearDown
+from maskbench.protocol.requests import (
+    BecomeLauncher,
+    CallHandle,
+    Fork,
+    ImportSuite,
+    LoadEntrant,
+    LoadProblem,
+    Request,
+    Surroundings,
+    TearDown,
+)
 from maskbench.system.usage import kill_descendants, kill_group
 from maskbench.transport.pickling import dumps
 from maskbench.worker import audit, limits
@@ -32,19 +42,19 @@ def launch_workers(descriptor: int, libraries: list[str]) -> None:
     for name in libraries:
         with suppress(ImportError):
             importlib.import_module(name)
-    gc.freeze()  # or each fork's first collection would copy every page
-    limits.run_on_a_large_stack(lambda: _serve_as_the_launcher(Connection(descriptor)))
+    limits.run_on_a_large_stack(lambda: _serve_as_the_launcher(Connection(descriptor), EntrantServer()))
 
 
-def _serve_as_the_launcher(connection: Connection) -> NoReturn:
+def _serve_as_the_launcher(connection: Connection, entrant: EntrantServer) -> NoReturn:
     """Start a worker for each Surroundings, and wait for one given its number. When the connection closes, end all."""
+    gc.freeze()  # or each fork's first collection would copy every page
     limits.adopt_orphans()  # a worker that ends first leaves its children to this process
     running = set[int]()
     with suppress(EOFError, ConnectionError):
         while True:
             request = connection.recv()
             if isinstance(request, Surroundings):
-                connection.send(_launch(connection, request, running))
+                connection.send(_launch(connection, request, running, entrant))
             elif request in running:
                 running.remove(request)
                 connection.send(os.waitstatus_to_exitcode(os.waitpid(request, 0)[1]))
@@ -57,7 +67,9 @@ def _serve_as_the_launcher(connection: Connection) -> NoReturn:
     os._exit(0)
 
 
-def _launch(connection: Connection, surroundings: Surroundings, running: set[int]) -> int | OSError:
+def _launch(
+    connection: Connection, surroundings: Surroundings, running: set[int], entrant: EntrantServer
+) -> int | OSError:
     """Fork a worker on the two descriptors that follow the request, and return its number."""
     with socket.socket(fileno=os.dup(connection.fileno())) as control:
         requests, errors = socket.recv_fds(control, 1, 2)[1]
@@ -70,12 +82,13 @@ def _launch(connection: Connection, surroundings: Surroundings, running: set[int
             os.setsid()
             os.dup2(errors, 2)
             os.close(errors)
-            os.environ.clear()
-            os.environ.update(surroundings.variables)
-            os.chdir(surroundings.folder)
+            if surroundings.variables is not None:
+                os.environ.clear()
+                os.environ.update(surroundings.variables)
+            os.chdir(surroundings.folder or os.curdir)
             sys.path[:] = surroundings.import_path or sys.path
             audit.start()
-            serve(requests)
+            serve(requests, entrant)
         finally:
             os._exit(0)
     except OSError as error:
@@ -85,14 +98,14 @@ def _launch(connection: Connection, surroundings: Surroundings, running: set[int
         os.close(errors)
 
 
-def serve(descriptor: int) -> None:
+def serve(descriptor: int, entrant: EntrantServer) -> None:
     """Be a worker: set its limits, and then answer requests. It ends when the connection closes."""
     os.set_inheritable(descriptor, False)
     connection = Connection(descriptor)
     limits.apply(pickle.loads(connection.recv_bytes()))
     faulthandler.enable()
     faulthandler.register(signal.SIGUSR1)  # asked for at a time-out
-    _answer_requests(connection, ProblemServer(), EntrantServer(), Outcome())  # which says that the limits are set
+    _answer_requests(connection, ProblemServer(), entrant, Outcome())  # which says that the limits are set
 
 
 def _answer_requests(connection: Connection, problem: ProblemServer, entrant: EntrantServer, first: Outcome) -> None:
@@ -118,6 +131,13 @@ def _answer_requests(connection: Connection, problem: ProblemServer, entrant: En
                     reply = dumps(problem.call(request))
                 case LoadEntrant():
                     reply = dumps(entrant.load(request, partial(_answer_requests, connection, problem, entrant)))
+                case ImportSuite():
+                    entrant.import_suite(request, partial(_answer_requests, connection, problem, entrant))
+                case BecomeLauncher():
+                    reply = dumps(Outcome(answer=False))
+                    if is_fork_safe():
+                        connection.send_bytes(dumps(Outcome(answer=True)))
+                        _serve_as_the_launcher(connection, entrant)
                 case TearDown():
                     return
                 case _:

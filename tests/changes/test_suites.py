@@ -42,8 +42,10 @@ def time_nothing():
     for _ in range(3):
         time.sleep(0)
 
+DRAWN = os.urandom(8)
+
 def peakmem_varies():
-    os.urandom(8)
+    DRAWN.hex()
 
 def track_count():
     return 1
@@ -61,6 +63,16 @@ def test_total(benchmark: BenchmarkFixture, numbers, count):
 
 def test_pop(benchmark):
     benchmark.pedantic(lambda stack: total(stack.pop()), setup=lambda: (([[1, 2]],), {}), rounds=9)
+
+def test_as_codspeed_has_it(benchmark):
+    @benchmark
+    def run():
+        for count in range(100):
+            total([count] * (count == 99))
+
+@pytest.mark.benchmark
+def test_whole(numbers):
+    total([len(numbers.read_text())])
 
 def test_no_benchmark():
     assert False
@@ -140,10 +152,11 @@ def test_an_asv_suite_is_gated_with_nothing_written(tmp_path):
 def test_pytest_benchmarks_are_gated_with_neither_plugin(tmp_path):
     project, file = Project(tmp_path, PYTEST_FILES), "tests/test_speed.py::"
     expected = {"test_total[2]": ("timed", 1), "test_total[3]": ("skipped", 0), "test_pop": ("timed", 1)}
+    expected |= dict.fromkeys(("test_as_codspeed_has_it", "test_whole"), ("timed", 1))
     assert rulings(project)[:2] == (0, {file + name: ruling for name, ruling in expected.items()})
-    project.edit({LIBRARY: OFF_BY_ONE})
-    status, rows, text = rulings(project, "--only", "test_pop")
-    assert (status, list(rows)) == (1, [f"{file}test_pop"]) and "expected 3, got 4" in text
+    project.edit({LIBRARY: SUM.replace("sum(items)", "sum(items) % 99")})
+    status, rows, text = rulings(project, "--only", "as_codspeed")
+    assert (status, list(rows)) == (1, [f"{file}test_as_codspeed_has_it"]) and "99" in text
 
 
 def test_why_and_history_take_a_benchmark_by_name(tmp_path):

@@ -62,7 +62,7 @@ class EarlierVersion:
         """Ask it again from the start, since its import or its set-up may make other data each time."""
         for _ in range(_RESTARTS if case.name else 1):
             if self.trial:
-                self.trial.worker.close()
+                self.trial.worker.process.close_with_its_imports()
                 self.confirm_steady(case)
 
     def expect(self, cases: list[Case]) -> None:
