@@ -4,6 +4,8 @@ import json
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 from maskbench.comparing.forms import difference_in_form
@@ -18,6 +20,7 @@ from maskbench.text.describing import described
 _PLAIN = {bool, int, float, str, bytes, type(None)}
 _FEWEST_FOR_NUMPY = 1000  # floats in a list
 _MOST_TRIES_TO_MATCH = 250_000
+_CHARACTERS_SHOWN = 56  # of a text; `described` cuts a longer one in the middle
 Parts = Iterable[Counterparts]  # what is still to be compared
 
 
@@ -70,9 +73,21 @@ def _others(pair: Counterparts, kinds: tuple[Kind, Kind], tally: Tally) -> Parts
         _note(pair, tally, are_same_times(got, expected))
     elif "other" in kinds:
         _by_equality(pair, tally)
+    elif type(got) is type(expected) and isinstance(got, str | bytes) and got != expected:
+        tally.note_different(pair, _where_long_texts_differ(got, expected))
     else:
         _note(pair, tally, (got == expected) is True)
     return ()
+
+
+def _where_long_texts_differ(got: Any, expected: Any) -> str:
+    """Return the words for the first difference, or nothing if both are short enough to be shown whole."""
+    if max(len(got), len(expected)) <= _CHARACTERS_SHOWN:
+        return ""
+    shared = sum(1 for _ in takewhile(bool, map(eq, got, expected)))
+    start = max(0, shared - _CHARACTERS_SHOWN // 4)
+    ours, theirs = (each[start : start + _CHARACTERS_SHOWN] for each in (got, expected))
+    return f"from [{start}] on, {ours!r} against {theirs!r}"
 
 
 def _note(pair: Counterparts, tally: Tally, is_same: bool) -> None:

@@ -429,3 +429,8 @@ def test_a_nested_value_equals_its_copy_and_no_other(values):
     value, changed = values
     assert difference_between(copy.deepcopy(value), value) is None
     assert difference_between(copy.deepcopy(changed), value).is_certain
+
+
+def test_long_texts_are_shown_where_they_first_differ():
+    found = difference_between("a" * 500 + "got" + "z" * 500, "a" * 500 + "owed" + "z" * 500)
+    assert found.is_inside and found.text.startswith("from [486] on, 'aaaaaaaaaaaaaagotz") and "aowedz" in found.text
