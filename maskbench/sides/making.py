@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 import venv
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -43,7 +44,8 @@ class SideMaker:
         # The library that calls the backends makes temporary folders, which an interrupt would leave behind.
         usual_folder, tempfile.tempdir = tempfile.tempdir, str(self._scratch)
         try:
-            several_at_once(lambda side: self._build(side, projects[side]), sides)
+            with warnings.catch_warnings(action="ignore"):  # it also repeats the backends' warnings as its own
+                several_at_once(lambda side: self._build(side, projects[side]), sides)
         finally:
             tempfile.tempdir = usual_folder
         for side in sides:
@@ -96,6 +98,7 @@ class SideMaker:
                 output = side.with_repository_paths(str(error))
                 side.failed_builds[folder] = FailedBuild(output, project.declares_a_build, project.is_needed)
         self._own_names |= built
+        wheels.link_built_files_into_checkout(side)
         wheels.compile_installed(side)
 
 

@@ -91,6 +91,19 @@ def install_wheel(wheel: Path, side: Side) -> str:
     return name
 
 
+def link_built_files_into_checkout(side: Side) -> None:
+    """Give each package's source the files that its build made, as a build in place would.
+
+    pytest puts the checkout first on the path, where a package without its extension may fall back on plain Python.
+    """
+    for package in side.installed.iterdir():
+        for root in (root for root in side.roots if (root / package.name).is_dir()):
+            for file in (file for file in package.rglob("*") if file.is_file() and file.suffix != ".pyc"):
+                if not os.path.lexists(place := root / file.relative_to(side.installed)):
+                    place.parent.mkdir(parents=True, exist_ok=True)
+                    place.symlink_to(file)
+
+
 def compile_installed(side: Side) -> None:
     """Write the bytecode that pip would. Code that runs in a side writes none, which could reach the user's files."""
     run_tool([sys.executable, "-I", "-S", "-m", "compileall", "-qq", side.installed], _MOST_SECONDS, side.folder)
