@@ -8,7 +8,9 @@ import inspect
 import os
 import pickle
 import sys
+import tempfile
 from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -35,20 +37,11 @@ from maskbench.text.errors import ProblemError
 
 FIXTURES = ("benchmark", "codspeed_benchmark")
 _USE = "maskbench_use"  # the attribute of a test that holds whoever waits for its benchmark
-_USAGE_ERROR = 4  # as pytest exits
+_HAS_COLLECTED = (0, 1, 2, 5)  # the statuses with which pytest exits, other than for its own errors and bad usage
 _TIMEOUT = 60  # in seconds, for one call
-# The project's own options may name the plugins, skip benchmarks, or start other processes.
-_OPTIONS = (
-    "-o",
-    "addopts=",
-    "-o",
-    "required_plugins=",
-    "-s",
-    "-q",
-    "--tb=short",
-    "--assert=plain",
-    "--continue-on-collection-errors",
-)
+# The project's own settings may name the plugins, skip benchmarks, start other processes, or fail on a warning.
+_SETTINGS = ("addopts=", "required_plugins=", "filterwarnings=", "strict=false", "strict_config=false")
+_OPTIONS = (*(f"-o{each}" for each in _SETTINGS), "-s", "-q", "--tb=short", "--assert=plain")
 _PLUGINS_LEFT_OUT = ("benchmark", "codspeed", "cacheprovider", "faulthandler", "timeout", "randomly")
 _THEIR_FLAGS = ("--codspeed", *(f"--benchmark-{word}" for word in ("only", "skip", "enable", "disable")))
 _THEIR_MODULES = ("pytest_benchmark", "pytest_benchmark.fixture", "pytest_codspeed", "pytest_codspeed.plugin")
@@ -100,8 +93,8 @@ def _collect(call: "partial[Any]", file: Path, has_its_own_setup: bool) -> Colle
     return Collected(dropped or changed or None if returned is None else returned, has_its_own_setup or bool(changed))
 
 
-def _run_pytest(top: Path, files: list[str], hooks: dict[str, Any]) -> int:
-    """Run pytest on these files with our fixture, and with these hooks by their names."""
+def _run_pytest(top: Path, arguments: list[str], hooks: dict[str, Any]) -> int:
+    """Run pytest with these arguments, with our fixture, and with these hooks by their names."""
     try:
         import pytest
     except ImportError:
@@ -126,7 +119,8 @@ def _run_pytest(top: Path, files: list[str], hooks: dict[str, Any]) -> int:
     os.chdir(top)
     os.environ.pop("PYTEST_ADDOPTS", None)
     seed_generators()
-    return int(pytest.main([*_OPTIONS, *(f"-pno:{name}" for name in _PLUGINS_LEFT_OUT), *files], plugins=[plugin]))
+    arguments = [*_OPTIONS, *(f"-pno:{name}" for name in _PLUGINS_LEFT_OUT), *arguments]
+    return int(pytest.main(["--continue-on-collection-errors", *arguments], plugins=[plugin]))
 
 
 def _stand_in_for_missing_plugins() -> None:
@@ -167,16 +161,20 @@ def load_suite(top: Path, name: str, files: list[str]) -> LoadedProblem:
 
     def on_report(report: Any) -> None:
         if report.failed:
-            left_unrun.append(LeftUnrun(report.nodeid or name, _last_error(report), is_broken=True))
+            left_unrun.append(LeftUnrun(report.nodeid or name, _last_error(report.longreprtext), is_broken=True))
 
     hooks = {"pytest_collection_finish": on_collected, "pytest_collectreport": on_report}
-    if files and _run_pytest(top, ["--collect-only", *files], hooks) == _USAGE_ERROR:
-        raise ProblemError(f"pytest cannot start: see what `pytest --collect-only {files[0]}` says")
+    # It is left open, since a module that is imported now may keep it as the stream to write to.
+    printed = tempfile.TemporaryFile("w+")  # noqa: SIM115
+    with redirect_stdout(printed), redirect_stderr(printed):
+        if files and _run_pytest(top, ["--collect-only", *files], hooks) not in _HAS_COLLECTED:
+            printed.seek(0)
+            raise ProblemError(f"pytest cannot start: {_last_error(printed.read())}")
     return suite_problem(name, functions, left_unrun)
 
 
-def _last_error(report: Any) -> str:
-    lines = report.longreprtext.strip().splitlines() or ["it failed"]
+def _last_error(printed: str) -> str:
+    lines = printed.strip().splitlines() or ["it failed"]
     return str(next((line for line in reversed(lines) if line.startswith("E ")), lines[-1]).removeprefix("E ").strip())
 
 
@@ -207,7 +205,7 @@ class _Module(SuiteModule):
             if not hasattr(item, _USE):
                 return
         if failed := [each for each in reports if each.failed]:
-            raise RuntimeError(f"the test fails before its benchmark: {_last_error(failed[0])}")
+            raise RuntimeError(f"the test fails before its benchmark: {_last_error(failed[0].longreprtext)}")
         if not (item or any(each.skipped for each in reports)):
             raise LookupError(f"the suite has no {label}")
         raise OutOfRange("its suite skips it")

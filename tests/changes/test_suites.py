@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from projects import BENCH_FILE, LIBRARY, OFF_BY_ONE, SUM, Project, commit_all
+from projects import BACKEND, BENCH_FILE, LIBRARY, OFF_BY_ONE, SUM, Project, commit_all, packaged
 
 JOBS = """
 from maskbench import Job, args
@@ -98,7 +98,7 @@ PYTEST_FILES = {
     BENCH_FILE: None,
     "tests/test_speed.py": PYTEST,
     "tests/conftest.py": CONFTEST,
-    "pytest.ini": "[pytest]\naddopts = --benchmark-skip",
+    "pytest.ini": "[pytest]\naddopts = --benchmark-skip\nfilterwarnings = error\nfaulthandler_timeout = 9",
 }
 
 
@@ -157,6 +157,26 @@ def test_pytest_benchmarks_are_gated_with_neither_plugin(tmp_path):
     project.edit({LIBRARY: SUM.replace("sum(items)", "sum(items) % 99")})
     status, rows, text = rulings(project, "--only", "as_codspeed")
     assert (status, list(rows)) == (1, [f"{file}test_as_codspeed_has_it"]) and "99" in text
+
+
+def test_pytest_gets_what_the_build_made_and_says_why_it_cannot_start(tmp_path):
+    """The tests are a package beside the source, so pytest imports that and not the wheel."""
+    backend = BACKEND.replace("files = {", 'files = {"mylib/quick.py": open("quick.txt").read()} | {')
+    falls_back = SUM + "try:\n    from mylib.quick import total\nexcept ImportError:\n    pass\n"
+    test = "from mylib import total\ndef test_it(benchmark):\n    benchmark(total, [1])"
+    files = {
+        BENCH_FILE: None,
+        LIBRARY: falls_back,
+        "quick.txt": SUM,
+        "src/tests/__init__.py": "",
+        "src/tests/test_it.py": test,
+    }
+    project = Project(tmp_path, {**packaged(), "backend.py": backend, **files})
+    project.edit({"quick.txt": OFF_BY_ONE})
+    assert rulings(project)[:2] == (1, {"src/tests/test_it.py::test_it": ("changed answer", 1)})
+    project.edit({"src/tests/conftest.py": "import nonesuch"})
+    status, _, text = rulings(project)
+    assert status == 1 and "pytest cannot start: ModuleNotFoundError: No module named 'nonesuch'" in text
 
 
 def test_why_and_history_take_a_benchmark_by_name(tmp_path):

@@ -50,6 +50,8 @@ def result_of(trial: Trial, why_silent: str = "") -> CheckResult:
         result.difference = found.text if found and found.is_inside else None
         if failure.case.name or (problem.level != "rivals" and not problem.has_types):
             result.case_text = _case_text(trial, failure)
+        if result.difference and problem.answers == "collected":  # its values are many, and that names the one
+            result.case_text = shown_place(problem, failure.case)
         if problem.input_as_code and not failure.case.name:
             result.input_code = problem.input_as_code(failure.case.args)
         elif problem.has_types and not failure.case.file:
