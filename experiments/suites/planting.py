@@ -29,13 +29,14 @@ def wrong_answer(of_the_answer: str) -> str:
 
 
 def plant(clone: Path, place: str, line: str) -> None:
-    """Put the line just above the function at a place, which is written as FILE:NAME or FILE:CLASS.NAME."""
+    """Put the line above the function at a place, which is written as FILE:NAME or FILE:CLASS.NAME."""
     name, _, dotted = place.partition(":")
     node: Any = ast.parse(text := (clone / name).read_text())
     for part in dotted.split("."):
         node = [each for each in node.body if getattr(each, "name", None) == part][-1]  # after any overloads
     lines = text.splitlines(keepends=True)
-    lines.insert(node.lineno - 1, f"{' ' * node.col_offset}{line}\n")
+    wrapped = [each for each in node.decorator_list if ast.unparse(each) not in ("staticmethod", "classmethod")]
+    lines.insert((wrapped or [node])[0].lineno - 1, f"{' ' * node.col_offset}{line}\n")
     (clone / name).write_text("".join(lines))
 
 

@@ -159,7 +159,7 @@ def fault_of(problem: LoadedProblem, record: ProblemResult, entrant: EntrantResu
     cells = (cell for workload in record.workloads for cell in workload.cells if cell.entrant == entrant.name)
     for cell in (*cells, *(cell for cell in record.start_ups if cell.entrant == entrant.name)):
         if cell.status not in ("ok", "unverified", "remembered"):
-            text = f"{cell.status}{record.at(cell.size, ' ')}: {cell.message[-_LONGEST_MESSAGE:]}"
+            text = f"{cell.status}{record.at(cell.size, ' ')}: {_end_of(cell.message)}"
             return Fault(cell.status, text, cell.status == "wrong" and problem.reference_code is None)
     return None
 
@@ -168,11 +168,19 @@ def _failure_text(check: CheckResult) -> str:
     decider = check.evidence and check.evidence.expected_from
     details = (
         check.failure_text(),
-        f"the expected answer is from {decider}" if decider else "",
+        f"the expected answer is from {decider}" if decider and check.verdict == "wrong" else "",
         *(finding.message for finding in check.diagnosis),
-        (check.message or "")[-_LONGEST_MESSAGE:],
+        _end_of(check.message or ""),
     )
     return f"{check.verdict}{' ' if check.input is not None else ': '}{'; '.join(filter(None, details))}"
+
+
+def _end_of(message: str) -> str:
+    """Return the last lines of a long message, where a traceback has its cause. A long last line keeps its start."""
+    lines = [line for line in message.splitlines() if line.strip(" ^~")]
+    while len(lines) > 1 and sum(map(len, lines)) > _LONGEST_MESSAGE:
+        del lines[0]
+    return "\n".join(lines)[: 2 * _LONGEST_MESSAGE]
 
 
 def _rulings_on_costs(record: ProblemResult, matter: Matter) -> Iterator[Ruling]:
