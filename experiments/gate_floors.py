@@ -15,7 +15,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from maskbench.changes import costs
-from maskbench.changes.gate import GateRequest, run_gate
+from maskbench.changes.gate import run_gate
+from maskbench.changes.gate.state import GateRequest
 
 BENCH_FILE = """
 SIZES = (1, 10, 100)

@@ -11,7 +11,7 @@ from maskbench.catalogue.suite_files import asv_modules
 from maskbench.changes.finding import FoundJob
 from maskbench.changes.selection import Choice
 from maskbench.entrants.runnables import Benchmark, PickledFunction, Runnable
-from maskbench.loading.problem_files import listed_loader
+from maskbench.loading.declarations import listed_loader
 from maskbench.problems.loaded import FunctionCode, LoadedProblem
 from maskbench.sides.opening import open_in_side, with_repository_paths
 from maskbench.sides.side import Side

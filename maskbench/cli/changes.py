@@ -55,7 +55,8 @@ def gate(
     as_json: Json = False,
 ) -> None:
     """Fail if the working tree changes an answer, or is slower than at a commit."""
-    from maskbench.changes.gate import GateRequest, run_gate
+    from maskbench.changes.gate import run_gate
+    from maskbench.changes.gate.state import GateRequest
     from maskbench.changes.gate.wording import as_json_value, as_markdown
     from maskbench.sides import repository
 

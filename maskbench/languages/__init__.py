@@ -10,7 +10,6 @@ from functools import cache, partial
 from pathlib import Path
 
 from maskbench.catalogue.header import Header
-from maskbench.contract import Problem as Problem
 from maskbench.entrants.entrant import Entrant, Special, UsersFile
 from maskbench.entrants.policy import SOLUTION
 from maskbench.entrants.runnables import Program, Unrunnable

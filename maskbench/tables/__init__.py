@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from maskbench.contract import Piece, WrongPiece
-from maskbench.contract import Problem as Problem
 from maskbench.contract.resources import OutOfRange, require_memory
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.checkout import BUILT_IN
