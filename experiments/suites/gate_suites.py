@@ -1,7 +1,7 @@
 """Gate the suites of real libraries: whole after a comment, and in part after a slowdown and a wrong answer.
 
 Run it with a folder that holds a clone of each library in libraries.toml, and with what their suites need installed:
-python gate_each.py FOLDER [LIBRARY...]
+python gate_suites.py FOLDER [LIBRARY...]
 """
 
 import json
