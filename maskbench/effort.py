@@ -49,12 +49,13 @@ class Effort:
 
     # The profiles in a report.
     most_profiled: int = 12  # of the user's entrants; a whole class would take longer to profile than to race
+    profiles_compiled_variants: bool = True  # Numba must compile each again
 
 
 PRESETS: dict[Preset, Effort] = {
     "usual": Effort(),
     # For a quick look at several problems. Most of the time would otherwise go to a few slow variants.
-    "survey": Effort(call_limit=2.0, longest_projected_call=0.25, most_seconds=2),
+    "survey": Effort(call_limit=2.0, longest_projected_call=0.25, most_seconds=2, profiles_compiled_variants=False),
     "full": Effort(
         call_limit=6.0,
         climbing_seconds=1.0,

@@ -200,6 +200,12 @@ def standings(problem: ProblemResult, workload: WorkloadResult, size: int | None
     return sorted(field, key=place)
 
 
+def times_at(workload: WorkloadResult, size: int) -> dict[str, float]:
+    """Return each entrant's time at this size by its name, as a ranking at that size shows it."""
+    cells = fastest_first(cell for cell in workload.cells if cell.size == size and cell.status == "ok")
+    return {cell.entrant: seconds_beside(cell, cells[0], cells) for cell in cells}
+
+
 def compare(subject: Standing, baseline: Standing) -> tuple[int, Ratio] | None:
     """Return the ratio of their times at the largest size, up to the ranked one, that both finished."""
     pairs = [(a, b) for a in subject.finished if a.size <= subject.ranked_size and (b := baseline.timed(a.size))]

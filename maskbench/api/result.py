@@ -126,7 +126,7 @@ class Result:
         found = [each.profile for each in entrants if each.profile]
         if len(found) < len(entrants) or (not self._profile and size not in (None, found[0].size)):
             raise BadInput(f"these results hold no such profile: call why({name!r}) before write, or use maskbench why")
-        return Why(found, chosen[0][0].size_name)
+        return Why(found, chosen[0][0].size_name, chosen[0][0])
 
     def _chosen(
         self, problem: str | None, workload: str | None

@@ -1,13 +1,14 @@
 """Where an entrant's time goes, for use from Python."""
 
+from maskbench.results import ProblemResult
 from maskbench.results.profiles import Line, Profile
 
 
 class Why:
     """It prints as source with each line's share of the time, which a notebook shows in colour."""
 
-    def __init__(self, profiles: list[Profile], size_name: str) -> None:
-        self._profiles, self._size_name = profiles, size_name
+    def __init__(self, profiles: list[Profile], size_name: str, race: ProblemResult | None = None) -> None:
+        self._profiles, self._size_name, self._race = profiles, size_name, race
 
     @property
     def lines(self) -> list[Line]:
@@ -30,9 +31,13 @@ class Why:
     def __repr__(self) -> str:
         from maskbench.report.profiles import hot_lines, profiles_text
 
-        return profiles_text([hot_lines(each, self._size_name) for each in self._profiles], self._contrast())
+        return profiles_text(
+            [hot_lines(each, self._size_name, self._race) for each in self._profiles], self._contrast()
+        )
 
     def _repr_html_(self) -> str:
         from maskbench.report.profiles import hot_lines, profiles_html
 
-        return profiles_html([hot_lines(each, self._size_name) for each in self._profiles], self._contrast())
+        return profiles_html(
+            [hot_lines(each, self._size_name, self._race) for each in self._profiles], self._contrast()
+        )

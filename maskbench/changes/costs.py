@@ -24,6 +24,7 @@ class Cost(NamedTuple):
     """One measure of the two versions."""
 
     label: str  # of its input
+    at: tuple[str, int]  # the workload's name, and the size
     measure: Measure
     timing: Timing
     words: str
@@ -53,7 +54,8 @@ def changed_costs(record: ProblemResult, workload: WorkloadResult, factor: float
                 words = "more memory" if has_more_memory(after, before, factor) else "less memory"
                 yield costs[-1]._replace(measure="memory", words=words)
     if workload is record.workloads[0] and (pair := _pair_in(record, record.start_ups, 1)):
-        yield from (cost for cost in [_cost(record, "", "start-up", pair, (None, None), factor)] if cost.is_a_step)
+        cost = _cost(record, "", (workload.name, workload.ranked_size), "start-up", pair, (None, None), factor)
+        yield from [cost] if cost.is_a_step else []
 
 
 def _is_remembered(workload: WorkloadResult, size: int) -> bool:
@@ -67,7 +69,8 @@ def _times_at(record: ProblemResult, workload: WorkloadResult, size: int, factor
         label = f"{workload.name.rpartition(record.size_name)[0]}{record.size_name} {size:,}"
     first, repeated = (_pair_in(record, cells, size) for cells in (workload.cells, workload.repeated))
     memory = (first[0].memory, first[1].memory) if first else (None, None)
-    return [_cost(record, label, measure_of(pair[0]), pair, memory, factor) for pair in (first, repeated) if pair]
+    pairs = filter(None, (first, repeated))
+    return [_cost(record, label, (workload.name, size), measure_of(pair[0]), pair, memory, factor) for pair in pairs]
 
 
 def _pair_in(record: ProblemResult, cells: list[Cell], size: int) -> tuple[Cell, Cell] | None:
@@ -80,6 +83,7 @@ def _pair_in(record: ProblemResult, cells: list[Cell], size: int) -> tuple[Cell,
 def _cost(
     record: ProblemResult,
     label: str,
+    at: tuple[str, int],
     measure: Measure,
     pair: tuple[Cell, Cell],
     memory: tuple[int | None, int | None],
@@ -90,5 +94,5 @@ def _cost(
     ratio = ratio_of(new, old)
     timing = Timing(before, after, clock_shown(new, [old]), ratio, *memory, was_busy(record))
     if abs(after - before) <= FLOORS[measure]:
-        return Cost(label, measure, timing, "no clear change")
-    return Cost(label, measure, timing, judge(ratio, factor), is_a_step(ratio, factor))
+        return Cost(label, at, measure, timing, "no clear change")
+    return Cost(label, at, measure, timing, judge(ratio, factor), is_a_step(ratio, factor))

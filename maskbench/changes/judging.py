@@ -32,6 +32,7 @@ class Ruling:
     is_accepted: bool = False
     measure: Measure | None = None
     input_code: str | None = None  # that makes the failing input
+    at: tuple[str, int] | None = None  # the name of the workload that was timed, and the size
 
     @property
     def is_unchecked(self) -> bool:
@@ -238,7 +239,7 @@ def _ruling_at_the_ranked_size(record: ProblemResult, workload: WorkloadResult, 
 
 
 def _ruling_on_a_cost(cost: Cost, factor: float) -> Ruling:
-    ruling = Ruling("passes", cost.words, "", cost.label, cost.timing, measure=cost.measure)
+    ruling = Ruling("passes", cost.words, "", cost.label, cost.timing, measure=cost.measure, at=cost.at)
     if cost.words in ("too slow", "more memory"):
         amount = "as much memory" if cost.measure == "memory" else "as long"
         return replace(ruling, kind="changed", reason=f"it takes over {factor:g} times {amount}")

@@ -71,12 +71,12 @@ def race_pair(problem: LoadedProblem, pair: Pair, factor: float, takes_every_mea
     A gate takes every measure, as closely as its factor needs. History takes one, as closely as it can.
     """
     code = code_of_pair(problem, pair)
-    narrowed = replace(_narrowed(problem, pair.new.header.comfortable_size), level="gate")
+    problem = replace(narrowed(problem, pair), level="gate")
     effort = effort_of(
         "gate", call_limit=(code and code.timeout) or DEFAULT_LIMIT, close_ratio=_FAR_PAST_THE_FACTOR * factor
     )
     effort = replace(effort, factor=factor if takes_every_measure else None)
-    return race([(narrowed, [*filter(None, pair)])], effort, last_stage="race" if pair.old else "check").problems[0]
+    return race([(problem, [*filter(None, pair)])], effort, last_stage="race" if pair.old else "check").problems[0]
 
 
 def with_any_answer_right(problem: LoadedProblem) -> LoadedProblem:
@@ -86,11 +86,11 @@ def with_any_answer_right(problem: LoadedProblem) -> LoadedProblem:
     return replace(problem, accepts=lambda args, got, expected: True)
 
 
-def _narrowed(problem: LoadedProblem, comfortable_size: int) -> LoadedProblem:
+def narrowed(problem: LoadedProblem, pair: Pair) -> LoadedProblem:
     """Keep each workload's ranked size. For a variant, add the last size below its comfortable one, as in asv."""
     if problem.has_named_inputs:
         return problem
-    workloads = {}
+    workloads, comfortable_size = {}, pair.new.header.comfortable_size
     for name, workload in problem.workloads.items():
         smallest, largest = workload.sizes[0], workload.ranked_size
         if comfortable_size:

@@ -147,11 +147,13 @@ def _history_of_ours(commits: str | None, problems: list[str], factor: float) ->
 
 
 def _print_changes(record: "History") -> None:
-    from maskbench.report.histories import change_text
+    from maskbench.report.histories import change_text, line_text
 
     confirmed = [(series, change) for series in record.series for change in series.changes if change.confirmed]
     for series, change in confirmed:
         print(printable(f"{series.problem} {series.variant} ({series.workload}): {change_text(change)}"))
+        for line in change.lines:
+            print(printable(f"  {line_text(line)}"))
     if not confirmed:
         print("No confirmed change in speed.")
     for series in record.series:

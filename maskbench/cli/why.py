@@ -16,7 +16,7 @@ from maskbench.problems.loaded import LoadedProblem
 from maskbench.text.errors import BadInput
 from maskbench.text.names import match_name
 
-_JSON_KEYS = ("name", "size", "seconds", "lines", "findings")
+_JSON_KEYS = ("name", "size", "seconds", "lines", "callers", "findings")
 
 
 def why(

@@ -27,7 +27,7 @@ def extensions(sources: dict[str, Path], package_parent: Path, build_folder: str
     `sources` are by module name, and `package_parent` is the folder that holds maskbench/.
     """
     sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if SANITIZE else []
-    tuning = ["-O1", "-D_GLIBCXX_ASSERTIONS"] if SANITIZE else ["-O3", "-g0"]
+    tuning = ["-O1", "-D_GLIBCXX_ASSERTIONS"] if SANITIZE else ["-O3", "-g1"]  # line tables, for profiles
     target = [f"-mmacosx-version-min={OLDEST_MACOS}"] if sys.platform == "darwin" else []
     shared_headers = list(package_parent.glob("maskbench/contract/native/*.hpp"))
     listed = [
@@ -51,6 +51,7 @@ def extensions(sources: dict[str, Path], package_parent: Path, build_folder: str
         build_dir=build_folder,
         include_path=[str(package_parent)],
         compiler_directives=directives,
+        emit_linenums=True,
         # Processes that are not forked would run setup.py again.
         nthreads=os.cpu_count() if len(listed) > 1 and multiprocessing.get_start_method() == "fork" else 0,
         cache=os.environ.get("CYTHON_CACHE_DIR"),

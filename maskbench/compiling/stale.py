@@ -12,6 +12,7 @@ from maskbench.system.tools import run_tool, scratch_folder
 from maskbench.text.errors import BadInput
 
 _INCLUDED = (".hpp", ".h", ".pxd", ".pxi")
+_BUILDER = Path(__file__).with_name("extensions.py")
 
 
 class BuildError(BadInput):
@@ -28,7 +29,7 @@ def _is_stale(source: Path) -> bool:
     nearby = [*source.parent.iterdir(), *(source.parent.parent.iterdir() if b'"../' in text else [])]
     nearby += shared.glob("*.pxd") if b"native" in text else []
     nearby += shared.glob("*.hpp") if b".hpp" in text else []
-    inputs = [source, *(file for file in nearby if file.suffix in _INCLUDED)]
+    inputs = [source, _BUILDER, *(file for file in nearby if file.suffix in _INCLUDED)]
     return not binary_of(source).exists() or binary_of(source).stat().st_mtime < max(f.stat().st_mtime for f in inputs)
 
 
@@ -43,7 +44,7 @@ def refresh(problem_folder: Path, source: Path) -> None:
         print(f"building {place_text(source)}", file=sys.stderr)
         binary_of(source).unlink(missing_ok=True)  # a failed build must not leave the old code to be imported
         module = ".".join((package_of(problem_folder), *source.relative_to(problem_folder).with_suffix("").parts))
-        command = [sys.executable, "-P", str(Path(__file__).with_name("extensions.py")), str(source), module]
+        command = [sys.executable, "-P", str(_BUILDER), str(source), module]
         with scratch_folder() as scratch:
             has_built, printed = run_tool(command, folder=scratch)
         if not has_built:

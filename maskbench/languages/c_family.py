@@ -127,6 +127,25 @@ def unset_arrays(source: str) -> Iterator[tuple[str, int]]:
                 yield text(_declared_name(declarator)), declarator.start_point.row + 1
 
 
+@cache
+def declaration_freed_at(source: str, line: int, class_name: str) -> int | None:
+    """Return the line that declares the object of this class which is freed at a closing brace, if one is."""
+    if source.split("\n")[line - 1 : line] and source.split("\n")[line - 1].partition("//")[0].strip(" \t\r;") != "}":
+        return None
+    blocks = (each for each in find(tree_of(source), ("compound_statement",)) if each.end_point.row + 1 == line)
+    declarations = [each for block in blocks for each in children(block) if each.type == "declaration"]
+    types = {
+        each.start_point.row + 1: _type_of(each)
+        for each in declarations
+        if not text(part(each, "declarator")).startswith(("&", "*")) and not _WHOLE_NUMBER.fullmatch(_type_of(each))
+    }
+    named = [
+        number for number, kind in types.items() if re.match(rf"(\w+::)*{class_name.removeprefix('basic_')}\b", kind)
+    ]
+    possible = named or [number for number, kind in types.items() if kind not in ("float", "double", "long double")]
+    return possible[0] if len(possible) == 1 else None
+
+
 def _visits(root: Node) -> Iterator[Edit]:
     """At the top of each function, a note of the whole numbers that it was called with."""
     for number, function in enumerate(find(root, ("function_definition", "lambda_expression"))):

@@ -4,34 +4,27 @@ import gzip
 import json
 import re
 import shutil
-import sys
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from maskbench.entrants.entrant import Entrant, Special
 from maskbench.entrants.runnables import External
-from maskbench.profiling.in_worker.sampling import Place
+from maskbench.profiling.in_worker.sampling import Frame, Place, Stack
+from maskbench.profiling.line_tables import TOOL_SECONDS, frames_at
 from maskbench.profiling.readings import Failed, Reading, require_ok
 from maskbench.protocol.outcome import Work
 from maskbench.supervising.worker import Worker
 from maskbench.system.tools import run_tool, several_at_once
 
-_TOOL_SECONDS = 60
 _LEAST_MICROSECONDS, _MOST_SAMPLES_A_RUN = 250, 2000
 _MOST_CALLS = 300_000
-_PLACE = re.compile(r"(.*):(\d+)(?: \(discriminator \d+\))?")
-# Homebrew leaves its LLVM off the path.
-_LINE_FINDERS = (
-    "addr2line",
-    *(f"{home}llvm-addr2line" for home in ("", "/opt/homebrew/opt/llvm/bin/", "/usr/local/opt/llvm/bin/")),
-)
-_MAC_LOAD_ADDRESS = 1 << 32
 
 
 class NativeWatcher:
-    most_lines = 10**12
+    most_lines, unseen = 10**12, ""
 
     def __init__(self, worker: Worker, counts_too: bool) -> None:
         assert worker.entrant.file.built_for
@@ -70,11 +63,20 @@ class NativeWatcher:
             require_ok(worker.check(reading.args, fresh=True))
             while time.monotonic() < end and file.read_text().count("\n") < 4 * wanted:
                 require_ok(worker.check(reading.args, fresh=True))
-        stacks = [line.split() for line in file.read_text().splitlines()]
-        places = _places_of(program, sorted({offset for stack in stacks for offset in stack}))
-        for stack in stacks:
-            own = ((name, line) for offset in stack for file, line in places[offset] if (name := self._own_name(file)))
-            reading.samples.update(list(own)[:1])
+        stacks = Counter(tuple(int(each, 16) for each in line.split()) for line in file.read_text().splitlines())
+        frames = frames_at(program, sorted({offset for stack in stacks for offset in stack}), is_a_program=True)
+        for offsets, count in stacks.items():
+            reading.add(self._own_stack([frame for offset in offsets for frame in frames[offset]]), count)
+
+    def _own_stack(self, frames: list[Frame]) -> Stack:
+        """Return the user's frames. The freeing of an object at a closing brace goes to the line that declared it."""
+        own = [frame._replace(file=name) for frame in frames if (name := self._own_name(frame.file))]
+        if own and own[0].file == str(self.path) and (declared_at := self.worker.entrant.file.declared_at):
+            inner = takewhile(lambda frame: not self._own_name(frame.file), frames)
+            destroyed = [found[1] for frame in inner if (found := re.search(r"~(\w+)", frame.function))]
+            if destroyed and (line := declared_at(own[0].line, destroyed[-1])):
+                own[0] = own[0]._replace(line=line)
+        return tuple(own)
 
     def _own_name(self, file: str) -> str | None:
         """Return the name to show for the user's file or a header beside it, and None for any other."""
@@ -100,30 +102,12 @@ def _program_of(entrant: Entrant) -> Path:
     return Path(entrant.runnable.command[0])
 
 
-def _places_of(program: Path, offsets: list[str]) -> dict[str, list[Place]]:
-    """Return each offset's line, and then the lines that it was inlined at."""
-    tool = next(filter(shutil.which, _LINE_FINDERS), None)
-    if tool is None:
-        raise Failed("addr2line was not found: install binutils or LLVM (Homebrew: llvm)")
-    base = _MAC_LOAD_ADDRESS if sys.platform == "darwin" else 0
-    has_run, output = run_tool(
-        [tool, "-i", "-a", "-e", program, *(f"{base + int(o, 16):x}" for o in offsets)], _TOOL_SECONDS
-    )
-    blocks = re.split(r"^0x[0-9a-f]+\n", output, flags=re.MULTILINE)[1:]
-    if offsets and not (has_run and len(blocks) == len(offsets)):
-        raise Failed(f"{tool} could not read the build: {output[:200]}")
-    found = (
-        [(m[1], int(m[2])) for m in map(_PLACE.fullmatch, block.splitlines()) if m and int(m[2])] for block in blocks
-    )
-    return dict(zip(offsets, found, strict=False))
-
-
 def _counts_in(folder: Path, is_clang: bool) -> Iterator[tuple[str, int, int]]:
     """Yield each file, line and count, or nothing if the compiler's gcov is missing."""
     llvm = ["llvm-cov", "gcov"] if shutil.which("llvm-cov") else ["gcov"]  # which on macOS is LLVM's
     tool = [*llvm, "-i"] if is_clang else ["gcov", "--json-format"]
     if shutil.which(tool[0]):
-        run_tool([*tool, *(file.name for file in folder.glob("*.gcda"))], _TOOL_SECONDS, folder)
+        run_tool([*tool, *(file.name for file in folder.glob("*.gcda"))], TOOL_SECONDS, folder)
     for report in folder.glob("*.gcov.json.gz"):
         for file in json.loads(gzip.decompress(report.read_bytes()))["files"]:
             yield from ((file["file"], line["line_number"], line["count"]) for line in file["lines"])

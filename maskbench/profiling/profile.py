@@ -63,7 +63,7 @@ def profiles(
     if size and problem.has_named_inputs:
         raise BadInput("these inputs are named, and have no size: the slowest is profiled")
     with ExitStack() as stack:
-        runs = [_Run(stack.enter_context(Worker(problem, each, limit)), effort) for each in entrants]
+        runs = [_Run(stack.enter_context(Worker(problem, each, limit)), effort, stack) for each in entrants]
         for run in runs:
             run.climb(size, min((each.readings[-1].size for each in runs if each.readings), default=None))
             if problem.has_named_inputs and run.readings:  # the next is profiled on the same one
@@ -103,8 +103,8 @@ def _doubts_about_answers(first: "_Run", second: "_Run") -> list[str]:
 
 
 class _Run:
-    def __init__(self, worker: Worker, effort: ProfileEffort) -> None:
-        self.worker, self.entrant, self.effort = worker, worker.entrant, effort
+    def __init__(self, worker: Worker, effort: ProfileEffort, stack: ExitStack) -> None:
+        self.worker, self.entrant, self.effort, self._stack = worker, worker.entrant, effort, stack
         self.readings: list[Reading] = []
         self.watcher: Watcher | None = None
         self.failure = ""
@@ -113,11 +113,14 @@ class _Run:
         limit, ranked = self.worker.limit, self.worker.problem.first_workload.ranked_size
         try:
             self.worker.limit = limit if wanted else min(limit, 1 + 2 * self.effort.call_seconds)
+            spoils_its_state = sizes.start_up(self.worker, wanted or largest or ranked)
             self.readings = sizes.readings_up_to(
                 self.worker, wanted or largest or ranked, self.effort.call_seconds, bool(wanted)
             )
             self.worker.limit = limit
-            self.watcher = _watcher_for(self.worker, self.effort) if self.readings else None
+            if self.readings:
+                self.worker.process.stop_auditing()  # which slows some calls and not others
+                self.watcher = _watcher_for(self.worker, self.effort, self._stack, spoils_its_state)
             self._count(may_go_lower=not wanted)
         except Failed as error:
             self.failure = str(error)
@@ -135,6 +138,7 @@ class _Run:
             if reading.runs is None:
                 break
             if not reading.runs:  # it is compiled, and runs no line of Python
+                reading.runs = None
                 return
             counted.append(reading)
         if counted and may_go_lower:
@@ -155,23 +159,25 @@ class _Run:
         self._time_again([larger, *filter(None, [smaller])])
         profile.size, profile.seconds, profile.memory = larger.size, larger.seconds, larger.plain.memory
         size_name, workloads = self.worker.problem.size_name, self.worker.problem.workloads
-        if not size_name and self.worker.problem.answers != "collected":
-            profile.input = next(iter(workloads))
+        if size_name and len(workloads) > 1:
+            profile.workload = next(iter(workloads))
+        elif not size_name and self.worker.problem.answers != "collected":
+            profile.input = next(name for name, each in workloads.items() if _holds(each, larger))
         growth = [wording.growth_of_time(smaller, larger, size_name)] if smaller else []
         if self.watcher and larger.runs is None and len(memories) > 1:
             self.watcher.count(larger, self.watcher.most_lines)
-        if self.watcher and larger.runs != {}:
+        if self.watcher:
             self.watcher.sample(larger, self.effort.samples, self.effort.sampling_seconds)
         if self.watcher is None or not (larger.runs or larger.samples):
-            profile.findings = [f"Lines are not available for {self._what_it_is()}.", *growth]
+            profile.findings = [self._why_there_are_no_lines(), *growth]
             return Measured(profile)
         places = listing.places_seen(larger)
         profile.lines = [listing.line_at(self.entrant, larger, place) for place in places]
         profile.context, profile.samples = list(listing.context_of(self.entrant, places)), larger.samples.total()
         hot = _hot_places(larger)
         profile.findings = [*self._shares_in_words(hot, smaller, larger), *growth]
-        if self.worker.process.compiling_seconds:
-            profile.findings.append("Lines are not available inside Numba's functions: their callers are charged.")
+        profile.findings += filter(None, [self.watcher.unseen])
+        profile.callers = listing.callers_of(self.entrant, larger, places[0])
         repeats = self._repeats(larger) if self.effort.finds_growth or self.entrant.policy.is_judged else ""
         profile.findings += filter(
             None, [repeats, self._allocation(larger, memories) if self.effort.finds_growth else ""]
@@ -186,11 +192,11 @@ class _Run:
     def _main_file(self) -> str:
         return listing.shown_name(str(self.entrant.path))
 
-    def _what_it_is(self) -> str:
+    def _why_there_are_no_lines(self) -> str:
+        if self.watcher:
+            return self.watcher.unseen or "Lines are not available, since none of its time is in your own code."
         backend = self.entrant.header.backend
-        if self.worker.process.compiling_seconds:
-            return "Numba"
-        return "a compiled function" if backend == "python" else _LANGUAGE_NAMES.get(backend, backend.title())
+        return f"Lines are not available for {_LANGUAGE_NAMES.get(backend, backend.title())}."
 
     def _smaller(self) -> Reading | None:
         """Return a reading at half the size, unless that is so much quicker that it shows nothing."""
@@ -219,7 +225,7 @@ class _Run:
             yield f"The time is spread evenly: no line takes more than {most}."
             return
         growths = {}
-        if smaller:
+        if smaller and larger.runs:
             if smaller.runs is None:
                 self.watcher.count(smaller, self.watcher.most_lines)
             self.watcher.sample(smaller, self.effort.samples // 2, self.effort.sampling_seconds / 2)
@@ -244,7 +250,7 @@ class _Run:
     def _repeats(self, larger: Reading) -> str:
         """Say whether it solves the same arguments again, at the largest size whose calls are few enough to follow."""
         assert self.watcher
-        costly = [name for name, count in larger.function_samples.items() if 2 * count > larger.samples.total()]
+        costly = larger.functions_with_most_time()
         for reading in _ever_quicker(self.readings):
             if (work := self.watcher.calls(reading, costly)) is None or not work.finished:
                 continue
@@ -269,10 +275,10 @@ class _Run:
         return ""
 
 
-def _watcher_for(worker: Worker, effort: ProfileEffort) -> Watcher | None:
+def _watcher_for(worker: Worker, effort: ProfileEffort, stack: ExitStack, spoils_its_state: bool) -> Watcher | None:
     if worker.entrant.file.built_for:
         return NativeWatcher(worker, counts_too=effort.share_of_lines > 0)
-    return PythonWatcher(worker) if worker.entrant.header.backend in ("python", "numpy") else None
+    return None if worker.entrant.runnable.is_external else PythonWatcher(worker, stack, spoils_its_state)
 
 
 def _hot_places(reading: Reading) -> list[Place]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from maskbench.contract import Args
-from maskbench.profiling.in_worker.sampling import Place
+from maskbench.profiling.in_worker.sampling import Place, Stack
 from maskbench.protocol.outcome import Outcome, Work
 
 
@@ -27,8 +27,21 @@ class Reading:
     plain: Outcome  # of a call that was not watched
     runs: Counter[Place] | None = None  # None if there are too many to count
     is_in_threads: bool = False
-    samples: Counter[Place] = field(default_factory=Counter)
-    function_samples: Counter[str] = field(default_factory=Counter)  # with the calls that each makes
+    samples: Counter[Place] = field(default_factory=Counter)  # by the innermost of the user's lines
+    stacks: Counter[Stack] = field(default_factory=Counter)  # the same samples, whole
+
+    def add(self, stack: Stack, count: int) -> None:
+        """Add samples, unless they hold none of the user's code."""
+        if stack:
+            self.stacks[stack] += count
+            self.samples[stack[0].place] += count
+
+    def functions_with_most_time(self) -> list[str]:
+        """Return the names of those that take over half of it, with the calls that they make."""
+        samples = Counter[str]()
+        for stack, count in self.stacks.items():
+            samples.update(dict.fromkeys({frame.function for frame in stack}, count))
+        return [name for name, count in samples.items() if 2 * count > self.samples.total()]
 
     @property
     def seconds(self) -> float:
@@ -45,6 +58,7 @@ class Watcher(Protocol):
     """A profiler for one kind of entrant. What it cannot see, it leaves empty."""
 
     most_lines: int  # that are worth the wait to count
+    unseen: str  # a sentence on the code that it could not see inside, if there is any
 
     def count(self, reading: Reading, most_lines: int) -> None:
         """Fill in how often each line runs, unless there are more than this many in all."""

@@ -14,6 +14,7 @@ from maskbench.protocol.requests import Probe
 from maskbench.supervising.worker import Worker
 from maskbench.text.errors import ProblemError
 from maskbench.transport.records import raised_by
+from maskbench.transport.sealing import identity_of
 from maskbench.worker import probes
 
 _MOST_SECONDS_TO_TRY_EACH_INPUT = 0.1
@@ -41,6 +42,31 @@ def _inputs(problem: LoadedProblem, size: int, is_wanted: bool) -> list[Args]:
     with suppress(ProblemError):  # the generator need not make every size
         return [problem.draw(Recipe(size)).args] if problem.draw else []
     return []
+
+
+def start_up(worker: Worker, size: int) -> bool:
+    """Have a function's worker do what a race does before a call, so that set-up at first use is not profiled.
+
+    Return whether it is a suite's benchmark that spoils its own state. Any other of those is profiled when repeated.
+    """
+    problem = worker.problem
+    if problem.answers == "collected":
+        [args] = problem.first_workload.inputs(1)
+        if require_ok(worker.check(args, fresh=True)).input_change:
+            return True
+        worker.answer_at_start(args)
+    elif (least := least_input(problem, size)) is not None and worker.entrant.policy.has_three_times:
+        worker.answer_at_start(least)
+    return False
+
+
+def least_input(problem: LoadedProblem, size: int) -> Args | None:
+    """Return the generator's least input, unless that is one of those at this size."""
+    with suppress(ProblemError):
+        if problem.draw and not problem.has_types and problem.least_size < size:
+            least = problem.draw(Recipe(problem.least_size)).args
+            return None if identity_of(least) == identity_of(problem.draw(Recipe(size)).args) else least
+    return None
 
 
 def readings_up_to(worker: Worker, largest: int, most_seconds: float, must_reach: bool) -> list[Reading]:

@@ -6,7 +6,7 @@ from maskbench.profiling.in_worker.sampling import Place
 from maskbench.profiling.readings import Reading
 from maskbench.protocol.outcome import Work
 from maskbench.results.profiles import Line, Profile
-from maskbench.text.wording import duration, format_bytes, number
+from maskbench.text.wording import format_bytes, number
 
 FEWEST_SAMPLES = 20
 _SAME = 1.3  # a factor within this of 1 is no change
@@ -19,7 +19,7 @@ def is_same(factor: float) -> bool:
     return 1 / _SAME < factor < _SAME
 
 
-def _times(factor: float) -> str:
+def times(factor: float) -> str:
     return f"{float(f'{factor:.2g}'):,.10g} times"
 
 
@@ -39,9 +39,8 @@ def when(smaller: Reading, larger: Reading, size_name: str) -> str:
 
 def growth_of_time(smaller: Reading, larger: Reading, size_name: str) -> str:
     factor = larger.seconds / smaller.seconds
-    change = "about as long" if is_same(factor) else f"{_times(factor)} as long"
-    times = f"from {duration(smaller.seconds)} to {duration(larger.seconds)}"
-    return f"A call takes {change} {when(smaller, larger, size_name)}: {times}."
+    change = "about as long" if is_same(factor) else f"{times(factor)} as long"
+    return f"A call takes {change} {when(smaller, larger, size_name)}."
 
 
 def growth_of_line(place: Place, smaller: Reading, larger: Reading, size_name: str) -> tuple[str, bool]:
@@ -52,13 +51,13 @@ def growth_of_line(place: Place, smaller: Reading, larger: Reading, size_name: s
     if not (smaller.runs and larger.runs and smaller.runs[place] and larger.runs[place]):
         return "", False
     more_runs = larger.runs[place] / smaller.runs[place]
-    often = "no more often" if more_runs == 1 else f"{_times(more_runs)} as often"
+    often = "no more often" if more_runs == 1 else f"{times(more_runs)} as often"
     often = "about as often" if more_runs != 1 and 0.95 < more_runs < 1.05 else often
     text = f"It runs {often} {when(smaller, larger, size_name)}"
     before, after = smaller.seconds_a_run(place), larger.seconds_a_run(place)
     if not (before and after) or smaller.samples[place] < FEWEST_SAMPLES or after < before / _SAME:
         return text, False  # a run seldom gets cheaper with size, and the machine's speed often changes
-    cost = "about the same" if is_same(after / before) else f"{_times(after / before)} as much"
+    cost = "about the same" if is_same(after / before) else f"{times(after / before)} as much"
     return f"{text}, and each run costs {cost}", after / before >= _SAME
 
 
@@ -105,14 +104,14 @@ def contrast(first: Profile, second: Profile) -> list[str]:
     speed_up = max(first.seconds, second.seconds) / min(first.seconds, second.seconds)
     if is_same(speed_up):
         return [f"{first.name} and {second.name} take about as long here. A race can tell them apart."]
-    text = f"{fast.name} is about {_times(speed_up)} as fast as {slow.name} here."
+    text = f"{fast.name} is about {times(speed_up)} as fast as {slow.name} here."
     if not (fast.steps and slow.steps):
         return [f"{text} The lines of both would have to be counted to say why."]
     fewer = slow.steps / fast.steps
     cheaper = speed_up / fewer
     counts = f"it runs {fast.steps:,} lines against {slow.steps:,}"
     if fewer >= _SAME and cheaper >= _SAME:
-        return [f"{text} It does fewer steps, and cheaper ones: {counts}, and each is {_times(cheaper)} as quick."]
+        return [f"{text} It does fewer steps, and cheaper ones: {counts}, and each is {times(cheaper)} as quick."]
     if fewer >= _SAME:
         return [f"{text} It does fewer steps: {counts}."]
-    return [f"{text} Its steps are cheaper: {counts}, and on average each is {_times(cheaper)} as quick."]
+    return [f"{text} Its steps are cheaper: {counts}, and on average each is {times(cheaper)} as quick."]

@@ -87,6 +87,13 @@ class LoadEntrant:
 
 
 @dataclass(frozen=True)
+class Prepare:
+    """Call this in a new worker, before anything of the entrant's is imported. A profiler may need that."""
+
+    function: Callable[[], None]
+
+
+@dataclass(frozen=True)
 class ImportSuite:
     """Import one of a suite's modules, so that any of its benchmarks can be loaded."""
 
@@ -192,7 +199,8 @@ class Time:
 
 
 EntrantRequest = (
-    RunTopLevel
+    Prepare
+    | RunTopLevel
     | ImportInputTypes
     | RepeatWarmup
     | Call

@@ -1,4 +1,4 @@
-"""After a race, profile the user's entrants, and the plain Python variants briefly."""
+"""After a race, profile the user's entrants, and our variants briefly."""
 
 import time
 from pathlib import Path
@@ -21,10 +21,12 @@ def add_profiles(problem: LoadedProblem, raced: dict[Entrant, EntrantResult], ef
         if time.monotonic() < end_by:
             [measured] = profiles(problem, [entrant], effort.call_limit, effort=THOROUGH if entrant in yours else BRIEF)
             raced[entrant].profile = profile = measured.profile
-            profile.lines, profile.context = (list(map(_stored, each)) for each in (profile.lines, profile.context))
+            for lines in (profile.lines, profile.context, profile.callers):
+                lines[:] = map(_stored, lines)
 
     yours = [each for each in raced if each.policy.shown_as_yours][: effort.most_profiled]
-    several_at_once(add, [*yours, *(each for each in raced if each.in_python and each.policy.must_be_pure)])
+    ours = [each for each in raced if each.policy.must_be_pure and not each.header.requires]
+    several_at_once(add, [*yours, *(each for each in ours if each.in_python or effort.profiles_compiled_variants)])
 
 
 def _stored(line: Line) -> Line:

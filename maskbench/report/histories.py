@@ -5,6 +5,7 @@ from collections import defaultdict
 from maskbench.report import charts
 from maskbench.report.document import OneOrAll, Row, Section, Table, Text, part
 from maskbench.results import Change, History, Series
+from maskbench.results.profiles import AddedCost
 from maskbench.text.wording import duration, number
 
 _COMMITS_IN_TABLE = 6
@@ -25,9 +26,20 @@ def change_text(change: Change) -> str:
     return f"{_times(change.ratio)} at {change.after[:7]} than at {change.before[:7]}; {rerun}"
 
 
+def line_text(line: AddedCost) -> str:
+    details = filter(None, ("changed" if line.is_changed else "not changed", line.cause))
+    return f"{line.share:.0%} of that is at {line.file}:{line.number} ({'; '.join(details)}): {line.text}"
+
+
 def history_section(history: History) -> Section:
     changes = [
-        Row([f"{s.problem} {s.variant} ({s.workload})", change_text(c), history.commits.get(c.after, "")])
+        Row(
+            [
+                f"{s.problem} {s.variant} ({s.workload})",
+                ". ".join([change_text(c), *map(line_text, c.lines[:1])]),
+                history.commits.get(c.after, ""),
+            ]
+        )
         for s in history.series
         for c in s.changes
         if c.confirmed
@@ -118,6 +130,6 @@ def _reading(ratio: float, change: Change | None) -> str:
     if change is None:
         return f"{_times(ratio)}, which may be noise"
     if change.confirmed:
-        return f"{_times(ratio)}: a confirmed step"
+        return ". ".join([f"{_times(ratio)}: a confirmed step", *map(line_text, change.lines)])
     rerun = f"{_times(change.rerun_ratio)} in a rerun" if change.rerun_ratio else "not rerun"
     return f"{_times(ratio)}, but {rerun}: not confirmed"

@@ -108,7 +108,7 @@ def _ranking(run: Results, problem: ProblemResult, name: str) -> list[Part]:
 
 def _hot_lines(problem: ProblemResult, own: bool) -> list[HotLines]:
     found = [each.profile for each in problem.entrants if each.profile and each.own == own]
-    return [hot_lines(each, problem.size_name, folded=own or len(found) > _MOST_UNFOLDED) for each in found]
+    return [hot_lines(each, problem.size_name, problem, folded=own or len(found) > _MOST_UNFOLDED) for each in found]
 
 
 def _sources(problem: ProblemResult) -> SourceFiles | None:

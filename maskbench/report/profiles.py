@@ -5,34 +5,65 @@ import shutil
 import textwrap
 from collections.abc import Iterator
 from itertools import zip_longest
+from pathlib import Path
 
+from maskbench.analysis.ranking import times_at
 from maskbench.report.document import HotLine, HotLines
-from maskbench.results.profiles import Profile
+from maskbench.results import ProblemResult
+from maskbench.results.profiles import Line, Profile
 from maskbench.text.wording import duration, printable
 
 _LEAST_COLUMN = 64  # characters, for two to stand side by side
+_MOST_LINES_SHOWN_WHOLE = 30  # a longer listing is cut down to its hot lines, so that it fits on a screen
+_MOST_HOT_LINES, _LEAST_HOT_SHARE = 5, 0.03
 _HEAD = HotLine("line", "time", "runs", "", 0)
 
 
-def hot_lines(profile: Profile, size_name: str, folded: bool = False) -> HotLines:
+def hot_lines(profile: Profile, size_name: str, race: ProblemResult | None = None, folded: bool = False) -> HotLines:
+    """Return the profile as it is shown. Its time is the race's, where that timed it at this size."""
     title = profile.name
     if profile.size and profile.seconds:
         place = f", at {size_name} = {profile.size:,}" if size_name else f", on {profile.input}" * bool(profile.input)
-        title += f"{place}: {duration(profile.seconds)} a call"
+        place += f" of the workload {profile.workload}" if profile.workload else ""
+        raced = race and _raced_seconds(profile, race)
+        time = f"{duration(raced)} a call" if raced else f"about {duration(profile.seconds)} a call"
+        title += f"{place}: {time}{' in the race' if raced else ''}"
     return HotLines(title, profile.findings, list(_rows(profile)), folded)
 
 
+def _raced_seconds(profile: Profile, race: ProblemResult) -> float | None:
+    for workload in race.workloads:
+        if (profile.workload or profile.input) in (None, workload.name):
+            return times_at(workload, profile.size or 0).get(profile.name)
+    return None
+
+
 def _rows(profile: Profile) -> Iterator[HotLine]:
-    listing, ran = profile.listing, set(profile.lines)
+    if len(listing := profile.listing) <= _MOST_LINES_SHOWN_WHOLE:
+        yield from _rows_of(listing)
+        return
+    hot = [line for line in profile.lines[:_MOST_HOT_LINES] if line.share >= _LEAST_HOT_SHARE] or profile.lines[:1]
+    near = {(line.file, line.number + step) for line in hot for step in (-1, 0, 1)}
+    yield from _rows_of([line for line in listing if (line.file, line.number) in near])
+    if profile.callers:
+        yield HotLine("", "", "", f"The calls that lead to line {hot[0].number}, with all that they call:", 0, False)
+    for line in profile.callers:
+        yield _row(line, f"{Path(line.file).name}: {line.text.strip()}")._replace(heat=0)
+
+
+def _rows_of(listing: list[Line]) -> Iterator[HotLine]:
     margin = min((len(line.text) - len(line.text.lstrip()) for line in listing if line.text), default=0)
     for before, line in zip([None, *listing], listing, strict=False):
         if before is None or before.file != line.file:
             yield HotLine("", "", "", line.file, 0, is_code=False)
         elif line.number > before.number + 1:
             yield HotLine("", "", "", "…", 0, is_code=False)
-        share = f"{line.share:.0%}" if line.share >= 0.005 else ""
-        runs = f"{line.runs:,}" if line.runs and line in ran else ""
-        yield HotLine(str(line.number), share, runs, line.text[margin:].expandtabs(4), line.share)
+        yield _row(line, line.text[margin:].expandtabs(4))
+
+
+def _row(line: Line, text: str) -> HotLine:
+    share = f"{line.share:.0%}" if line.share >= 0.005 else ""
+    return HotLine(str(line.number), share, f"{line.runs:,}" if line.runs else "", text, line.share)
 
 
 def profiles_text(shown: list[HotLines], sentences: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from maskbench.results.profiles import AddedCost
 from maskbench.results.races import Seconds
 
 
@@ -13,6 +14,7 @@ class Change(Struct):
     ratio: float
     rerun_ratio: float | None
     confirmed: bool
+    lines: list[AddedCost] = []  # that account for a step up
 
 
 class Series(Struct):

@@ -113,6 +113,7 @@ def _builder(project: Project, side: Side, python: Path) -> build.ProjectBuilder
     """Make a builder that keeps the user's home, for its toolchains and settings, but writes into the side."""
     variables = side.build_variables()
     variables["PATH"] = os.pathsep.join([str(python.parent), variables.get("PATH", ""), sysconfig.get_path("scripts")])
+    variables["CPPFLAGS"] = f"{variables.get('CPPFLAGS', '')} -g1"  # line tables, which change none of the code
     if python != side.python:
         variables["PYTHONPATH"] = str(side.installed)
 

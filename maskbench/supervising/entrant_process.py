@@ -1,6 +1,7 @@
 """Keep one entrant's process ready for calls: started, warmed up, and forked so that it remembers none of them."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,7 +15,7 @@ from maskbench.protocol import requests
 from maskbench.protocol.outcome import Outcome, Warmup
 from maskbench.supervising.launcher import Stopped
 from maskbench.supervising.process import START_SECONDS, Process
-from maskbench.supervising.suite_launcher import Importer
+from maskbench.supervising.suite_launcher import SECONDS_TO_IMPORT_A_SUITE, Importer
 from maskbench.system import platforms
 from maskbench.system.environment import AUDIT_LATER
 from maskbench.system.threads import ONE_THREAD_FOR_BLAS, thread_variables
@@ -58,6 +59,7 @@ class EntrantProcess:
             new_process = partial(new_process, is_audited=False)
             self._importer = Importer(entrant.runnable.module, environment, new_process)
         self._process = new_process()
+        self._prepare: Callable[[], None] | None = None
         self._warmups: list[requests.RepeatWarmup] = []
         self._held: list[Any] = []
         self._ready = _Readiness()
@@ -82,6 +84,12 @@ class EntrantProcess:
         """End the process. Those that follow import everything for themselves."""
         self._shares_the_import = False
         self.close()
+
+    def start_like(self, other: "EntrantProcess", prepare: Callable[[], None]) -> None:
+        """From now on start with this function, and then go through all the warmups that another has."""
+        self.close_with_its_imports()
+        self.stop_auditing()
+        self._prepare, self._warmups = prepare, list(other._warmups)
 
     def end_fork(self) -> None:
         """Have the next call made in a new fork, if the process can fork."""
@@ -200,17 +208,26 @@ class EntrantProcess:
         if runnable.is_external:
             platforms.say_if_programs_get_less_stack()
         self._ready = _Readiness()
-        importer, process = self._importer, self._process
-        outcome = importer.start(process, self._shares_the_import) if importer else process.start()
-        if outcome.verdict == "ok":
-            outcome = self._process.ask(START_SECONDS, self._request_to_load())
-        if outcome.verdict != "ok":
+        if (outcome := self._start_and_load()).verdict != "ok":
             self.close()
             return replace(outcome, verdict="broken") if outcome.verdict == "crash" else outcome
         self.startup_seconds, self._ready.is_set_up = outcome.own_seconds, isinstance(runnable, Benchmark)
         uses_numba, has_compiled = outcome.answer, any(each.warmup.has_compiled for each in self._warmups)
         self._ready.awaits_compiling = uses_numba and not has_compiled and not runnable.starts_afresh
         return replace(outcome, answer=None)
+
+    def _start_and_load(self) -> Outcome:
+        steps: list[tuple[float, requests.Request]] = [(START_SECONDS, self._request_to_load())]
+        if self._importer and self._shares_the_import and self._importer.start_by_forking(self._process):
+            return self._process.ask(*steps[0])
+        if self._importer:  # it imports the module itself, which also says what is wrong with that
+            steps.insert(0, (SECONDS_TO_IMPORT_A_SUITE, requests.ImportSuite(self._importer.module)))
+        if self._prepare:
+            steps.insert(0, (START_SECONDS, requests.Prepare(self._prepare)))
+        outcome = self._process.start()
+        for step in steps:
+            outcome = self._process.ask(*step) if outcome.verdict == "ok" else outcome
+        return outcome
 
     def _request_to_load(self) -> requests.LoadEntrant:
         problem, entrant = self._problem, self._entrant

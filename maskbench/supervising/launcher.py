@@ -174,6 +174,20 @@ def shared_launcher(preload: Preload | None = None) -> Iterator[None]:
 
 
 @contextmanager
+def workers_for(seconds: float) -> Iterator[None]:
+    """End the workers that are made inside when the seconds are up, and with them the context."""
+    token = _shared.set(launchers := Launchers(Preload()))
+    (timer := threading.Timer(seconds, launchers.stop)).start()
+    try:
+        with suppress(Stopped):
+            yield
+    finally:
+        timer.cancel()
+        _shared.reset(token)
+        launchers.stop()
+
+
+@contextmanager
 def stopping_on_an_interrupt() -> Iterator[None]:
     """On an interrupt end every worker at once, and let no thread start another."""
     try:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 
-from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import BecomeLauncher, ImportSuite, Surroundings
 from maskbench.supervising.launcher import Launcher, current_launchers
 from maskbench.supervising.process import START_SECONDS, Process
@@ -24,7 +23,7 @@ class _SuiteLauncher(Launcher):
         return Surroundings(None, None, None)  # as the import left them
 
     def _keep_running(self) -> None:
-        """Do nothing, since one that has ended is replaced by `Importer.start`."""
+        """Do nothing, since one that has ended is replaced by the `Importer`."""
 
     def launch(self, descriptors: list[int], variables: dict[str, str]) -> int:
         self.workers.add(pid := super().launch(descriptors, variables))
@@ -43,37 +42,33 @@ class Importer:
     """Starts processes that have imported one module of a suite on one side."""
 
     def __init__(self, module: bytes, environment: Environment | None, new_process: Callable[[], Process]) -> None:
-        self._module, self._environment, self._new_process = module, environment, new_process
+        self.module, self._environment, self._new_process = module, environment, new_process
         self._shared = current_launchers()
 
-    def start(self, process: Process, shares_the_import: bool) -> Outcome:
-        """Start the process. It imports the module itself if a launcher cannot, which also says what went wrong."""
+    def start_by_forking(self, process: Process) -> bool:
+        """Start the process as a fork of one that has imported the module, and return whether that could be done."""
         process.close()
         with self._shared.of(self._environment).importing if self._shared else nullcontext():
-            if shares_the_import and (launcher := self._launcher()):
-                if (outcome := process.start(launcher)).verdict == "ok":
-                    return outcome
-                launcher.is_stopped = True  # an entrant has killed it
-        return self._import_in(process)
-
-    def _import_in(self, process: Process) -> Outcome:
-        if (outcome := process.start()).verdict != "ok":
-            return outcome
-        return process.ask(SECONDS_TO_IMPORT_A_SUITE, ImportSuite(self._module))
+            if (launcher := self._launcher()) is None:
+                return False
+            launcher.is_stopped = process.start(launcher).verdict != "ok"  # an entrant may have killed it
+            return not launcher.is_stopped
 
     def _launcher(self) -> Launcher | None:
         """Return the side's launcher for this module. It takes the place of the last module's, if that is idle."""
         if self._shared is None:
             return None
         if isinstance(last := self._shared.of_suites.get(self._environment), _SuiteLauncher):
-            if last.module == self._module and not last.is_stopped:
+            if last.module == self.module and not last.is_stopped:
                 return last
             if last.workers:
                 return None
             last.stop()
         host = self._new_process()
-        if self._import_in(host).verdict == "ok" and host.ask(START_SECONDS, BecomeLauncher()).answer:
-            self._shared.of_suites[self._environment] = launcher = _SuiteLauncher(host, self._module)
+        if (outcome := host.start()).verdict == "ok":
+            outcome = host.ask(SECONDS_TO_IMPORT_A_SUITE, ImportSuite(self.module))
+        if outcome.verdict == "ok" and host.ask(START_SECONDS, BecomeLauncher()).answer:
+            self._shared.of_suites[self._environment] = launcher = _SuiteLauncher(host, self.module)
             return launcher
         host.close()
         return None

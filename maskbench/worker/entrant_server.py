@@ -93,6 +93,8 @@ class EntrantServer:
                 keep_bytecode()
                 warmups.take_new()
                 return outcome
+            case requests.Prepare(function):
+                function()
             case requests.Hold(payloads):
                 self._held = HeldInputs(payloads)
             case requests.TouchPages():

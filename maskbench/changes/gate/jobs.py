@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from maskbench.changes import pairs
+from maskbench.changes.added_costs import explain, ruling_to_explain
 from maskbench.changes.finding import FoundJob
 from maskbench.changes.gate import built_in
 from maskbench.changes.gate.state import Gate, is_ours
@@ -22,7 +23,8 @@ from maskbench.supervising.problem_process import open_problem
 from maskbench.text.errors import ProblemError
 from maskbench.text.wording import duration
 
-_SECONDS_FOR_A_BENCHMARK = 3  # a first estimate, which the run then corrects
+_MOST_EXPLAINED = 5
+_SECONDS_FOR_A_BENCHMARK = 2  # a first estimate, which the run then corrects
 
 
 def rule_on_job(gate: Gate, job: FoundJob, base_lists: list[str] | None) -> list[GateRow]:
@@ -110,7 +112,22 @@ def _rule_on_pairs(
         is_listed, is_accepted = base_lists is None or name in base_lists, gate.is_accepted(job, name)
         factor, is_wrong = gate.choice.factor_for(job, name, problem.factor), partial(is_wrong_at_the_base, name)
         matter = Matter(problem, pair, factor, is_listed, is_accepted, is_wrong, takes_every_measure=True)
-        yield from (GateRow(job.name, name, ruling) for ruling in rule_on(matter))
+        yield from _explained(gate, matter, [GateRow(job.name, name, ruling) for ruling in rule_on(matter)])
+
+
+def _explained(gate: Gate, matter: Matter, rows: list[GateRow]) -> list[GateRow]:
+    """Add the lines that account for a cost which fails the gate. Many functions often fail for one cause."""
+    if (ruling := ruling_to_explain([row.ruling for row in rows if row.ruling.status])) is None:
+        return rows
+    gate.costlier += 1
+    if gate.costlier == _MOST_EXPLAINED + 1:
+        gate.notes.append(f"Lines are shown for the first {_MOST_EXPLAINED} that cost more. Pick another with --only.")
+    if gate.costlier > _MOST_EXPLAINED:
+        return rows
+    gate.say(f"{rows[0].label}: finding the lines that cost more")
+    new_top = gate.new.checkout if gate.new and matter.pair.new.environment else gate.root
+    explanation = explain(matter.problem, matter.pair, ruling, gate.old.checkout, new_top)
+    return [row._replace(explanation=explanation) if row.ruling is ruling else row for row in rows]
 
 
 def _changed_tolerance(gate: Gate, job: FoundJob, problem: LoadedProblem, at_the_base: SidesProblem) -> list[GateRow]:

@@ -33,6 +33,7 @@ class Gate:
     say: Callable[[str], None]
     notes: list[str] = field(default_factory=list)
     names_seen: set[str] = field(default_factory=set)
+    costlier: int = 0  # how many functions have failed on a cost so far
 
     def is_selected(self, job: FoundJob, function: str) -> bool:
         self.names_seen |= selection.names_for(self.root, job, function)

@@ -5,9 +5,13 @@ import textwrap
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from msgspec.structs import asdict
+
+from maskbench.changes.added_costs import Explanation
 from maskbench.changes.costs import Timing
 from maskbench.changes.judging import Ruling
 from maskbench.results.privacy import publishable_message
+from maskbench.results.profiles import AddedCost
 from maskbench.text.tables import markdown_table, markdown_text
 from maskbench.text.wording import duration, format_bytes, printable
 
@@ -30,6 +34,7 @@ class GateRow(NamedTuple):
     job: str
     function: str  # empty if the ruling is on the whole job
     ruling: Ruling
+    explanation: Explanation | None = None
 
     @property
     def label(self) -> str:
@@ -69,6 +74,7 @@ def as_markdown(found: GateResult) -> str:
         f"**maskbench gate {verb}** against {base}, allowing {found.factor:g} times as long.",
         markdown_table(_COLUMNS, map(_cells, found.rows)),
         "\n".join(f"- {_text(reason)}" for reason in reasons),
+        *(_explanation_text(row, row.explanation) for row in found.rows if row.explanation),
         *(_input_to_paste(row) for row in in_order if row.ruling.status),
         *map(_text, _notes(found)),
     ]
@@ -108,7 +114,26 @@ def _as_object(row: GateRow) -> dict[str, Any]:
         "high": timing.ratio.high if timing and math.isfinite(timing.ratio.high) else None,
         "memory_before": timing and timing.memory_before,
         "memory_after": timing and timing.memory_after,
+        "lines": list(map(asdict, row.explanation.lines)) if row.explanation else None,
     }
+
+
+def _explanation_text(row: GateRow, explanation: Explanation) -> str:
+    is_memory, place = row.ruling.measure == "memory", _place_text(row.ruling)
+    subject = f"the added {'memory' if is_memory else 'time'} of {row.label}{f' ({place})' if place else ''}"
+    if not explanation.lines:
+        return _text(f"No line was found for {subject}: {explanation.failure}.")
+
+    def cells(line: AddedCost) -> list[str]:
+        added = f"{format_bytes(int(line.added)) if is_memory else duration(line.added)} ({line.share:.0%})"
+        return [f"{line.file}:{line.number}", line.text, "yes" if line.is_changed else "no", added, line.cause]
+
+    table = markdown_table(("line", "code", "changed", "added", "why"), map(cells, explanation.lines))
+    return f"{_text(f'Where {subject} goes:')}\n\n{table}"
+
+
+def _place_text(ruling: Ruling) -> str:
+    return ", ".join(filter(None, (ruling.workload, _MEASURE_NAMES.get(ruling.measure))))
 
 
 def _input_to_paste(row: GateRow) -> str:
@@ -143,8 +168,13 @@ def _cells(row: GateRow) -> list[str]:
         figures = [*times, timing.ratio.describe(), _memory_text(timing)]
     compared = f"{ruling.evidence.compared:,}" if ruling.evidence else ""
     compared = "not checked" if ruling.is_unchecked else compared
-    place = ", ".join(filter(None, (ruling.workload, _MEASURE_NAMES.get(ruling.measure))))
-    return [row.label, place, *figures, compared, ruling.words + (", accepted" if ruling.is_accepted else "")]
+    return [
+        row.label,
+        _place_text(ruling),
+        *figures,
+        compared,
+        ruling.words + (", accepted" if ruling.is_accepted else ""),
+    ]
 
 
 def _memory_text(timing: Timing) -> str:

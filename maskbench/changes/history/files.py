@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maskbench.changes import pairs, selection
+from maskbench.changes.added_costs import explain, ruling_to_explain
 from maskbench.changes.borrowing import borrow, borrow_bench_files
 from maskbench.changes.finding import FoundJob
 from maskbench.changes.judging import Matter, Ruling, rule_on
@@ -22,6 +23,7 @@ from maskbench.changes.remaking import sides_problem
 from maskbench.changes.steps import is_a_step
 from maskbench.problems.loaded import FunctionCode, LoadedProblem
 from maskbench.results import HISTORY_VERSION, Change, History, Series
+from maskbench.results.profiles import AddedCost
 from maskbench.sides import repository
 from maskbench.sides.making import SideMaker, side_maker
 from maskbench.sides.opened import missed_files_note, require_its_own_files
@@ -142,17 +144,17 @@ def _time_one(problem: LoadedProblem, tracked: Tracked, side: Side) -> None:
     problem = replace(problem, workloads={tracked.series.workload: problem.workloads[tracked.series.workload]})
     series, earlier, commit = tracked.series, tracked.last_side, side.commit
     assert commit
-    ruling = _ruling(problem, tracked, side, earlier or side, factor)
+    ruling, lines = _ruling(problem, tracked, side, earlier or side, factor)
     if ruling.is_accepted and ruling.reason:
         series.accepted[commit] = f"{ruling.words}: {ruling.reason}"
     if earlier and ruling.timing:
         before = next(reversed(series.seconds))
         series.seconds[commit] = series.seconds[before] * ruling.timing.ratio.value
         if is_a_step(ruling.timing.ratio, factor):
-            series.changes.append(Change(before, commit, ruling.timing.ratio.value, None, confirmed=True))
+            series.changes.append(Change(before, commit, ruling.timing.ratio.value, None, confirmed=True, lines=lines))
     else:
         if earlier and ruling.status == 0:  # nothing is wrong with it, but its earlier self is no measure for it
-            ruling = _ruling(problem, tracked, side, side, factor)
+            ruling, _ = _ruling(problem, tracked, side, side, factor)
         if ruling.timing is None:
             series.gaps[commit] = _gap_text(ruling)
             return
@@ -160,7 +162,10 @@ def _time_one(problem: LoadedProblem, tracked: Tracked, side: Side) -> None:
     tracked.last_side = side
 
 
-def _ruling(problem: LoadedProblem, tracked: Tracked, side: Side, earlier: Side, factor: float) -> Ruling:
+def _ruling(
+    problem: LoadedProblem, tracked: Tracked, side: Side, earlier: Side, factor: float
+) -> tuple[Ruling, list[AddedCost]]:
+    """Return the ruling on this side against the earlier, and the lines that account for a step up."""
     job, name = tracked.job, tracked.code.name
     assert side.commit and earlier.commit
     accepted = selection.accepted_in_commits(side.working, earlier.commit, side.commit)
@@ -170,7 +175,9 @@ def _ruling(problem: LoadedProblem, tracked: Tracked, side: Side, earlier: Side,
         verdicts = partial(verdicts_on, earlier, job, tracked.choice, name)
         matter = Matter(problem, pair, factor, True, is_accepted, lambda: verdicts() == ["wrong"])
         [ruling] = rule_on(matter)
-    return ruling
+        if earlier is side or not ruling_to_explain([ruling]):
+            return ruling, []
+        return ruling, explain(problem, pair, ruling, earlier.checkout, side.checkout).lines
 
 
 def _gap_text(ruling: Ruling) -> str:

@@ -11,10 +11,9 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from maskbench.contract import Args
-from maskbench.profiling.in_worker.sampling import Place
+from maskbench.profiling.in_worker.sampling import Place, is_profiled
 from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import Probe
-from maskbench.system.blame import is_users_file
 
 Tracer = Callable[[FrameType, str, Any], Any]
 _RUNS_ALL_LOOKED_AT = 20_000  # of one line; after those, a few are
@@ -34,7 +33,7 @@ def _traced(own_file: str, tracer_for: Callable[[str], Tracer], seen: Callable[[
 
     `tracer_for` makes the function that follows one file's lines. Nothing is seen if that gives up.
     """
-    tracers = cache(lambda file: tracer_for(file) if file == own_file or is_users_file(file) else None)
+    tracers = cache(lambda file: tracer_for(file) if is_profiled(file, own_file) else None)
 
     def on_call(frame: FrameType, event: str, arg: Any) -> Tracer | None:
         return tracers(frame.f_code.co_filename)
