@@ -43,7 +43,7 @@ with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
     for _ in range(2):
         stack.callback(subprocess.Popen([sys.executable, "-c", "while True: pass"]).kill)
     for _ in range(int(sys.argv[1])):
-        run_gate(Path(scratch).resolve(), GateRequest("HEAD", [], 1.2, None, [], []), lambda text: None)
+        run_gate(Path(scratch).resolve(), GateRequest("HEAD", [], 1.2, [], [], []), lambda text: None)
 print("| measure | pairs | median difference | largest |")
 for measure, found in differences.items():
     print(f"| {measure} | {len(found)} | {sorted(found)[len(found) // 2]:.2g} | {max(found):.2g} |")

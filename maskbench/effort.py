@@ -46,6 +46,7 @@ class Effort:
     most_sets: int = 64  # past which an interval is as narrow as its allowance lets it be
     pair_round_seconds: float = 0.25  # two entrants that the report compares are timed where a round takes less
     factor: float | None = None  # a gate's: every measure at every size is timed until it lies on one side of this
+    times_start_up: bool = True  # as one of those measures
 
     # The profiles in a report.
     most_profiled: int = 12  # of the user's entrants; a whole class would take longer to profile than to race

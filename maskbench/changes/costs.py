@@ -94,5 +94,5 @@ def _cost(
     ratio = ratio_of(new, old)
     timing = Timing(before, after, clock_shown(new, [old]), ratio, *memory, was_busy(record))
     if abs(after - before) <= FLOORS[measure]:
-        return Cost(label, at, measure, timing, "no clear change")
+        return Cost(label, at, measure, timing, "under the floor" if is_a_step(ratio, factor) else "no clear change")
     return Cost(label, at, measure, timing, judge(ratio, factor), is_a_step(ratio, factor))

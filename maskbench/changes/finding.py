@@ -28,6 +28,7 @@ class FoundJob(NamedTuple):
     path: Path  # a bench file, a problem's folder, an asv suite's folder, or the first file of a pytest suite
     kind: Literal["bench file", "variants", "asv", "pytest"]
     key: str | None = None  # in its file's JOBS
+    functions: tuple[str, ...] = ()  # the names in such a job, where they are known
     files: tuple[Path, ...] = ()  # of a suite, that its benchmarks are looked for in
 
     @property

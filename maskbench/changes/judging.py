@@ -64,6 +64,7 @@ class Matter:
     # The reference may have changed along with the function, so its word against the base is checked on that side.
     is_wrong_at_the_base: Callable[[], bool]
     takes_every_measure: bool = False  # or else only the time at the ranked size
+    times_start_up: bool = True
 
 
 def rule_on(matter: Matter) -> list[Ruling]:
@@ -76,7 +77,7 @@ def rule_on(matter: Matter) -> list[Ruling]:
 
 
 def _rulings_on(matter: Matter) -> list[Ruling]:
-    record = race_pair(matter.problem, matter.pair, matter.factor, matter.takes_every_measure)
+    record = race_pair(matter.problem, matter.pair, matter.factor, matter.takes_every_measure, matter.times_start_up)
     ruling = _ruling_on_answers(matter, record)
     if ruling is None:
         return list(_rulings_on_costs(record, matter))
@@ -118,16 +119,25 @@ def _ruling_on_answers(matter: Matter, record: ProblemResult) -> Ruling | None:
         return Ruling("changed", "the base cannot run it", f"at the base: {old_fault.text}")
     if old and (cause := _why_remembered(record, new)) and not _why_remembered(record, old):
         return Ruling("changed", "first calls cannot be timed", cause)
+    if old and matter.problem.answers == "collected" and evidence.incomparable and _has_an_answer(old):
+        return Ruling("changed", "cannot be compared", new.check.message or "")
     if old and (evidence.incomparable or not evidence.compared) and matter.problem.answers == "returned":
         unsteady = old.check.message if old.check.verdict == "unverified" and not old.check.passed else None
         return Ruling("changed", "cannot be compared", (new.check.message if evidence.incomparable else unsteady) or "")
     return None
 
 
+def _has_an_answer(benchmark: EntrantResult) -> bool:
+    """Return whether a suite's benchmark gave one that is the same in every run."""
+    evidence = benchmark.check.evidence
+    return benchmark.check.message != UNSTEADY and not (evidence and evidence.incomparable)
+
+
 def _ruling_if_skipped(new: EntrantResult, old: EntrantResult | None) -> Ruling | None:
     is_skipped, was_skipped = (each is None or each.check.verdict == "out_of_range" for each in (new, old))
     if is_skipped:
-        return Ruling("passes", "skipped") if was_skipped else Ruling("changed", "skipped now", "the base runs it")
+        why_now = f"the base runs it, and now {new.check.message}"
+        return Ruling("passes", "skipped") if was_skipped else Ruling("changed", "skipped now", why_now)
     return Ruling("passes", "skipped at the base, so not timed") if was_skipped and not new.check.is_fault else None
 
 

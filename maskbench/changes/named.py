@@ -20,7 +20,7 @@ def open_by_name(root: Path, name: str, copy: Sequence[Path]) -> Iterator[tuple[
     """Open the one function that has this name, or else whose name holds this text, on the working tree's side."""
     if not (jobs := [job for job in working_jobs(root, []) if not job.has_variants]):
         raise BadInput(NOTHING_TO_RUN)
-    choice = choice_in(root, name, USUAL_FACTOR)
+    choice = choice_in(root, [name], USUAL_FACTOR)
     with side_maker(root, [job.path for job in jobs], copy) as maker, ExitStack() as stack:
         if (side := maker.make(None)).build_failure:
             raise BadInput(f"the working tree does not build: {side.build_failure}")

@@ -15,6 +15,8 @@ from maskbench.text.errors import NothingToTime, ProblemError
 
 def listed_names(side: Side, job: FoundJob, choice: Choice) -> list[str] | None:
     """Return the names of the job's functions and variants, or None if the side cannot load it."""
+    if job.functions:
+        return list(job.functions)
     if not side.build_failure:
         with suppress(ProblemError), open_job(side, job, choice) as problem:
             return [each.name for each in variants(problem) if not each.policy.decides]

@@ -40,11 +40,12 @@ def open_job(side: Side, job: FoundJob, choice: Choice) -> AbstractContextManage
 def one_for_each_job(side: Side, found: list[FoundJob]) -> Iterator[FoundJob]:
     """Yield the jobs, with those of each file's JOBS in its place. A file that cannot be run stays as it is."""
     for job in found:
-        names: tuple[str, ...] = ()
+        named: list[FoundJob] = []
         if job.kind == "bench file" and not side.build_failure and declares_jobs(read_source(side.place_of(job.path))):
             with suppress(ProblemError), open_in_side(side, job.path) as problem:
-                names = problem.job_names
-        yield from [job._replace(name=name, key=name) for name in names] or [job]
+                listed = zip(problem.job_names, problem.functions_by_job, strict=True)
+                named = [job._replace(name=name, key=name, functions=functions) for name, functions in listed]
+        yield from named or [job]
 
 
 def runnable_on(side: Side, job: FoundJob, code: FunctionCode) -> Runnable:

@@ -65,7 +65,9 @@ def code_of_pair(problem: LoadedProblem, pair: Pair) -> FunctionCode | None:
     return next((code for code in problem.functions if code.name == pair.new.name), None)
 
 
-def race_pair(problem: LoadedProblem, pair: Pair, factor: float, takes_every_measure: bool = False) -> ProblemResult:
+def race_pair(
+    problem: LoadedProblem, pair: Pair, factor: float, takes_every_measure: bool = False, times_start_up: bool = True
+) -> ProblemResult:
     """Check the pair, and race it if there are two. The record's first entrant is the new one.
 
     A gate takes every measure, as closely as its factor needs. History takes one, as closely as it can.
@@ -75,7 +77,9 @@ def race_pair(problem: LoadedProblem, pair: Pair, factor: float, takes_every_mea
     effort = effort_of(
         "gate", call_limit=(code and code.timeout) or DEFAULT_LIMIT, close_ratio=_FAR_PAST_THE_FACTOR * factor
     )
-    effort = replace(effort, factor=factor if takes_every_measure else None)
+    # A benchmark's start-up is mostly its suite's own set-up, which its author chose not to time.
+    times_start_up = times_start_up and problem.answers != "collected"
+    effort = replace(effort, factor=factor if takes_every_measure else None, times_start_up=times_start_up)
     return race([(problem, [*filter(None, pair)])], effort, last_stage="race" if pair.old else "check").problems[0]
 
 

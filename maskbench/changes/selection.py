@@ -11,24 +11,35 @@ from maskbench.sides.settings import settings_of
 from maskbench.text.errors import BadInput
 
 _ACCEPTING_LINE = re.compile(r"^[ \t]*Gate-Accept:[ \t]*(.*\S)", re.MULTILINE | re.IGNORECASE)
-_BETWEEN_NAMES = re.compile(r",(?![^(\[]*[)\]])")  # and not between a benchmark's parameters
 
 
 def accepted_in_commits(root: Path, base: str, last: str) -> list[str]:
     """Return the names on the Gate-Accept lines of the commits after `base`, up to `last`."""
     lines = _ACCEPTING_LINE.findall(repository.messages_after(root, base, last))
-    return [name.strip() for line in lines for name in _BETWEEN_NAMES.split(line)]
+    return [name.strip() for line in lines for name in _split_at_commas(line)]
+
+
+def _split_at_commas(line: str) -> list[str]:
+    """Split a list of names, but not between a benchmark's parameters."""
+    names, depth = [""], 0
+    for character in line:
+        depth += (character in "([") - (character in ")]")
+        if character == "," and depth <= 0:
+            names.append("")
+        else:
+            names[-1] += character
+    return names
 
 
 def names_for(root: Path, job: FoundJob, function: str) -> set[str]:
     """Return each name that stands for this function: its own, its job's, both together, or its file's path.
 
-    A suite's benchmark also goes by its name with no parameters, by each start of that, and by its last part.
+    A suite's benchmark also goes by its name with no parameters, by each start of that, and by each of its parts.
     """
     names = {job.name, str(job.path.relative_to(root)), function, f"{job.name} {function}"}
     if job.is_a_suite:
         plain = re.split(r"[(\[]", function)[0]
-        names = {job.name, function, f"{job.name} {function}", plain, re.split(r"\.|::", plain)[-1]}
+        names = {job.name, function, f"{job.name} {function}", plain, *re.split(r"\.py::|\.|::", plain)}
         names |= {plain[: found.start()] for found in re.finditer(r"\.|::", plain)}
     return names - {""}
 
@@ -54,6 +65,9 @@ class Choice(NamedTuple):
         named = max(names_for(self.root, job, function) & self.factors.keys(), key=len, default=None)
         return self.factors[named] if named else its_own or self.usual_factor
 
+    def unmatched(self, names_seen: Iterable[str]) -> list[str]:
+        return [text for text in self.only if not _holds_any(names_seen, [text])]
+
     def require_a_match(self, names_seen: Iterable[str]) -> None:
         if self.only and not _holds_any(names_seen, self.only):
             raise BadInput(f"--only {', '.join(map(repr, self.only))} matches no job and no function")
@@ -63,7 +77,7 @@ def _holds_any(names: Iterable[str], texts: list[str]) -> bool:
     return any(text.lower() in name.lower() for name in names for text in texts)
 
 
-def choice_in(root: Path, only: str | None, factor: float) -> Choice:
+def choice_in(root: Path, only: list[str], factor: float) -> Choice:
     settings = settings_of(root)
     chosen, excluded = ([each] if isinstance(each, str) else each for each in (settings.only, settings.exclude))
-    return Choice(root, chosen if only is None else [only], excluded, settings.factors, factor)
+    return Choice(root, only or chosen, excluded, settings.factors, factor)

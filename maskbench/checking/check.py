@@ -33,6 +33,7 @@ from maskbench.results.verdicts import CheckResult
 from maskbench.supervising.worker import Worker
 from maskbench.system.tools import most_at_once, several_at_once
 from maskbench.text.errors import NothingToTime
+from maskbench.transport.answers import UNKNOWN
 
 DEFAULT_LIMIT = 10.0  # in seconds, for one call; five times a judge's usual limit, to allow for a slow machine
 _LEAST_REFERENCE_SECONDS = 2.0  # so that a short --timeout does not silence the reference
@@ -154,6 +155,9 @@ def _try(worker: Worker, cases: list[Case], further: FurtherCases, sources: Sour
         run_cases(trial, to_run, after_failing, options.end_by)
         apply_rules(worker, trial, cases)
         is_confirmed = not (trial.failure and trial.verdict == "wrong") or sources.confirm(trial.failure, worker)
+        if sources.problem.answers == "collected" and not entrant.policy.is_earlier:
+            in_doubt = (call for call in trial.calls if call.passed is None and call.case.expected is not UNKNOWN)
+            is_confirmed = is_confirmed and all(sources.confirm(call, worker) for call in in_doubt)
     _explain(trial, cases, further, sources, options)
     _put_away(worker, options)
     options.on_done(entrant.name)

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 _RUN_FROM_A_CHECKOUT = "import sys; sys.path.insert(0, sys.argv.pop(1)); from maskbench.cli import main; main()"
 
 Only = Annotated[
-    str | None, typer.Option(metavar="TEXT", help="Run only the jobs and functions whose names hold this.")
+    list[str] | None,
+    typer.Option(metavar="TEXT", help="Run only the jobs and functions whose names hold this. Can be repeated."),
 ]
 
 
@@ -61,7 +62,7 @@ def gate(
     from maskbench.sides import repository
 
     base, files = _commit_and_files(words, "BASE")
-    request = GateRequest(base or "HEAD", files, _checked_factor(factor), only, accepted or [], copy or [])
+    request = GateRequest(base or "HEAD", files, _checked_factor(factor), only or [], accepted or [], copy or [])
     root = repository.top_folder(Path.cwd())
     if is_checkout(root) and not root.samefile(ROOT):  # its variants must be built with its own headers
         os.execv(sys.executable, [sys.executable, "-P", "-c", _RUN_FROM_A_CHECKOUT, str(root), *sys.argv[1:]])
@@ -105,7 +106,9 @@ def history(
     root = repository.top_folder(Path.cwd())
     if not (jobs := [job for job in working_jobs(root, files) if not job.has_variants]):
         raise BadInput(NOTHING_TO_RUN)
-    request = HistoryRequest(repository.commits_in(root, commits), jobs, _checked_factor(factor), only, copy or [])
+    request = HistoryRequest(
+        repository.commits_in(root, commits), jobs, _checked_factor(factor), only or [], copy or []
+    )
     with output_folder(None, ()) as folder:
         record, tracked = track(root, request, say)
         save(folder / "history.json", record)
@@ -151,7 +154,7 @@ def _print_changes(record: "History") -> None:
 
     confirmed = [(series, change) for series in record.series for change in series.changes if change.confirmed]
     for series, change in confirmed:
-        print(printable(f"{series.problem} {series.variant} ({series.workload}): {change_text(change)}"))
+        print(printable(f"{series.label}: {change_text(change)}"))
         for line in change.lines:
             print(printable(f"  {line_text(line)}"))
     if not confirmed:

@@ -53,6 +53,7 @@ def load_path(path: Path, needs_types: bool = False, job: str | None = None) -> 
         problem,
         name=job or (path.name.replace("_", "-") if path.parent == BUILT_IN else path.name if folder else path.stem),
         job_names=job_names,
+        functions_by_job=tuple(tuple(functions_of(job_in(module, name))) for name in job_names),
         path=path,
         folder=folder,
         draw=draw_by,

@@ -17,6 +17,7 @@ class Varying:
     lines: frozenset[str] = frozenset()  # whose numbers vary, such as a time in a log line; a # stands for each number
     all_output: bool = False
     warnings: frozenset[str] = frozenset()
+    values: frozenset[str] = frozenset()  # among those that a suite's benchmark computes, such as a clock's reading
 
     def after_seeing(self, first: Effects, second: Effects) -> "Varying":
         """Return what varies, given two more runs on one input."""
@@ -53,6 +54,9 @@ class LeftOut:
         if (ours := _effects_of(first)) and (theirs := _effects_of(second)):
             self.varying = self.varying.after_seeing(ours, theirs)
 
+    def note_varying_values(self, names: frozenset[str]) -> None:
+        self.varying = replace(self.varying, values=self.varying.values | names)
+
     def note_a_passing_number(self, first: Any, second: Any, expected: Any) -> None:
         """Leave out a printed number that differed from the expected one once, and not again, as a time may."""
         ours, again, theirs = map(_effects_of, (first, second, expected))
@@ -67,6 +71,7 @@ class LeftOut:
         ]
         return [
             *(["what it prints, which varies"] if varying.all_output else printed[:_MOST_NAMED]),
+            *(f"{name}, which varies" for name in sorted(varying.values)[:_MOST_NAMED]),
             *(f"its {name}, which comes and goes" for name in sorted(varying.warnings)),
             *(f"{name}, which is private or cached" for name in sorted(self.private)[:_MOST_NAMED]),
         ]

@@ -75,6 +75,7 @@ class LoadedProblem(Problem):
     answer_map: Callable[[], AnswerMap] | None = None
 
     job_names: tuple[str, ...] = ()  # all those in its file's JOBS
+    functions_by_job: tuple[tuple[str, ...], ...] = ()  # their names, for each of those
     left_unrun: tuple[LeftUnrun, ...] = ()  # the parts of a suite that are not among its functions
     factor: float | None = None  # its own, for the gate
     has_named_inputs: bool = False  # each is then a workload of that name, and has the size 1
@@ -87,6 +88,7 @@ class LoadedProblem(Problem):
     # A problem with no types has values that only its own process may open. worker/sealed_problem.py sets these.
     values_folder: Path | None = None  # for the large ones
     compare_calls: Callable[[Args, CallRecord, CallRecord, Varying], Compared] | None = None
+    varying_values: Callable[[CallRecord, CallRecord], frozenset[str]] | None = None
     compare_inputs: Callable[[Sealed, Sealed], Difference | None] | None = None
     time_looks: Callable[[Args, Sealed], tuple[float, float]] | None = None
     input_as_code: Callable[[Args], str] | None = None

@@ -28,7 +28,7 @@ def compare_calls(problem: Problem, args: Args, got: CallRecord, expected: CallR
     """Return how two calls on these arguments differ. A part that differs settles it, even if another is in doubt."""
     rules = Rules(problem.tolerance, is_strict=got.is_strict and expected.is_strict)
     try:
-        parts = [_of_answers(problem, args, got, expected, rules)]
+        parts = [_of_answers(problem, args, got, expected, rules, varying)]
         if got.effects and expected.effects:
             if not (_is_in_place(got) and _is_in_place(expected)):
                 parts.append(_of_arguments(got.change, expected.change, rules._replace(are_arguments=True)))
@@ -39,11 +39,25 @@ def compare_calls(problem: Problem, args: Args, got: CallRecord, expected: CallR
     return Compared(found, frozenset().union(*(each.private for each in parts)))
 
 
+def varying_values(first: CallRecord, second: CallRecord) -> frozenset[str]:
+    """Return the names of the values that differ between two runs of a benchmark, unless none would be left."""
+    if first.answer and second.answer:
+        with suppress(_CannotOpen):
+            ours, theirs = (_opened(each.portable or each) for each in (first.answer, second.answer))
+            if type(ours) is type(theirs) is dict and ours.keys() == theirs.keys():
+                rules = Rules(is_strict=True)
+                names = frozenset(name for name in ours if tally_of(ours[name], theirs[name], rules).difference())
+                return names if len(names) < len(ours) and all(type(name) is str for name in names) else frozenset()
+    return frozenset()
+
+
 def _is_in_place(record: CallRecord) -> bool:
     return record.works_in_place and record.returned_none
 
 
-def _of_answers(problem: Problem, args: Args, got: CallRecord, expected: CallRecord, rules: Rules) -> Compared:
+def _of_answers(
+    problem: Problem, args: Args, got: CallRecord, expected: CallRecord, rules: Rules, varying: Varying
+) -> Compared:
     if got.raised or expected.raised:
         return Compared(_of_exceptions(got.raised, expected.raised, rules))
     if rules.is_strict and got.returned_none != expected.returned_none:
@@ -62,7 +76,7 @@ def _of_answers(problem: Problem, args: Args, got: CallRecord, expected: CallRec
         is_identical = _tally(ours, theirs, Rules(0.0, is_strict=True)).difference() is None
         is_right = is_identical or problem.accepts(_opened(args), _opened(ours), _opened(theirs))
         return Compared(None if is_right else Difference("not accepted"))
-    tally = _tally(ours, theirs, rules)
+    tally = _tally(ours, theirs, rules, varying.values)
     return Compared(tally.difference(), frozenset(tally.private))
 
 
@@ -137,26 +151,33 @@ def _opened(value: Any) -> Any:
         raise _CannotOpen(error_text(error)) from None
 
 
-def _tally(got: Any, expected: Any, rules: Rules) -> Tally:
-    """Compare two sealed values.
+def _tally(got: Any, expected: Any, rules: Rules, left_out: frozenset[str] = frozenset()) -> Tally:
+    """Compare two sealed values, without these keys if they are dicts.
 
     Those from two sides are compared by state, since this side's classes may read the other's objects wrongly. Only
     where a class has an == of its own, and still has the same attributes, are they opened so that it can be asked.
     If it has other attributes, its text and its properties decide.
     """
+
+    def opened(sealed: Any) -> Any:
+        if type(value := _opened(sealed)) is dict and left_out:
+            return {key: each for key, each in value.items() if key not in left_out}
+        return value
+
     if not (getattr(got, "portable", None) and getattr(expected, "portable", None)):
-        return tally_of(_opened(got), _opened(expected), rules)
-    by_state = tally_of(_opened(got.portable), _opened(expected.portable), rules)
+        return tally_of(opened(got), opened(expected), rules)
+    by_state = tally_of(opened(got.portable), opened(expected.portable), rules)
     found = by_state.difference()
     if found is None or found.within != "equality":
         return by_state
     if not _have_changed(got.layouts, expected.layouts):
         with suppress(_CannotOpen):
-            opened = tally_of(_opened(got), _opened(expected), rules)
-            by_equality = opened.difference()
-            return opened if by_equality is None or (by_equality.is_certain and not found.is_certain) else by_state
+            as_objects = tally_of(opened(got), opened(expected), rules)
+            by_equality = as_objects.difference()
+            decides = by_equality is None or (by_equality.is_certain and not found.is_certain)
+            return as_objects if decides else by_state
     rules = rules._replace(goes_by_what_is_visible=True)
-    return tally_of(_opened(got.portable), _opened(expected.portable), rules)
+    return tally_of(opened(got.portable), opened(expected.portable), rules)
 
 
 def _have_changed(ours: Layouts, theirs: Layouts) -> bool:

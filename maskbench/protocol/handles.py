@@ -13,6 +13,7 @@ _SHOWN_AS = {
     "draw_allowed": "generate",
     "inputs": "making the inputs",
     "compare_calls": "comparing two answers",
+    "varying_values": "comparing two answers",
     "time_looks": "comparing two answers",
     "compare_inputs": "comparing two inputs",
 }

@@ -159,6 +159,7 @@ class Hold:
     """Keep these inputs, so that the requests below can name each by its index."""
 
     payloads: list[Any]
+    copies_state: bool = False  # each call of a suite's benchmark is then made on a new copy of what was set up
 
 
 @dataclass(frozen=True)

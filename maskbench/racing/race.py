@@ -214,8 +214,7 @@ def _time_workloads(
     # In a gate, a repeated call is still a true time where a first one is not.
     withhold_false_times([each for each in contests if not (effort.factor and each.first)])
     if effort.factor:
-        # A benchmark's start-up is mostly its suite's own set-up, which its author chose not to time.
-        functions = (w for w in observed if w.entrant.policy.has_three_times and w.problem.answers != "collected")
+        functions = (each for each in observed if each.entrant.policy.has_three_times and effort.times_start_up)
         start_ups = {worker: Cell(worker.entrant.name, 1, "unverified") for worker in functions}
         record.start_ups = list(start_ups.values())
         sets = time_until_decided(contests, start_ups, effort, clocks)

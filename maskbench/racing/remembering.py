@@ -138,9 +138,9 @@ def choose_methods(first: Outcome, worker: Worker, observed: Observations) -> Me
         return Methods("new input", "new input")
     if first.cost > _LONGEST_REPEATED_SECONDS and not worker.entrant.policy.has_three_times:
         return Methods("first calls", "first calls")
-    # A suite's benchmark has its state from its own set-up, and only a new fork gives it a new copy of that.
-    spoils_its_state = any(call.outcome.input_change for call in observed.trial.calls)
-    if spoils_its_state or (again := worker.ask(Measure(0, "change"))).verdict != "ok":
+    if any(call.outcome.input_change for call in observed.trial.calls):
+        return _methods_for_spoilt_state(first, worker)
+    if (again := worker.ask(Measure(0, "change"))).verdict != "ok":
         afresh: TimingMethod = "first calls" if worker.problem.answers == "collected" else "new input"
         return Methods(afresh, afresh)
     repeated: TimingMethod = "new input" if again.input_change == "content" else "same input"
@@ -159,6 +159,19 @@ def choose_methods(first: Outcome, worker: Worker, observed: Observations) -> Me
     if _is_much_slower(first, again) and (not can_fork or _first_calls_are_always_slower(worker, is_warmed)):
         return Methods("first calls", repeated)
     return Methods("new input" if marks_its_input else "same input", repeated)
+
+
+def _methods_for_spoilt_state(first: Outcome, worker: Worker) -> Methods:
+    """Return how to time a suite's benchmark that changes what was set up for it.
+
+    A new fork gives it a new copy of that. A short call is lost in a fork's overhead, so it is repeated on pickles.
+    """
+    if first.cost < 5 * COLD_SECONDS:
+        worker.process.copy_state(True)
+        if all(worker.ask(Measure(0, "time")).verdict == "ok" for _ in range(2)):
+            return Methods("first calls", "new input")
+        worker.process.copy_state(False)
+    return Methods("first calls", "first calls")
 
 
 def does_less(first: Steps, again: Steps) -> bool:

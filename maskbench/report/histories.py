@@ -35,7 +35,7 @@ def history_section(history: History) -> Section:
     changes = [
         Row(
             [
-                f"{s.problem} {s.variant} ({s.workload})",
+                s.label,
                 ". ".join([change_text(c), *map(line_text, c.lines[:1])]),
                 history.commits.get(c.after, ""),
             ]

@@ -29,6 +29,10 @@ class Series(Struct):
     gaps: dict[str, str] = {}  # by commit: why it has no time
     accepted: dict[str, str] = {}  # by commit: a change that a Gate-Accept line said was meant
 
+    @property
+    def label(self) -> str:
+        return f"{self.problem} {self.variant}" + f" ({self.workload})" * bool(self.workload)
+
 
 class History(Struct, tag_field="format", tag="maskbench-history"):
     version: int

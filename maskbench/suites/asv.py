@@ -17,14 +17,13 @@ from maskbench.contract import OutOfRange
 from maskbench.loading.listed_functions import source_of
 from maskbench.problems.loaded import FunctionCode, LeftUnrun, LoadedProblem
 from maskbench.suites.dropped_values import collecting
+from maskbench.suites.state import changed_parts, pickled_parts, state_of
 from maskbench.suites.subjects import (
     Collected,
     SetUp,
     Subject,
     SuiteModule,
     Use,
-    changed_parts,
-    pickled_parts,
     seed_generators,
     suite_problem,
     to_keep,
@@ -98,8 +97,8 @@ class _Module(SuiteModule):
         try:
             if benchmark.do_setup():
                 raise OutOfRange("its suite skips it")
-            params = benchmark._build_params()
-            use(Subject(partial(benchmark.func, *params), partial(_collect, benchmark, params, self.top / self.folder)))
+            call, suite = partial(benchmark.func, *benchmark._build_params()), self.top / self.folder
+            use(Subject(call, suite, partial(_collect, call, suite)))
         finally:
             benchmark.do_teardown()
 
@@ -120,22 +119,16 @@ def _enter_its_folder(benchmark: Any) -> None:
     os.chdir(own_folder)
 
 
-def _collect(benchmark: Any, params: tuple[Any, ...], folder: Path) -> Collected:
-    """Run the benchmark once. Its answer is what it computes and drops, or else what it changed on `self`."""
-    instance = getattr(benchmark.func, "__self__", None)
-
-    def state() -> dict[str, Any]:
-        attributes = {f"self.{name}": each for name, each in getattr(instance, "__dict__", {}).items()}
-        return attributes | {f"parameter {number}": each for number, each in enumerate(params, 1)}
-
-    before = pickled_parts(state())
-    with collecting(benchmark.func, folder) as answer:
+def _collect(call: "partial[Any]", suite: Path) -> Collected:
+    """Run the benchmark once. Its answer is what it computes and drops, or else what it changed in its state."""
+    before = pickled_parts(state_of(call, suite))
+    with collecting(call.func, suite) as answer:
         try:
-            returned = benchmark.func(*params)
+            returned = call()
         except NotImplementedError as error:
             raise OutOfRange("its suite skips it") if type(error).__name__ == "SkipNotImplemented" else error from None
     if (returned := to_keep(returned)) is not None:
         answer["return"] = returned
-    changed = changed_parts(before, state())
-    is_called_once = getattr(instance, "number", None) == 1 or getattr(benchmark.func, "number", None) == 1
+    changed = changed_parts(before, state_of(call, suite))
+    is_called_once = any(getattr(each, "number", None) == 1 for each in (call.func, getattr(call.func, "__self__", 0)))
     return Collected(answer or changed or None, is_called_once or bool(changed.keys() & before.keys()))

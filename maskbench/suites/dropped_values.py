@@ -4,16 +4,16 @@ import ast
 import inspect
 import linecache
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
+from maskbench.suites.state import is_in_the_suite, plain_function
 from maskbench.suites.subjects import to_keep
-from maskbench.system.blame import definition_of
 
-_KEEP, _KEEP_LOCALS = "_maskbench_keep", "_maskbench_keep_locals"
+_KEEP, _KEEP_EACH, _KEEP_LOCALS = "_maskbench_keep", "_maskbench_keep_each", "_maskbench_keep_locals"
 # An expression in a loop has many values. The first are kept: a thousand small ones, or a few large ones.
 _ROOM_FOR_AN_EXPRESSION, _ROOM_FOR_A_SMALL_VALUE = 100_000, 100
 _COUNTERS = ("range", "enumerate", "zip")
@@ -39,6 +39,13 @@ class _Keeper(ast.NodeTransformer):
             node.value = _call(_KEEP, ast.Constant(ast.unparse(node.value)), node.value)
         return node
 
+    def visit_For(self, node: ast.For) -> ast.For:
+        self.generic_visit(node)
+        is_a_counter = isinstance(node.iter, ast.Call) and ast.unparse(node.iter.func) in _COUNTERS
+        if self._depth and isinstance(node.iter, ast.Call) and not is_a_counter:
+            node.iter = _call(_KEEP_EACH, ast.Constant(ast.unparse(node.iter)), node.iter)
+        return node
+
 
 def _call(name: str, *arguments: ast.expr) -> ast.Call:
     return ast.Call(ast.Name(name, ast.Load()), list(arguments), [])
@@ -58,8 +65,6 @@ def _computed_names(function: ast.FunctionDef) -> Iterator[str]:
             targets = node.targets
         elif isinstance(node, ast.AnnAssign | ast.AugAssign) and _is_computed(node.value):
             targets = [node.target]
-        elif isinstance(node, ast.For) and isinstance(node.iter, ast.Call):
-            targets = [] if ast.unparse(node.iter.func) in _COUNTERS else [node.target]
         names = (each for target in targets for each in ast.walk(target) if isinstance(each, ast.Name))
         yield from (name.id for name in names if isinstance(name.ctx, ast.Store))
 
@@ -79,11 +84,10 @@ def _rewritten_code(file: str) -> dict[tuple[str, int], CodeType]:
 
 def _functions_beside(benchmark: Any, suite: Path) -> list[FunctionType]:
     """Return the benchmark's function, with the other methods and functions of the suite that it may call."""
-    owner, plain = getattr(benchmark, "__self__", None), inspect.unwrap(getattr(benchmark, "__func__", benchmark))
+    owner, plain = getattr(benchmark, "__self__", None), plain_function(benchmark)
     scopes = [getattr(plain, "__globals__", {}), *map(vars, type(owner).__mro__)]
     found = [plain, *(inspect.unwrap(each) for scope in scopes for each in scope.values() if inspect.isfunction(each))]
-    defined = (each for each in found if inspect.isfunction(each) and each.__code__.co_name != "<lambda>")
-    return [each for each in defined if definition_of(each)[0].is_relative_to(suite)]
+    return [each for each in found if is_in_the_suite(each, suite) and each.__code__.co_name != "<lambda>"]
 
 
 def _items_in(value: Any) -> int:
@@ -106,6 +110,14 @@ def collecting(benchmark: Callable[..., Any], suite: Path) -> Iterator[dict[str,
             kept.setdefault(text, []).append(value)
             room_taken[text] += max(_ROOM_FOR_A_SMALL_VALUE, _items_in(value))
 
+    def keep_each(text: str, items: Iterable[Any]) -> Iterator[Any]:
+        count = 0
+        for item in items:
+            keep(text, item)
+            count += 1
+            yield item
+        keep(f"the length of {text}", count)
+
     def keep_locals(values: dict[str, Any], names: tuple[str, ...]) -> None:
         for name in names:
             keep(name, values.get(name))
@@ -113,7 +125,7 @@ def collecting(benchmark: Callable[..., Any], suite: Path) -> Iterator[dict[str,
     plain = {each: each.__code__ for each in _functions_beside(benchmark, suite)}
     rewritten = {file: _rewritten_code(file) for file in {code.co_filename for code in plain.values()}}
     for function, code in plain.items():
-        function.__globals__.update({_KEEP: keep, _KEEP_LOCALS: keep_locals})
+        function.__globals__.update({_KEEP: keep, _KEEP_EACH: keep_each, _KEEP_LOCALS: keep_locals})
         function.__code__ = rewritten[code.co_filename].get((code.co_name, code.co_firstlineno), code)
     answer: dict[str, Any] = {}
     try:

@@ -21,14 +21,13 @@ from maskbench.contract import OutOfRange
 from maskbench.loading.listed_functions import source_of
 from maskbench.problems.loaded import FunctionCode, LeftUnrun, LoadedProblem
 from maskbench.suites.dropped_values import collecting
+from maskbench.suites.state import changed_parts, pickled_parts, state_of
 from maskbench.suites.subjects import (
     Collected,
     SetUp,
     Subject,
     SuiteModule,
     Use,
-    changed_parts,
-    pickled_parts,
     seed_generators,
     suite_problem,
     to_keep,
@@ -77,19 +76,22 @@ class BenchmarkFixture:
 
     def _hand_on(self, call: "partial[Any]", has_its_own_setup: bool) -> Any:
         if use := vars(self._item).pop(_USE, None):  # only a test's first use of the fixture is its benchmark
-            use(Subject(call, partial(_collect, call, self._item.path, has_its_own_setup)))
+            use(Subject(call, self._item.path, partial(_collect, call, self._item, has_its_own_setup)))
         return call()
 
 
-def _collect(call: "partial[Any]", file: Path, has_its_own_setup: bool) -> Collected:
-    """Make the call. Its answer is what it returns, or else what it drops, or else what it changed in its arguments."""
-    state = {f"argument {number}": each for number, each in enumerate(call.args, 1)} | call.keywords
-    if not isinstance(owner := getattr(call.func, "__self__", None), ModuleType):
-        state["self"] = owner
-    before = pickled_parts(state)
-    with collecting(call.func, file) as dropped:
-        returned = to_keep(call())
-    changed = changed_parts(before, state)
+def _collect(call: "partial[Any]", item: Any, has_its_own_setup: bool) -> Collected:
+    """Make the call. Its answer is what it returns, or else what it drops, or else what it changed in its state."""
+    before = pickled_parts(state_of(call, item.path))
+    with collecting(call.func, item.path) as dropped:
+        try:
+            returned = to_keep(call())
+        except Exception:
+            expects_it = _uses_our_fixture(item) and "raises(" in source_of(item.function)
+            if expects_it or item.get_closest_marker("xfail"):
+                raise OutOfRange("it raises, as its test expects") from None
+            raise
+    changed = changed_parts(before, state_of(call, item.path))
     return Collected(dropped or changed or None if returned is None else returned, has_its_own_setup or bool(changed))
 
 

@@ -4,16 +4,16 @@ import io
 import pickle
 import random
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder
 from itertools import islice
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from maskbench.comparing import Rules, tally_of
 from maskbench.loading.short_form import build_problem
 from maskbench.loading.signatures import untyped_signature
 from maskbench.problems.loaded import FunctionCode, LeftUnrun, LoadedProblem
@@ -30,7 +30,8 @@ class Collected(NamedTuple):
 class Subject(NamedTuple):
     """A benchmark whose set-up has been run."""
 
-    call: Callable[[], Any]  # as its own tool would time it
+    call: "partial[Any]"  # as its own tool would time it
+    suite: Path  # the file or folder that holds the suite's own code
     collect: Callable[[], Collected]  # the same work, for its answer
 
 
@@ -90,29 +91,3 @@ def to_keep(value: Any) -> Any:
             pickle.loads(dumps(value))
             return value
     return None
-
-
-def pickled_parts(state: Mapping[str, Any]) -> dict[str, bytes | None]:
-    """Return a pickle of each part of a benchmark's state, or None for one that has none."""
-    parts = dict.fromkeys(state)
-    for name, value in state.items():
-        with suppress(Exception):
-            parts[name] = dumps(value)
-    return parts
-
-
-def changed_parts(before: Mapping[str, bytes | None], state: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the parts of the state that are new or have changed. What an object caches on itself is no change."""
-    changed = {}
-    for name, now in pickled_parts(state).items():
-        earlier = before.get(name)
-        if now is not None and now != earlier and (earlier is None or _differ(now, earlier)):
-            changed[name] = state[name]
-    return changed
-
-
-def _differ(first: bytes, second: bytes) -> bool:
-    with suppress(Exception):
-        tally = tally_of(pickle.loads(first), pickle.loads(second), Rules(0.0, is_strict=True, are_arguments=True))
-        return bool(tally.difference() or tally.private - tally.cached)
-    return True

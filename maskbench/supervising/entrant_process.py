@@ -62,6 +62,7 @@ class EntrantProcess:
         self._prepare: Callable[[], None] | None = None
         self._warmups: list[requests.RepeatWarmup] = []
         self._held: list[Any] = []
+        self._copies_state = False
         self._ready = _Readiness()
         self.core: int | None = None  # that its next forks are kept on
         self.startup_seconds = 0.0  # of the latest process: its load, its warmups and its first call
@@ -121,6 +122,11 @@ class EntrantProcess:
         """Have the process keep these inputs from its next request on, even if it must be started again."""
         self.end_fork()
         self._held, self._ready.holds_the_inputs = payloads, False
+
+    def copy_state(self, is_wanted: bool) -> None:
+        """Have each call of a suite's benchmark made on a new copy of what was set up, or no longer."""
+        self.forget()
+        self._copies_state, self._ready.holds_the_inputs = is_wanted, False
 
     def answer_at_start(self, payload: Any) -> None:
         """Have the process answer this input before it is forked, so that what is set up at first use is inherited."""
@@ -184,7 +190,7 @@ class EntrantProcess:
             ready.has_imported_input_types = True
         steps += self._warmups[ready.warmups_repeated :]
         if self._held and not ready.holds_the_inputs:
-            steps.append(requests.Hold(self._held))
+            steps.append(requests.Hold(self._held, self._copies_state))
         ready.warmups_repeated, ready.holds_the_inputs = len(self._warmups), True
         for step in steps:
             if (outcome := self._process.ask(START_SECONDS, step)).verdict != "ok":

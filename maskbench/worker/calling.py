@@ -13,6 +13,7 @@ from maskbench.contract import Args
 from maskbench.entrants import runnables
 from maskbench.protocol.outcome import Outcome
 from maskbench.protocol.requests import LoadEntrant, Probe
+from maskbench.suites.state import copier_of
 from maskbench.suites.subjects import Subject
 from maskbench.system.environment import AUDIT_LATER
 from maskbench.transport.answers import NotSent, plain_answer
@@ -38,11 +39,18 @@ class Caller:
 
     def __init__(self, request: LoadEntrant, subject: Subject | None = None) -> None:
         self.entrant, self.recording, self._has_rivals = request.entrant, request.recording, request.has_rivals
-        self._subject = subject
+        self._subject, self._request = subject, request
+        self._copy: Callable[[], Callable[[], Any]] | None = None
         if subject:
             self.runner = python_functions.runner_for(subject.call, request)
         else:
             self.runner = _LOADERS[type(self.entrant.runnable)](self.entrant.runnable, request)
+
+    def copy_state(self, is_wanted: bool) -> None:
+        """Have each call of a suite's benchmark made on a new copy of its state, or no longer."""
+        if self._subject:
+            self._copy = copier_of(self._subject.call, self._subject.suite) if is_wanted else None
+            self.runner = python_functions.runner_for(self._subject.call, self._request)
 
     def call(
         self, payload: Any, args: Any, probe: Probe, reruns_top_level: bool = True, is_timed: bool = False
@@ -52,6 +60,8 @@ class Caller:
         If its answers are known to be lazy, they are finished under the probe too. An exception that counts as an
         answer is returned as one.
         """
+        if self._copy:
+            self.runner = python_functions.runner_for(self._copy(), self._request)
         if (depth := warmups.lazy_depth()) is not None:
             probe = _finishing(probe, Finisher(self._has_rivals, depth) if is_timed else Finisher(self._has_rivals))
         if self.recording:

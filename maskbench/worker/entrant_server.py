@@ -95,7 +95,8 @@ class EntrantServer:
                 return outcome
             case requests.Prepare(function):
                 function()
-            case requests.Hold(payloads):
+            case requests.Hold(payloads, copies_state):
+                self._caller.copy_state(copies_state)
                 self._held = HeldInputs(payloads)
             case requests.TouchPages():
                 touch_pages()

@@ -13,7 +13,7 @@ from maskbench.drawing.recipes import Drawn, Recipe
 from maskbench.loading.short_form import INPUTS_AT_EACH_SIZE, named_workload
 from maskbench.problems.left_out import Varying
 from maskbench.problems.loaded import LoadedProblem
-from maskbench.problems.same_calls import Compared, compare_calls
+from maskbench.problems.same_calls import Compared, compare_calls, varying_values
 from maskbench.system.blame import blaming_the_problem, definition_of, error_text, is_users_file, place_of
 from maskbench.text.errors import ProblemError
 from maskbench.transport.records import CallRecord
@@ -111,6 +111,7 @@ def with_sealed_values(problem: LoadedProblem, values_folder: Path) -> LoadedPro
         accepts=accepts if problem.accepts else None,
         values_folder=values_folder,
         compare_calls=compare,
+        varying_values=varying_values if problem.answers == "collected" else None,
         compare_inputs=compare_inputs,
         time_looks=time_looks,
         input_as_code=lambda args: as_code(unseal(args, may_share=True), values_folder.parent),

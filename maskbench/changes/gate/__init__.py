@@ -43,7 +43,7 @@ def run_gate(root: Path, request: GateRequest, say: Callable[[str], None]) -> Ga
         require_its_own_files(old)
         choice.require_a_match(gate.names_seen)
         if not found.rows and not all(is_ours(root, job) for job in jobs):
-            raise BadInput("no job has a function to run, once those that were left out are set aside")
+            raise BadInput(" ".join(["no job has a function to run, of those that were picked.", *gate.notes]))
         found.notes += filter(None, _notes(gate, borrowed))
     return found
 
@@ -104,6 +104,8 @@ def _notes(gate: Gate, borrowed: Borrowed) -> Iterator[str]:
         yield f"The base lacks {listed(borrowed.helpers)}, and borrowed it from the working tree."
     for name in sorted(gate.choice.factors.keys() - gate.names_seen) if not gate.request.files else ():
         yield f"{name} has a factor in [tool.maskbench], and is the name of nothing here."
+    for text in gate.choice.unmatched(gate.names_seen):
+        yield f"{text} was picked to be run, and matches no job and no function."
     for name in sorted(gate.accepted - gate.names_seen):
         advice = "".join(f": did you mean {each}?" for each in get_close_matches(name, gate.names_seen, 1))
         yield f"{name} was accepted, and is the name of nothing here{advice or '.'}"

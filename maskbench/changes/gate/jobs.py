@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from maskbench.changes import pairs
@@ -33,6 +34,8 @@ def rule_on_job(gate: Gate, job: FoundJob, base_lists: list[str] | None) -> list
     `base_lists` is None if the base has the job and cannot load it. It is then taken to list everything.
     """
     rows: list[GateRow] = []
+    if job.functions and not gate.selects_any(job, [*job.functions, *(base_lists or ())]):
+        return rows
     try:
         if gate.new is None or is_ours(gate.root, job):
             names, found = built_in.changed_pairs(gate.old, job.path)
@@ -49,7 +52,7 @@ def rule_on_job(gate: Gate, job: FoundJob, base_lists: list[str] | None) -> list
                 names = [pair.new.name for pair in found] + [name for name in base_lists or () if _is_in(name, broken)]
                 rows += _rule_on_pairs(gate, job, problem, found, base_lists)
     except ProblemError as error:
-        if not any([gate.is_selected(job, name) for name in ("", *(base_lists or ()))]) and not rows:  # noqa: C419 (each name is noted)
+        if not gate.selects_any(job, ["", *(base_lists or ())]) and not rows:
             return rows
         works_at_the_base = not is_ours(gate.root, job) and (
             bool(base_lists)
@@ -85,7 +88,7 @@ def _left_unrun(gate: Gate, job: FoundJob, problem: LoadedProblem, base_lists: l
     kinds = defaultdict(list)
     for name, reason, is_broken in problem.left_unrun:
         listed_there = [each for each in base_lists if _is_in(each, (name,))]
-        if not any([gate.is_selected(job, each) for each in (name, *listed_there)]):  # noqa: C419 (each name is noted)
+        if not gate.selects_any(job, [name, *listed_there]):
             continue
         if is_broken:
             advice = f'Mend it, or add exclude = ["{name}"] under [tool.maskbench] in pyproject.toml'
@@ -112,7 +115,12 @@ def _rule_on_pairs(
         is_listed, is_accepted = base_lists is None or name in base_lists, gate.is_accepted(job, name)
         factor, is_wrong = gate.choice.factor_for(job, name, problem.factor), partial(is_wrong_at_the_base, name)
         matter = Matter(problem, pair, factor, is_listed, is_accepted, is_wrong, takes_every_measure=True)
-        yield from _explained(gate, matter, [GateRow(job.name, name, ruling) for ruling in rule_on(matter)])
+        # With named inputs start-up ends before any call, so it is the same for every such function in a file.
+        shares_start_up = problem.has_named_inputs and not is_accepted
+        rulings = rule_on(replace(matter, times_start_up=not (shares_start_up and (job.path, factor) in gate.started)))
+        if shares_start_up and any(each.timing for each in rulings):
+            gate.started.add((job.path, factor))
+        yield from _explained(gate, matter, [GateRow(job.name, name, ruling) for ruling in rulings])
 
 
 def _explained(gate: Gate, matter: Matter, rows: list[GateRow]) -> list[GateRow]:

@@ -17,7 +17,7 @@ class GateRequest(NamedTuple):
     base: str
     files: list[Path]  # empty for every job in the repository
     factor: float
-    only: str | None
+    only: list[str]
     accepted: list[str]
     copy: list[Path]
 
@@ -33,11 +33,15 @@ class Gate:
     say: Callable[[str], None]
     notes: list[str] = field(default_factory=list)
     names_seen: set[str] = field(default_factory=set)
+    started: set[tuple[Path, float]] = field(default_factory=set)  # the files whose start-up was ruled on, by factor
     costlier: int = 0  # how many functions have failed on a cost so far
 
     def is_selected(self, job: FoundJob, function: str) -> bool:
         self.names_seen |= selection.names_for(self.root, job, function)
         return self.choice.selects(job, function)
+
+    def selects_any(self, job: FoundJob, functions: list[str]) -> bool:
+        return any([self.is_selected(job, name) for name in functions])  # noqa: C419 (each name is noted)
 
     def is_accepted(self, job: FoundJob, function: str) -> bool:
         return not self.accepted.isdisjoint(selection.names_for(self.root, job, function))

@@ -43,7 +43,7 @@ class HistoryRequest(NamedTuple):
     commits: list[str]  # oldest first
     jobs: list[FoundJob]
     factor: float
-    only: str | None
+    only: list[str]
     copy: list[Path]
 
 
@@ -79,6 +79,7 @@ def track(root: Path, request: HistoryRequest, say: Callable[[str], None]) -> tu
 def _functions_of(working: Side, request: HistoryRequest) -> list[Tracked]:
     """Return a series for each function that is chosen, and for each of its named inputs."""
     tracked, choice = [], selection.choice_in(working.working, request.only, request.factor)
+    names_seen = set[str]()
     for job in one_for_each_job(working, request.jobs):
         try:
             with open_job(working, job, choice) as problem:
@@ -91,11 +92,12 @@ def _functions_of(working: Side, request: HistoryRequest) -> list[Tracked]:
             if is_broken and choice.selects(job, name):
                 raise BadInput(f"{name} cannot be imported: {working.with_repository_paths(reason)}")
         for code in (code for code in problem.functions if choice.selects(job, code.name)):
+            names_seen |= selection.names_for(working.working, job, code.name)
             series = (Series("", "", job.name, code.name, workload, {}, size=size) for workload in problem.workloads)
             tracked += [Tracked(job, code, each, choice) for each in series if not code.measures_only_memory]
     if not tracked:
-        choice.require_a_match([])
-        raise BadInput("no job has a function to time")
+        choice.require_a_match(names_seen)
+        raise BadInput("no job has a function to time: history draws no peakmem_ benchmark")
     return tracked
 
 

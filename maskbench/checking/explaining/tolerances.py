@@ -23,6 +23,8 @@ def add_the_least_tolerance(
 ) -> None:
     """Add a note to a trial that failed on nothing but floats."""
     problem, failure = trial.problem, trial.failure
+    if problem.answers == "collected":  # a suite has nowhere to set one
+        return
     if not (failure and trial.verdict == "wrong" and (not problem.has_types or problem.answer.has_floats)):
         return
     rivals = [each for each in trials if each is not trial and each.failure and each.failure.case is failure.case]

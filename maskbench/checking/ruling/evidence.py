@@ -52,7 +52,7 @@ def result_of(trial: Trial, why_silent: str = "") -> CheckResult:
             result.case_text = _case_text(trial, failure)
         if result.difference and problem.answers == "collected":  # its values are many, and that names the one
             result.case_text = shown_place(problem, failure.case)
-        if problem.input_as_code and not failure.case.name:
+        if problem.input_as_code and not problem.has_named_inputs:
             result.input_code = problem.input_as_code(failure.case.args)
         elif problem.has_types and not failure.case.file:
             result.input_text, result.input_file = whole_input(problem, entrant, failure.case)
@@ -147,6 +147,8 @@ def _why_not_compared(trial: Trial, call: Call) -> str:
         return f"being {call.outcome.answer.cause}"
     found = difference_of(trial.problem, trial.entrant, call.case, call.outcome)
     doubt = found.text if found else call.doubt
+    if trial.problem.answers == "collected":
+        return doubt and f"since {doubt}"
     advice = "Give tolerance an absolute bound" if doubt == ONLY_ROUNDING else "Pass equal="
     if doubt != ONLY_ROUNDING and trial.problem.path:
         return (

@@ -164,9 +164,15 @@ def gives_another_answer(worker: Worker, case: Case, first: Outcome) -> bool:
     again = worker.check(case.args, fresh=True)
     if not (first.can_be_compared and again.can_be_compared):
         return False
-    worker.problem.left_out.note_two_runs(first.answer, again.answer)
-    found = difference_on(worker.problem, case, again.answer, first.answer)
-    return found is not None and found.is_certain
+    problem = worker.problem
+    problem.left_out.note_two_runs(first.answer, again.answer)
+    if problem.varying_values is None:
+        found = difference_on(problem, case, again.answer, first.answer)
+        return found is not None and found.is_certain
+    # A suite promised no answer. So what its own two runs leave in doubt is not held against a change.
+    if difference_on(problem, case, again.answer, first.answer):
+        problem.left_out.note_varying_values(problem.varying_values(first.answer, again.answer))
+    return difference_on(problem, case, again.answer, first.answer) is not None
 
 
 def cost_of(outcome: Outcome, worker: Worker) -> float:

@@ -31,6 +31,8 @@ def shown_place(problem: LoadedProblem, case: Case) -> str:
     """Return the words that say which input it was. A suite's benchmark has just one, which needs none."""
     if problem.answers == "collected":
         return "in what it computes"
+    if case.name and case.name.startswith("input "):  # one of a list, which is only numbered
+        return f"on {case.name}"
     return f"on the input {case.name}" if case.name else f"at {shown_input(problem, case.args)}"
 
 
