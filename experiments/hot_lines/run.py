@@ -1,7 +1,7 @@
 # mypy: ignore-errors
 """How often is the line that was made slow ranked first? line_profiler and py-spy are tried too, if they are installed.
 
-python experiments/hot_lines/run.py [python|cpp|NAME...]
+python experiments/hot_lines/run.py [python|cpp|numba|cython|NAME...]
 """
 
 import importlib.util
@@ -16,6 +16,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import slow_functions
 
 import maskbench
@@ -37,12 +38,31 @@ def is_hot(number):
     return SOURCE[number - 1].endswith("# hot")
 
 
-def by_maskbench(function, size):
-    result = maskbench.compare([function], generate=generate, sizes=[size], budget=0.1)
+def rank_of_the_hot_line(texts):
+    return next((place for place, text in enumerate(texts, 1) if text.endswith(("# hot", "// hot"))), None)
+
+
+def by_maskbench(function, size, generate=generate):
+    result = maskbench.compare({function.__name__: function}, generate=generate, sizes=[size], budget=0.1)
     start = time.monotonic()
-    why = result.why(function.__name__)
+    why = result.why(function.__name__, size=size)
     print(why, file=sys.stderr)
-    return is_hot(why.lines[0].number), why.lines[0].share, time.monotonic() - start
+    return rank_of_the_hot_line(line.text for line in why.lines), why.lines[0].share, time.monotonic() - start
+
+
+def compiled_cases(kind, folder):
+    """Return the Numba functions, or the Cython ones, which are built as a project's own would be."""
+    if kind == "cython":
+        shutil.copy(HERE / "slow_cython.pyx", folder)
+        command = [sys.executable, "-m", "Cython.Build.Cythonize", "-i", "slow_cython.pyx"]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        sys.path.append(folder)
+    return importlib.import_module(f"slow_{kind}").CASES
+
+
+def as_an_array(size, rng):
+    """Return an input of the one length that the compiled cases are written for."""
+    return (np.array([rng.randrange(10**6) for _ in range(3000)]),)
 
 
 def by_line_profiler(function, size):
@@ -82,20 +102,26 @@ def in_cpp(file):
         printed = subprocess.check_output([sys.executable, "-m", "maskbench", "why", problem, file, "--json"])
     [profile] = json.loads(printed)
     print(file.name, *profile["findings"], sep="\n", file=sys.stderr)
-    return profile["lines"][0]["text"].endswith("// hot"), profile["lines"][0]["share"], time.monotonic() - start
+    rank = rank_of_the_hot_line(line["text"] for line in profile["lines"])
+    return rank, profile["lines"][0]["share"], time.monotonic() - start
 
 
 def main(names):
-    print("| case | first in maskbench | its share | seconds | first in line_profiler | first in py-spy |")
+    print("| case | its place in maskbench | the first's share | seconds | first in line_profiler | first in py-spy |")
     for function, size in slow_functions.SIZES.items():
         if not names or {"python", function.__name__} & set(names):
-            is_first, share, seconds = by_maskbench(function, size)
+            rank, share, seconds = by_maskbench(function, size)
             others = f"{by_line_profiler(function, size)} | {by_py_spy(function, size)}"
-            print(f"| {function.__name__} | {is_first} | {share:.0%} | {seconds:.1f} | {others} |", flush=True)
+            print(f"| {function.__name__} | {rank} | {share:.0%} | {seconds:.1f} | {others} |", flush=True)
     for file in sorted(HERE.glob("*.cpp")):
         if not names or {"cpp", file.name} & set(names):
-            is_first, share, seconds = in_cpp(file)
-            print(f"| {file.name} | {is_first} | {share:.0%} | {seconds:.1f} | | |", flush=True)
+            rank, share, seconds = in_cpp(file)
+            print(f"| {file.name} | {rank} | {share:.0%} | {seconds:.1f} | | |", flush=True)
+    for kind in ("numba", "cython"):
+        with tempfile.TemporaryDirectory() as folder:
+            for function in compiled_cases(kind, folder) if not names or kind in names else ():
+                rank, share, seconds = by_maskbench(function, 1, as_an_array)
+                print(f"| {kind} {function.__name__} | {rank} | {share:.0%} | {seconds:.1f} | | |", flush=True)
 
 
 if __name__ == "__main__":

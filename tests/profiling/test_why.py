@@ -8,11 +8,16 @@ import pytest
 from conftest import FIXTURES, checked_by_name, cli, need, refusal, write_files
 
 import maskbench
+from maskbench import results
+from maskbench.analysis.ranking import times_at
+from maskbench.languages.c_family import declaration_freed_at
 from maskbench.profiling import wording
 from maskbench.profiling.profile import _hot_places
 from maskbench.profiling.readings import Reading
 from maskbench.protocol.outcome import Outcome
+from maskbench.report.profiles import hot_lines
 from maskbench.results.profiles import Line, Profile
+from maskbench.text.wording import duration
 
 PROBLEM = """
 SIZES = (10, {size})
@@ -38,6 +43,27 @@ def main():
         seen += [item] * (item not in seen)
     print(len(seen))
 threading.Thread(target=main).start()
+"""
+IN_NUMBA = """
+import numba, numpy as np
+@numba.njit(cache=True)
+def count(items, total):
+    for _ in range(500):
+        total += np.exp(np.sin(items + total))[0]
+    return len(items) + (total < 0)
+
+def solve(items):
+    return count(np.array(items), 0.0)
+"""
+DEEP_COPY = """
+import copy
+def solve(items):
+    nested = []
+    for item in items:
+        nested = [nested, item]
+    for _ in range(10):
+        copy.deepcopy(nested)
+    return len(items) + 0 * sum(range(2000))
 """
 IN_CPP = """
 int solve(vector<int>& items) {
@@ -87,10 +113,46 @@ def test_inlined_library_code_is_charged_to_the_users_line(tmp_path, monkeypatch
     assert first_line(profile) == ("a.cpp", 4, 10_000)
 
 
-def test_compiled_variants_have_growth_and_no_lines():
+@pytest.mark.parametrize(
+    ("variant", "file"), [("cython_graph", "variants/cython_graph.pyx"), ("cython_blocks", "_sweep.hpp")]
+)
+def test_a_cython_variant_has_lines(variant, file):
+    [profile] = json.loads(cli("why", "kings", variant, "--json").stdout)
+    assert f"kings/{file}" in [line["file"] for line in profile["lines"]] and profile["lines"][0]["runs"] is None
+
+
+def test_a_numba_function_has_lines_and_its_cache_gets_none(tmp_path):
+    [profile] = why(tmp_path, {"a.py": IN_NUMBA}, "a.py", size=300)
+    assert first_line(profile) == ("a.py", 5, None) and [line["number"] for line in profile["callers"]] == [9]
+    assert not any(b"debug_line" in file.read_bytes() for file in tmp_path.rglob("*.nbc"))
+
+
+def test_with_no_compiler_the_caller_is_charged_and_that_is_said(tmp_path, monkeypatch):
+    monkeypatch.setenv("CXX", "nonesuch")
     [profile] = json.loads(cli("why", "kings", "cython_graph", "--json").stdout)
-    assert profile["lines"] == [] and profile["findings"][0] == "Lines are not available for Cython."
+    assert profile["findings"][0] == "Lines are not available inside its compiled code: that needs a C++ compiler."
     assert profile["findings"][1].startswith("A call takes")
+
+
+def test_a_deep_library_is_charged_to_its_caller(tmp_path):
+    [profile] = why(tmp_path, {"a.py": DEEP_COPY}, "a.py", size=200)
+    assert first_line(profile) == ("a.py", 7, 10) and profile["lines"][0]["share"] > 0.8
+
+
+def test_freeing_is_charged_to_the_line_that_declares_the_object():
+    source = "void f() {\n  int n = 1;\n  std::map<int, int> seen;\n  string text;\n}\nvoid g() {\n  auto copy = m;\n}"
+    found = [declaration_freed_at(source, *each) for each in ((5, "map"), (5, "basic_string"), (8, "map"), (4, "map"))]
+    assert found == [3, 4, 7, None]
+
+
+def test_a_long_profile_shows_its_hot_lines_their_callers_and_the_races_time():
+    lines = [Line("a.py", number, f"text {number}", 0.6 * (number == 50), 1) for number in (50, *range(1, 50), 51)]
+    race = results.load(FIXTURES / "results-v4.json").problems[0]
+    cell = next(each for each in race.workloads[0].cells if each.status == "ok")
+    profile = Profile(cell.entrant, cell.size, 999, lines, callers=[Line("b/c.py", 7, "  call()", 1, 1)])
+    shown = hot_lines(profile, "n", race)
+    assert [row.text for row in shown.rows if row.is_code] == ["text 49", "text 50", "text 51", "c.py: call()"]
+    assert shown.title.endswith(f"{duration(times_at(race.workloads[0], cell.size)[cell.entrant])} a call in the race")
 
 
 def test_a_crash_is_a_message(tmp_path):
