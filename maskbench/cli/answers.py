@@ -6,11 +6,11 @@ import re
 import shlex
 import signal
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, redirect_stdout
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -20,13 +20,13 @@ from maskbench.cli.terminal import ProblemArgument, Threads, load_here, say, use
 from maskbench.contract import Integer
 from maskbench.contract.resources import OutOfRange
 from maskbench.problems.loaded import LoadedProblem
-from maskbench.reading.inputs import read_input
+from maskbench.reading.inputs import Reading, readings_in
 from maskbench.solving import explainer_for, solver_for
 from maskbench.text.errors import BadInput
 from maskbench.text.files import read_text
 from maskbench.text.names import match_name
 from maskbench.text.progress import progress
-from maskbench.text.wording import answer_text, printable
+from maskbench.text.wording import answer_text, printable, value_text
 from maskbench.transport.answers import as_json_value
 
 FORMATS = ("csv", "json", "bfile")
@@ -56,7 +56,8 @@ def solve(
     if not values and not file and sys.stdin.isatty():
         say(f"Type {' and '.join(p.name for p in problem.parameters)}, then Ctrl-D.")
     try:
-        args = read_input(problem, "\n".join(values) if values else read_text(None if file == Path("-") else file), say)
+        given = "\n".join(values) if values else read_text(None if file == Path("-") else file)
+        readings = readings_in(problem, given, say)
     except BadInput as error:
         cause = error.cause if values else str(error)  # arguments have no lines
         if values and len(values) == 1 and os.path.isfile(values[0]):  # noqa: PTH113 (Path raises on a long name)
@@ -65,12 +66,24 @@ def solve(
         separator = "\n" if sys.stderr.isatty() else " | "
         raise BadInput(separator.join((cause, *introduction(problem, asked)))) from None
     with redirect_stdout(sys.stderr), following_long_jobs():  # whatever a variant prints is no part of the answer
-        answer = solver_for(problem, variant)(*args)
+        answer = _answer_to_all(solver_for(problem, variant), readings)
     if modulus and answer < 0:
         say(f"The answer itself is {answer}.")
     answer = answer % modulus if modulus else answer
-    text = "\n".join([answer_text(as_json_value(answer)), *map(str, explainer(*args) if explainer else ())])
+    text = "\n".join([answer_text(as_json_value(answer)), *map(str, explainer(*readings[0].args) if explainer else ())])
     print(printable(text) if sys.stdout.isatty() else text)
+
+
+def _answer_to_all(solver: Callable[..., Any], readings: list[Reading]) -> Any:
+    """Return the answer, unless it depends on how the input is read."""
+    first, *others = readings
+    answer = solver(*first.args)
+    for other in others:
+        if (its_answer := solver(*other.args)) != answer:
+            ours, theirs = (value_text(as_json_value(each), 40) for each in (answer, its_answer))
+            both = f"{first.phrase} the answer is {ours}, and {other.phrase} it is {theirs}"
+            raise BadInput(f"the input can be read in two ways: {both}: {other.advice}")
+    return answer
 
 
 def _read_modulus(problem: LoadedProblem, text: str) -> int:

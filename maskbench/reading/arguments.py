@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from maskbench.contract.values import Args, ListOf, Parameter, Text, ValueType
-from maskbench.reading.lists import MOST_TITLE_LINES, Note, ignore, parse_value
+from maskbench.reading.choices import Choices
+from maskbench.reading.lists import MOST_TITLE_LINES, parse_value
 from maskbench.text.errors import BadInput
 from maskbench.text.tokens import SEPARATORS, filled_lines
 from maskbench.text.wording import excerpt
@@ -101,10 +102,10 @@ def without_wrapping(text: str, parameters: Sequence[Parameter]) -> tuple[list[P
     return order, text
 
 
-def parse_arguments(parameters: Sequence[Parameter], text: str, note: Note = ignore) -> Args:
+def parse_arguments(parameters: Sequence[Parameter], text: str, choices: Choices) -> Args:
     order, text = without_wrapping(text, parameters)
     if len(parameters) == 1 and isinstance(parameters[0].type, ListOf | Text):
-        return (parse_value(parameters[0].name, parameters[0].type, text, note),)
+        return (parse_value(parameters[0].name, parameters[0].type, text, choices),)
     lines = [line for line, _ in zip(filled_lines(text), range(len(parameters) + 1), strict=False)]
     has_bare_list = any(isinstance(p.type, ListOf) for p in parameters) and not re.search(r"[\[=]", text)
     if has_bare_list and len(lines) == len(parameters):

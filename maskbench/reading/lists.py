@@ -1,29 +1,26 @@
 """Read one value from text that holds nothing else: a list as JSON, as items, or as rows."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
 from maskbench.contract.values import Integer, ListOf, Text, ValueType
+from maskbench.reading.choices import Choice, Choices
 from maskbench.text.errors import BadInput
 from maskbench.text.tokens import cells, fields, filled_lines, parse_json, separator_of
 from maskbench.text.wording import excerpt
 
 MOST_ITEMS = 2_000_000  # of a flat list, or rows of a grid
 MOST_TITLE_LINES = 20
+_AS_JSON = "write the list as JSON, with that line in it or without"
 
-Note = Callable[[str], None]  # tells the user of a choice between two readings
 NumberedLine = tuple[int, str]
 
 
-def ignore(note: str) -> None:
-    pass
-
-
-def parse_value(name: str, kind: ValueType, text: str, note: Note = ignore) -> Any:
+def parse_value(name: str, kind: ValueType, text: str, choices: Choices | None = None) -> Any:
+    choices = choices or Choices()
     if not isinstance(kind, ListOf):
         return kind.from_text(name, text.strip())
     if type(kind.leaf) is ValueType:  # it holds tuples whose parts differ in type, so each is read by its place
@@ -31,22 +28,23 @@ def parse_value(name: str, kind: ValueType, text: str, note: Note = ignore) -> A
         bare = rows if kind.depth > 1 else [field for row in rows for field in row]
         return kind.from_json(name, parse_json(text) if text.lstrip().startswith("[") else bare)
     if kind.depth == 1 and not isinstance(kind.item, Text):
-        return _parse_items(name, kind, text, note)
-    text = text if isinstance(kind.leaf, Text) else _without_title(kind, text, note)
+        return _parse_items(name, kind, text, choices)
+    text = text if isinstance(kind.leaf, Text) else _without_title(kind, text, choices)
     if text.lstrip().startswith("[") or kind.depth > 2:
         return _parse_json(name, kind, text)
     lines = list(islice(filled_lines(text), (kind.longest or MOST_ITEMS) + 2))
     if len(lines) > MOST_ITEMS:
         raise BadInput(f"{name} has more than {MOST_ITEMS:,} rows")
     if len(lines) > 1 and lines[0][1].strip().lower() == name.lower():
-        note(f"{excerpt(lines[0][1])} is read as a header. If it is an item, write the list as JSON.")
-        return _parse_rows(name, kind, _without_labels(kind, lines[1:], note))
+        first = excerpt(lines[0][1])
+        if not choices.takes_the_other(Choice(f"with {first} as a header", "with it as an item", _AS_JSON)):
+            return _parse_rows(name, kind, _without_labels(kind, lines[1:], choices))
     if kind.depth == 1 and len(lines) == 1:
         return [kind.item.from_text(name, field) for field in fields(text)]
-    return _parse_rows(name, kind, _without_labels(kind, lines, note))
+    return _parse_rows(name, kind, _without_labels(kind, lines, choices))
 
 
-def _parse_items(name: str, kind: ListOf, text: str, note: Note) -> list[Any]:
+def _parse_items(name: str, kind: ListOf, text: str, choices: Choices) -> list[Any]:
     """Read the items of a list, bare or in one pair of brackets."""
     is_bracketed = text.lstrip().startswith("[") and text.rstrip().endswith("]")
     if is_bracketed:
@@ -55,22 +53,22 @@ def _parse_items(name: str, kind: ListOf, text: str, note: Note) -> list[Any]:
         raise BadInput(f"{name} has no closing bracket")
     if len(text.replace(",", " ").replace(";", " ").split(None, MOST_ITEMS)) > MOST_ITEMS:
         raise BadInput(f"{name} has more than {MOST_ITEMS:,} items")
-    items, item_name, has_gaps = [], f"an item of {name}", False
+    items, item_name = [], f"an item of {name}"
     for number, line in filled_lines(text):
-        has_gaps = has_gaps or bool(re.search(r"[,;] *[,;]", line.strip(",; \t\r")))
+        if re.search(r"[,;] *[,;]", line.strip(",; \t\r")):
+            cause = f"an empty item of {name} could be nothing or a missing value"
+            raise BadInput(f"{cause}: remove its separator, or write the value", number)
         try:
             items += [kind.item.from_text(item_name, field) for field in fields(line)]
         except BadInput as error:
             raise BadInput(error.cause, number) from None
     if not items and not is_bracketed and text.strip():
         raise BadInput(f"the input is empty: expected {name}")
-    if has_gaps:
-        note(f"An empty item of {name} is skipped. If it stands for a value, write that.")
     if not is_bracketed and len(items) > 1 and items[0] == len(items) - 1:
-        note(
-            f"The first number, {items[0]}, is read as an item of {name}. If it is a count of the others, remove it. "
-            "Brackets round the list silence this note."
-        )
+        rest = ", ".join([str(items[1]), *["..."] * (len(items) > 2)])
+        advice = f"write [{items[0]}, {rest}] for the first, or [{rest}] for the second"
+        if choices.takes_the_other(Choice(f"with {items[0]} as an item", "with it as the count of the rest", advice)):
+            return items[1:]
     return items
 
 
@@ -97,7 +95,7 @@ def _row_cells(kind: ListOf, line: str) -> list[str]:
     return found
 
 
-def _without_title(kind: ListOf, text: str, note: Note) -> str:
+def _without_title(kind: ListOf, text: str, choices: Choices) -> str:
     """Blank out lines of words above a grid of numbers. A row with a mistake in it is no title."""
 
     def is_title(line: str, row: str) -> bool:
@@ -117,12 +115,12 @@ def _without_title(kind: ListOf, text: str, note: Note) -> str:
     for number, line in lines[:-1]:
         if len(line) > 1000 or not is_title(line, lines[-1][1]):
             break
-        note(f"{excerpt(line)} is read as a title.")
+        choices.notes.append(f"{excerpt(line)} is read as a title.")
         last = number
     return "\n" * last + text.split("\n", last)[-1]
 
 
-def _without_labels(kind: ListOf, lines: list[NumberedLine], note: Note) -> list[NumberedLine]:
+def _without_labels(kind: ListOf, lines: list[NumberedLine], choices: Choices) -> list[NumberedLine]:
     """Drop a first line that gives the grid's size, as judges write it, or numbers its columns, as pandas does."""
     if len(lines) < 2:
         return lines
@@ -136,14 +134,15 @@ def _without_labels(kind: ListOf, lines: list[NumberedLine], note: Note) -> list
     if first not in (*sizes, numbering):
         return lines
     if isinstance(kind.leaf, Text) and first in sizes:
-        note(f"{excerpt(lines[0][1])} is read as the size of the list. If it is an item, write the list as JSON.")
-        return lines[1:]
+        choice = Choice(f"with {excerpt(lines[0][1])} as the size", "with it as an item", _AS_JSON)
+        return lines if choices.takes_the_other(choice) else lines[1:]
     try:
         is_also_a_row = len(_parse_rows("", kind, lines[:1])[0]) == width
     except BadInput:
         is_also_a_row = False
     if is_also_a_row and first in sizes:
-        note(f"{excerpt(lines[0][1])} is read as the first row. If it gives the size, remove it.")
+        choice = Choice(f"with {excerpt(lines[0][1])} as the first row", "with it as the size", _AS_JSON)
+        return lines[1:] if choices.takes_the_other(choice) else lines
     return lines if is_also_a_row or (first not in sizes and not (kind.rectangular or kind.square)) else lines[1:]
 
 

@@ -1,6 +1,7 @@
 """Values and files as people write and save them."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -121,15 +122,28 @@ def test_refuses(problem, text, cause):
 @pytest.mark.parametrize(
     ("problem", "text", "answer", "note"),
     [
-        ("popcount", "2\n1 1", "3", "count"),
+        ("matchings", "1\n1", "1", ""),
         ("popcount", "[2, 1, 1]", "3", ""),
         ("unique-paths", "Map\n00\n00", "2", "title"),
         ("unique-paths", "1 1\n0", "1", ""),
     ],
 )
-def test_a_choice_between_readings_is_told(problem, text, answer, note):
+def test_a_title_is_told_and_readings_that_agree_are_not(problem, text, answer, note):
     done = cli("solve", problem, stdin=text)
     assert done.stdout == f"{answer}\n" and note in done.stderr and bool(note) == bool(done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "said"),
+    [
+        ("popcount", "3\n1 2 7\n", "3 as an item the answer is 7, .* count of the rest it is 5: write .3, 1, ...."),
+        ("unique-paths", "1\n0", "first row the answer is 0, and with it as the size it is 1: write the list as JSON"),
+        ("partition", "1 1\n3", "the answer is false, and as the judge's input it is true: .* nums = .3., k = 1"),
+        ("popcount", "1,,2", "nothing or a missing value: remove its separator, or write the value"),
+    ],
+)
+def test_two_readings_with_different_answers_are_refused(problem, text, said):
+    assert re.search(said, refusal("solve", problem, stdin=text))
 
 
 def test_arguments_have_no_lines():
@@ -263,6 +277,7 @@ def test_a_wrong_count_in_a_judges_input_is_named(problem, text, blames_counts):
     assert ("a count is wrong" in str(raised.value)) == blames_counts
 
 
-def test_a_header_above_a_list_of_strings_is_no_item():
-    notes = []
-    assert read_input(load_problem("all-keys"), "grid\n@..a\n", notes.append) == (["@..a"],) and "header" in notes[0]
+def test_a_header_above_a_list_of_strings_is_no_item_unless_it_could_be_one():
+    assert parse("all-keys", "grid\n@...a\n") == (["@...a"],)
+    with pytest.raises(ValueError, match="with 'grid' as a header, or with it as an item"):
+        parse("all-keys", "grid\n@..a\n")
