@@ -64,12 +64,16 @@ def _layouts(files: list[Rows], parts: list[_Part]) -> Iterator[list[_Part]]:
     """Yield every way to read the lines that are left, after these parts."""
     if not any(files):
         yield parts
-    if not all(files) or sum(part.starts_a_line for part in parts) >= _MOST_LINES:
+    if not any(files) or sum(part.starts_a_line for part in parts) >= _MOST_LINES:
         return
-    firsts, rests = [rows[0] for rows in files], [rows[1:] for rows in files]
+    is_a_counted_line = False
     for place, counts in _counts(parts):
-        if [len(words) for words in firsts] == counts:
-            yield from _layouts(rests, [*parts, _Part("line", firsts, place)])
+        # With a count of 0 a line is blank, and a block has no lines.
+        lines = [rows[0] if rows and count else [] for rows, count in zip(files, counts, strict=True)]
+        if any(counts) and list(map(len, lines)) == counts:
+            is_a_counted_line = True
+            left = [rows[bool(count) :] for rows, count in zip(files, counts, strict=True)]
+            yield from _layouts(left, [*parts, _Part("line", lines, place)])
         for less in (False, True):
             blocks = [rows[: count - less] for rows, count in zip(files, counts, strict=True)]
             is_whole = all(len(block) == count - less for block, count in zip(blocks, counts, strict=True))
@@ -80,12 +84,15 @@ def _layouts(files: list[Rows], parts: list[_Part]) -> Iterator[list[_Part]]:
                 yield from _layouts(
                     [rows[len(block) :] for rows, block in zip(files, blocks, strict=True)], [*parts, part]
                 )
+    if not all(files):
+        return
+    firsts, rests = [rows[0] for rows in files], [rows[1:] for rows in files]
     if len(widths := set(map(len, firsts))) == 1 and max(widths) <= _MOST_LINES:
         words = [
             _Part("word", list(each), starts_a_line=not place) for place, each in enumerate(zip(*firsts, strict=True))
         ]
         yield from _layouts(rests, [*parts, *words])
-    elif not any([len(words) for words in firsts] == counts for _, counts in _counts(parts)):
+    elif not is_a_counted_line:
         yield from _layouts(rests, [*parts, _Part("line", firsts)])
 
 

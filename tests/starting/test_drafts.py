@@ -10,6 +10,7 @@ from conftest import checked_by_name, cli, refusal, write_files
 from maskbench.drawing.recipes import Recipe
 from maskbench.loading.problem_files import load_path
 from maskbench.starting import problem_from
+from maskbench.starting.from_cases import draft_from_cases
 
 GRID_AND_WORD = ["list[list[int]]", "str", "list[float]"]
 
@@ -120,3 +121,18 @@ def test_the_ends_of_a_weighted_edge_stay_within_the_count_of_nodes(tmp_path):
     generate = runpy.run_path(str(tmp_path / "graph.py"))["generate"]
     for nodes, edges in (generate(5, random.Random(seed)) for seed in range(50)):
         assert all(max(start, end) <= nodes and 9 <= weight <= 99 for start, end, weight in edges)
+
+
+@pytest.mark.parametrize(
+    ("texts", "parameters"),
+    [
+        (["3 2\n1 2\n2 3\n", "2 0\n", "4 3\n1 2\n1 3\n3 4\n"], ["int", "list[list[int]]"]),
+        (["3 2\n1 2\n2 3\n7\n", "2 0\n5\n"], ["int", "list[list[int]]", "int"]),
+        (["3\n5 6 7\n9\n", "0\n\n4\n", "2\n8 8\n1\n"], ["list[int]", "int"]),
+    ],
+)
+def test_a_count_of_zero_keeps_the_layout(tmp_path, texts, parameters):
+    write_files(
+        tmp_path, {f"{n}.{end}": text if end == "in" else "1" for n, text in enumerate(texts) for end in ("in", "out")}
+    )
+    assert list(draft_from_cases(tmp_path).parameters.values()) == parameters
