@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 import tree_sitter_java
 from tree_sitter import Node
@@ -37,6 +39,8 @@ from maskbench.languages.trees import (
 )
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.system.tools import run_tool, scratch_folder
+from maskbench.text.errors import BadInput
+from maskbench.text.files import read_source
 
 _TO_INSTALL = "a Java development kit (Debian: default-jdk-headless)"
 _SUPPLIED = (
@@ -47,6 +51,8 @@ _SUPPLIED = (
     "java.math",
     "javafx.util",
 )
+_IMPORTS = "".join(f"import {package}.*; " for package in _SUPPLIED)
+_CLASSES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
 _CONSTANT_TYPES = ("integral_type", "floating_point_type", "boolean_type")
 _JAVA_21 = re.compile(r"symbol: +method (getFirst|getLast|removeFirst|removeLast|addFirst|addLast|reversed|clamp)\(")
 # One collector thread, no files in /tmp, and a heap that leaves room under the memory limit.
@@ -133,6 +139,47 @@ def _in_order_of_need(statics: list[Node], entry_class: str) -> list[Node]:
     return sorted(statics, key=lambda each: 1 if each in own else 2 if _class_of(each) in late else 0)
 
 
+def _for_the_driver(source: str, entry_class: str, initialisers: list[str]) -> str:
+    """Return a file's text in no package, and with its statics set by methods, whose names are added to the list."""
+    root = parse(tree_sitter_java.language, source)
+    edits = [replacing(each, "") for each in find(root, ("package_declaration",))]
+    for call in find(root, ("method_invocation",)):
+        if (owner := part(call, "object")) and (text(owner), text(part(call, "name"))) == ("System", "exit"):
+            edits.append(replacing(owner, "MaskbenchDriver"))
+    for member in [] if root.has_error else _in_order_of_need(list(_movable_statics(root)), entry_class):
+        edits += _as_methods(member, method := f"maskbench{len(initialisers)}")
+        initialisers.append(f"{_class_of(member)}.{method}")
+    return edited(source, edits)
+
+
+def _neighbours(form: Form) -> dict[Path, str]:
+    """Return the files beside it that javac would find by the names that it uses, each after those that it needs."""
+    found, known = dict[Path, str](), set[str]()
+
+    def add_those_of(source: str) -> None:
+        root = parse(tree_sitter_java.language, source)
+        known.update(text(part(each, "name")) for each in find(root, _CLASSES))
+        known.update(text(each).rstrip("; ").rpartition(".")[2] for each in find(root, ("import_declaration",)))
+        for name in dict.fromkeys(map(text, find(root, ("type_identifier", "identifier")))):
+            if name not in known and name[:1].isupper() and (file := form.path.with_name(f"{name}.java")).is_file():
+                known.add(name)
+                with suppress(BadInput, OSError):  # the compiler then says what is missing
+                    add_those_of(its_source := read_source(file))
+                    found[file] = its_source
+
+    add_those_of(form.source)
+    return found
+
+
+def _source_path(form: Form, root: Node) -> list[str]:
+    """Return the options with which javac finds the project's other packages, if the file imports any."""
+    folder = form.path.resolve().parent
+    imported = (re.findall(r"[\w$]+", text(each))[1:] for each in find(root, ("import_declaration",)))
+    packages = {next(name for name in names if name != "static") for names in imported if names} - {"java", "javax"}
+    tops = [top for top in (folder, *folder.parents) if any((top / name).is_dir() for name in packages)]
+    return ["-sourcepath", str(tops[0])] if tops else []
+
+
 @cache
 def _failure_to_start(machine: str) -> str:
     with scratch_folder() as folder:  # for its crash log
@@ -148,29 +195,24 @@ def _build(problem: LoadedProblem, form: Form) -> Built:
     root = parse(tree_sitter_java.language, form.source)
     version = version_of(compiler, *compiler_options, "-version")
     entry_class, _, method = form.entry.rpartition(".")
-    edits = [replacing(each, "") for each in find(root, ("package_declaration",))]
-    for call in find(root, ("method_invocation",)):
-        if (owner := part(call, "object")) and (text(owner), text(part(call, "name"))) == ("System", "exit"):
-            edits.append(replacing(owner, "MaskbenchDriver"))
-    initialisers = []
-    for number, member in enumerate(
-        [] if root.has_error else _in_order_of_need(list(_movable_statics(root)), entry_class)
-    ):
-        edits += _as_methods(member, f"maskbench{number}")
-        initialisers.append(f"{_class_of(member)}.maskbench{number}")
     public = (text(part(each, "name")) for each in children(root) if "public" in _modifiers(each))
-    unit = form.scratch / f"{next(public, 'Solution')}.java"
-    imports = "".join(f"import {package}.*; " for package in _SUPPLIED)
-    unit.write_text(imports + edited(form.source, edits), "utf-8")
-    options = [*compiler_options, "-nowarn", "-encoding", "utf-8"]
+    units = {form.scratch / "beside" / file.name: (file, source) for file, source in _neighbours(form).items()}
+    units[form.scratch / f"{next(public, 'Solution')}.java"] = form.path, form.source
+    initialisers: list[str] = []
+    for unit, (_, source) in units.items():
+        unit.parent.mkdir(exist_ok=True)
+        unit.write_text(_IMPORTS + _for_the_driver(source, entry_class, initialisers), "utf-8")
+    options = [*compiler_options, "-nowarn", "-encoding", "utf-8", *_source_path(form, root)]
     try:
         compile_with(
-            form, [compiler, *options, "-d", ".", unit, DRIVERS / "MaskbenchDriver.java", DRIVERS / "Pair.java"]
+            form, [compiler, *options, "-d", ".", *units, DRIVERS / "MaskbenchDriver.java", DRIVERS / "Pair.java"]
         )
     except WillNotBuild as error:
         if (newer := _JAVA_21.search(str(error))) and version < (21,):
             raise Unsupported(f"it uses {newer[1]} as Java 21 has it: install that or a later one") from None
-        raise WillNotBuild(str(error).replace(unit.name, str(form.path)).replace(imports, "")) from None
+        names = {str(unit.relative_to(form.scratch)): str(file) for unit, (file, _) in units.items()}
+        message = re.sub(r"^[\w/$]+\.java", lambda name: names.get(name[0], name[0]), str(error), flags=re.MULTILINE)
+        raise WillNotBuild(message.replace(_IMPORTS, "")) from None
     arity = -1 if form.is_program else len(form.parameters)
     details = (str(form.path), entry_class, method, str(arity), *initialisers)
     command = (machine, *_OPTIONS, "-cp", str(form.scratch), "MaskbenchDriver", *details)

@@ -5,7 +5,7 @@ import uuid
 from pathlib import Path
 
 import pytest
-from conftest import need, running_with, wait_until
+from conftest import checked_by_name, need, running_with, wait_until, write_files
 
 from maskbench.checking.cases.case import Case
 from maskbench.checking.ruling.evidence import result_of
@@ -139,3 +139,22 @@ def test_gccs_header_of_everything_works_with_clang(tmp_path, monkeypatch):
     (path := tmp_path / "a.cpp").write_text(text)
     with open_solutions(problem, [path]) as [entrant], Worker(problem, entrant, 30) as worker:
         assert worker.check((7,)).answer == 3 and entrant.file.toolchain.startswith("Clang"), entrant.obstacle
+
+
+def test_a_java_file_gets_its_neighbours_and_its_projects_packages(tmp_path):
+    need("javac")
+    files = {
+        "easy/Solution.java": """
+            package easy;
+            import tools.Bits;
+            class Solution { int hammingWeight(int n) { return Table.of(n) + Bits.none(); } }
+        """,
+        "easy/Table.java": "class Table { static int of(int n) { return Deeper.ONE[0] * Integer.bitCount(n); } }",
+        "easy/Deeper.java": "package easy; class Deeper { static int[] ONE = {1}; }",
+        "easy/Unused.java": "It is not Java.",
+        "tools/Bits.java": "package tools; public class Bits { public static int none() { return 0; } }",
+        "cases.csv": "words,expected\n[11],3",
+    }
+    write_files(tmp_path, files)
+    [row] = checked_by_name("popcount", "easy/Solution.java", "--cases", "cases.csv", cwd=tmp_path).values()
+    assert row["verdict"] == "ok", row["message"]
