@@ -30,6 +30,7 @@ def with_the_runtime_made_once(job, specs):
 
 REPORTS = {"maskbench.report.vega.converted": with_the_runtime_made_once}
 FEWER_CASES = {
+    "maskbench.programs.generating.LAST_SEEDS": (4, 24),
     "maskbench.api.comparisons.BEFORE_A_QUICK_RACE": FEW,
     "maskbench.checking.cases.shrinking._NEW_SEEDS": range(100, 102),
 }

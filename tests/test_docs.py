@@ -30,9 +30,14 @@ def test_from_a_time_out_to_the_fix(tmp_path):
     walk(blocks("your-solution.md", "console")[:2], tmp_path)
 
 
+def test_a_brute_force_and_a_generator(tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
+    walk([block for block in blocks("your-solution.md", "console") if "--generator" in block], tmp_path)
+
+
 def walk(consoles, folder):
     steps = re.split(r"^\$ ", "".join(consoles), flags=re.MULTILINE)[1:]
-    assert len(steps) > 4
+    assert steps
     for step in steps:
         command, *shown = step.splitlines()
         if not command.startswith("maskbench "):

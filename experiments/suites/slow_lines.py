@@ -48,7 +48,8 @@ def is_named_first(folder: Path, library: str, slowdown: dict[str, Any]) -> bool
 if __name__ == "__main__":
     listed = tomllib.loads(Path(__file__).with_name("slowdowns.toml").read_text())
     results = []
-    for number, (name, each) in enumerate(((name, each) for name in listed for each in listed[name]), 1):
+    slowdowns = [(library, slowdown) for library in listed for slowdown in listed[library]]
+    for number, (name, each) in enumerate(slowdowns, 1):
         if str(number) in sys.argv[2:] or not sys.argv[2:]:
             print(f"{number}. {name}: ", end="")
             results.append(is_named_first(Path(sys.argv[1]), name, each))

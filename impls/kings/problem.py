@@ -74,6 +74,7 @@ PROBLEM = Problem(
     judge=Judge(
         allows=lambda n, k: 1 <= n <= 9 and k <= n * n,
         inputs=lambda: [(n, k) for n, k in _every_k(9) if n < 7 or k <= most_kings(n) + 1],
+        offers_pypy=True,
         quick_sizes=range(1, 7),
         hardest=lambda: [(8, 64), (9, 13), (9, 25), (9, 81)],
         every_input=lambda: _every_k(9),

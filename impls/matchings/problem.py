@@ -93,6 +93,7 @@ PROBLEM = Problem(
     judge=Judge(
         allows=lambda matrix: len(matrix) <= 21,
         inputs=lambda: [*_every_matrix(2), *_seeded(range(3, 9), (0.4, 0.8), 4), *_seeded((9, 10, 11), (0.6,))],
+        offers_pypy=True,
         quick_sizes=range(3, 8),
         hardest=lambda: [(_ones(13),), (_dead_end(16),), (random_matrix(17, 0.9),), (_ones(21),)],
         as_stdin=as_stdin,

@@ -94,6 +94,7 @@ PROBLEM = Problem(
     judge=Judge(
         allows=allows,
         inputs=lambda: [*_seeded(range(2, 9), 4), *_seeded((9, 10), 1), *((_ring(n, 999, 999),) for n in (2, 9))],
+        offers_pypy=True,
         quick_sizes=range(2, 8),
         hardest=lambda: [(_ring(12, 999, 999),), (plane(16),), (random_costs(20),)],
         as_stdin=as_stdin,

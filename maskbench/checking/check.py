@@ -152,6 +152,8 @@ def _try(worker: Worker, cases: list[Case], further: FurtherCases, sources: Sour
         trial, to_run = Trial(worker), sources.with_answers(cases, entrant)
         if entrant.policy.is_judged and not options.known:
             to_run = cases_to_run(trial, cases, further, sources, quick_seconds, options.effort, options.end_by)
+        elif options.known and entrant.runnable.prints_answer:
+            worker.batches.expect([case.args for case in cases if case.stdin is None])
         run_cases(trial, to_run, after_failing, options.end_by)
         apply_rules(worker, trial, cases)
         is_confirmed = not (trial.failure and trial.verdict == "wrong") or sources.confirm(trial.failure, worker)

@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from maskbench.catalogue.problems import is_a_problem, problem_names
-from maskbench.cli.entrants import CasesOption, Command, FormName, FormOption, Variants, fields_of
+from maskbench.cli.entrants import (
+    CasesOption,
+    CheckerOption,
+    Command,
+    FormOption,
+    Generator,
+    Reference,
+    Variants,
+    fields_of,
+)
 from maskbench.cli.terminal import Copy, Json, OptionalProblem, say
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.text.errors import BadInput
@@ -28,6 +37,9 @@ def check(
         typer.Argument(metavar="[FILE|FOLDER...]", help="Your solutions, which run with your rights: no sandbox."),
     ] = None,
     cases: CasesOption = None,
+    reference: Reference = None,
+    generator: Generator = None,
+    checker: CheckerOption = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="For one call.")] = 10,
     search: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Look this long for each file's slowest input.")
@@ -48,27 +60,36 @@ def check(
 ) -> None:
     """Check a problem's variants, or your own solutions."""
     from maskbench.checking import check as checking
-    from maskbench.checking.cases.files import programs_problem, read_cases
+    from maskbench.checking.cases.files import read_cases
     from maskbench.languages import open_solutions
+    from maskbench.programs import Programs, open_programs
+    from maskbench.racing.known import racing_on
     from maskbench.sides.opening import open_with_its_project
     from maskbench.supervising.problem_process import LIMIT
 
     for flag, seconds in (("--timeout", timeout), ("--search", search), ("--budget", budget)):
         if seconds is not None and not 0 < seconds <= MOST_SECONDS:
             raise BadInput(f"{flag} must be above 0 and at most {MOST_SECONDS:,} seconds")
-    if not asked and (command is not None) != bool(cases):
-        raise BadInput(
-            "--cases needs a PROBLEM, or a program to check" if cases else "--command needs a PROBLEM, or --cases"
-        )
+    programs, has_a_problem = Programs(cases, reference, generator, checker), bool(asked and is_a_problem(asked))
+    programs.require_a_whole_problem(has_a_problem)
+    if not asked and command is None and any(programs):
+        raise BadInput("name a program to check" if generator else "--cases needs a PROBLEM, or a program to check")
+    if not asked and command is not None and not any(programs):
+        raise BadInput("--command needs a PROBLEM, or --cases")
     if as_json and as_csv:
         raise BadInput("give one of --json and --csv")
     if save:
         save.mkdir(parents=True, exist_ok=True)  # now, so that a bad path costs no work
     results = []
     with ExitStack() as stack:
-        if cases and not (asked and is_a_problem(asked)):
-            problems, form = [programs_problem(cases)], FormName.PROGRAM
+        known, yours = None, None
+        if any(programs) and not has_a_problem:
+            if search or (budget and not generator):
+                raise BadInput("--search needs a problem's own generator, and --budget needs a generator of any kind")
             files = [*([Path(asked)] if asked else []), *(files or [])]
+            opened = open_programs(programs, files, command, timeout, budget, say)
+            problem, known, yours = stack.enter_context(opened)
+            problems, budget = [racing_on(problem, known) if generator else problem], None
         else:
             needs_types = bool(files or cases or save) or command is not None
             names = [asked] if asked else problem_names()
@@ -82,9 +103,10 @@ def check(
                 raise BadInput("--search needs a problem that has a generator")
             if budget and (cases or not problem.draw or not (has_yours or problem.functions)):
                 raise BadInput("--budget buys generated cases for your own files or functions, and not with --cases")
-            known = read_cases(problem, cases) if cases else None
+            if yours is None:
+                known = read_cases(problem, cases) if cases else None
             if has_yours:
-                entrants += stack.enter_context(open_solutions(problem, files or [], form, command, say))
+                entrants += yours or stack.enter_context(open_solutions(problem, files or [], form, command, say))
             if not entrants:
                 raise BadInput("there is nothing to check: name your files after the problem")
             with progress(len(entrants), f"checking {problem.name}") as step:

@@ -28,6 +28,15 @@ Command = Annotated[str | None, typer.Option(metavar="CMD", help="Run a whole pr
 CasesOption = Annotated[
     Path | None, typer.Option(metavar="CSV|FOLDER", help="Use these known answers. Programs then need no PROBLEM.")
 ]
+Reference = Annotated[
+    Path | None, typer.Option(metavar="BRUTE", help="A program that gives the right answers, in place of a PROBLEM.")
+]
+Generator = Annotated[
+    Path | None, typer.Option(metavar="GEN", help="A program that prints an input for the seed that it is given.")
+]
+CheckerOption = Annotated[
+    Path | None, typer.Option(metavar="CHECKER", help="A program that rules on an output, as testlib's do.")
+]
 Variants = Annotated[str | None, typer.Option(metavar="A,B", help="Only these of our variants, or none.")]
 
 

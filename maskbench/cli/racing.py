@@ -13,7 +13,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from maskbench.catalogue.problems import is_a_problem, locate, problem_names
-from maskbench.cli.entrants import CasesOption, Command, FormName, FormOption, Variants, fields_of
+from maskbench.cli.entrants import (
+    CasesOption,
+    CheckerOption,
+    Command,
+    FormOption,
+    Generator,
+    Reference,
+    Variants,
+    fields_of,
+)
 from maskbench.cli.terminal import Copy, Force, Threads, say, use_threads
 from maskbench.effort import effort_of
 from maskbench.report.folders import REPORT_FILES, output_folder
@@ -54,6 +63,9 @@ def run(
     form: FormOption = None,
     command: Command = None,
     cases: CasesOption = None,
+    reference: Reference = None,
+    generator: Generator = None,
+    checker: CheckerOption = None,
     full: Annotated[bool, typer.Option("--full", help="Longer ladders, reach and cold start.")] = False,
     budget: Annotated[float | None, typer.Option(metavar="SECONDS", help="To spend in all.")] = None,
     threads: Threads = None,
@@ -62,9 +74,10 @@ def run(
     force: Force = False,
 ) -> None:
     """Check the variants, race them and write the report."""
-    from maskbench.checking.cases.files import programs_problem, read_cases
+    from maskbench.checking.cases.files import read_cases
     from maskbench.checking.check import DEFAULT_LIMIT
     from maskbench.languages import open_solutions
+    from maskbench.programs import Programs, open_programs
     from maskbench.racing import race
     from maskbench.racing.known import racing_on
     from maskbench.results import save
@@ -72,7 +85,9 @@ def run(
 
     started = time.monotonic()
     use_threads(threads)
-    is_problem_free = cases is not None and not (words and is_a_problem(words[0]))
+    programs, has_a_problem = Programs(cases, reference, generator, checker), bool(words and is_a_problem(words[0]))
+    programs.require_a_whole_problem(has_a_problem)
+    is_problem_free = any(programs) and not has_a_problem
     names, listed = ([], list(map(Path, words or []))) if is_problem_free else _problems_and_files(words or [])
     files = list(dict.fromkeys([*listed, *(files or [])]))
     has_yours = bool(files) or command is not None
@@ -83,12 +98,18 @@ def run(
             open_with_its_project(name, copy or [], say, needs_types=has_yours or bool(cases)) for name in names
         )
         problems = [problem for each in openings for problem in stack.enter_context(each)]
-        if cases and is_problem_free:
-            problems, form = [programs_problem(cases)], FormName.PROGRAM
-        known = read_cases(problems[0], cases) if cases else None
+        known, yours = None, None
+        if is_problem_free:
+            if not has_yours:
+                raise BadInput("there is nothing to race: name your programs")
+            opened = open_programs(programs, files, command, DEFAULT_LIMIT, None, say)
+            problem, known, yours = stack.enter_context(opened)
+            problems = [problem]
+        elif cases:
+            known = read_cases(problems[0], cases)
         fields = fields_of([racing_on(problems[0], known)] if known else problems, variants)
         for problem, field in fields if has_yours else []:
-            field += stack.enter_context(open_solutions(problem, files, form, command, say))
+            field += yours or stack.enter_context(open_solutions(problem, files, form, command, say))
         if not any(field for _, field in fields):
             raise BadInput("there is nothing to race: name your files after the problem")
         # What passes the check should not then time out in the race.

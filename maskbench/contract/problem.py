@@ -73,6 +73,7 @@ class Judge:
     sound_memo: str | None = None  # the variant whose work a slow search is compared with
     most_calls: Callable[..., int] | None = None  # states times moves: no sound memo makes more calls
     modulus: int | None = None  # it wants the answer's remainder by this
+    offers_pypy: bool = False
     quick_sizes: Sequence[int] = ()  # of the many generated cases: plain Python answers each in about a millisecond
 
 

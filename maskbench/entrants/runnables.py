@@ -8,7 +8,7 @@ import json
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from maskbench.contract import Args, Method, OutOfRange
 from maskbench.problems.loaded import LoadedProblem
@@ -171,6 +171,28 @@ def _as_strict_json(found: re.Match[str]) -> str:
 @dataclass(frozen=True)
 class ExternalProgram(External, Program):
     pass
+
+
+class ToolCall(NamedTuple):
+    words: tuple[str, ...] = ()  # its first arguments
+    texts: tuple[str, ...] = ()  # each is written to a file, whose path is a further argument
+
+
+class ToolResult(NamedTuple):
+    status: int
+    printed: str | NotSent
+    errors: str
+
+
+@dataclass(frozen=True)
+class Tool(External):
+    """A generator or a checker. It takes a ToolCall in place of the problem's arguments, and gives a ToolResult."""
+
+    prints_answer = True
+    keeps_state = False
+
+    def input_for(self, problem: LoadedProblem, args: Args, stdin: str | None = None) -> Any:
+        return args
 
 
 def other_method(problem: LoadedProblem, entry: str) -> Method | None:

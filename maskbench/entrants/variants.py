@@ -37,8 +37,8 @@ def _files(problem: LoadedProblem) -> list[Path]:
 
 
 def reference_entrant(problem: LoadedProblem) -> Entrant | None:
-    if (code := problem.reference_code) is None:
-        return None
+    if (code := problem.reference_code) is None or problem.reference_program:
+        return problem.reference_program
     header = Header("The problem's reference, which decides what is right.", technique="reference")
     policy = TYPED_REFERENCE if problem.has_types else REFERENCE
     return Entrant("reference", code.path, code.source, header, policy, PickledFunction(code.loader))

@@ -1,6 +1,7 @@
 """Turn users' files into entrants: tell their language and form, and build them."""
 
 import os
+import re
 import shlex
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -24,10 +25,7 @@ from maskbench.system.blame import error_text
 from maskbench.system.capacity import thread_count
 from maskbench.system.tools import scratch_folder, several_at_once
 from maskbench.text.errors import BadInput
-from maskbench.text.files import MOST_INPUT_BYTES as MOST_INPUT_BYTES
-from maskbench.text.files import MOST_SOURCE_BYTES as MOST_SOURCE_BYTES
 from maskbench.text.files import read_source
-from maskbench.text.files import read_text as read_text
 from maskbench.text.wording import one_line
 
 LANGUAGES: dict[str, Language] = {
@@ -39,6 +37,8 @@ _OTHER_LANGUAGES = {
     **{".ml": "OCaml", ".lua": "Lua", ".pl": "Perl", ".zig": "Zig", ".nim": "Nim", ".ex": "Elixir", ".r": "R"},
     **{".rkt": "Racket", ".erl": "Erlang", ".fs": "F#", ".clj": "Clojure", ".f90": "Fortran", ".pyx": "Cython"},
 }
+_BYTES_TO_TELL = 200
+_MARKS_OF_BINARIES = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")  # Linux's, and the two of macOS
 _BY_SUFFIX = {suffix: language for language in LANGUAGES.values() for suffix in language.suffixes}
 
 
@@ -156,9 +156,12 @@ def _forms_in(
     problem: LoadedProblem, file: Form, asked: str | None, is_alone: bool
 ) -> tuple[list[Form], Unrunnable | None]:
     """Return the ways to read the file, and the reason if none of them can run."""
-    if other := _OTHER_LANGUAGES.get(file.path.suffix.lower()):
-        advice = f"Install {other}, and run a whole program with --command."
-        return [file], Unrunnable(f"maskbench cannot build {other}. {advice}", "unsupported")
+    if (other := _OTHER_LANGUAGES.get(file.path.suffix.lower())) and not is_an_executable(file.path):
+        advice = "Only a whole program runs, which reads standard input: build it yourself, and give it with --command."
+        return [file], Unrunnable(f"maskbench cannot build {other}, or call a function in it. {advice}", "unsupported")
+    if is_an_executable(file.path):
+        file = replace(file, command=(str(file.path.absolute()),))
+        return list(forms_of(problem, file, Outline(), "program")), None
     try:
         if not (is_alone or file.path.is_file()):
             raise BadInput("it is not a regular file")
@@ -184,3 +187,29 @@ def language_of(path: Path, source: str) -> Language:
     if named is c.LANGUAGE and c.is_really_cpp(source):
         return cpp.LANGUAGE
     return named or min(dict.fromkeys(_BY_SUFFIX.values()), key=lambda each: each.outline(source).mistakes)
+
+
+def is_an_executable(path: Path) -> bool:
+    """Return whether the system can run this file, and it is not source in one of our languages."""
+    if path.suffix.lower() in _BY_SUFFIX or not (path.is_file() and os.access(path, os.X_OK)):
+        return False
+    with path.open("rb") as file:
+        start = file.read(_BYTES_TO_TELL)
+    if start.startswith(b"#!"):
+        return not re.match(rb"#!.*\b(python|node)", start)
+    return start.startswith(_MARKS_OF_BINARIES)
+
+
+def plain_command(path: Path, scratch: Path) -> tuple[str, ...]:
+    """Build a file as its author would, with no driver, and return the command that runs it. It takes arguments."""
+    if is_an_executable(path):
+        return (str(path.absolute()),)
+    if other := _OTHER_LANGUAGES.get(path.suffix.lower()):
+        raise WillNotBuild(f"maskbench cannot build {other}: build it yourself, and name the executable")
+    language = language_of(path, source := read_source(path))
+    assert language.build_plain
+    return language.build_plain(Form(path, source, language.name, scratch))
+
+
+def is_source(path: Path) -> bool:
+    return path.suffix.lower() in _BY_SUFFIX and path.is_file()

@@ -60,4 +60,12 @@ def build(problem: LoadedProblem, form: Form, purpose: Purpose = "timing", count
     return Built(form, form.run_by(str(program)), c_family.compiler_text(compiler[0]))
 
 
-LANGUAGE = Language("c", (".c",), c_family.outline, build, build)
+def _build_plain(form: Form) -> tuple[str, ...]:
+    compiler, unit, program = c_family.find_compiler("CXX", "c++"), form.scratch / "plain.c", form.scratch / "plain"
+    unit.write_text(c_family.users_text(form, counts_calls=False), "utf-8")
+    flags = c_family.plain_flags(form, compiler[0])
+    compile_with(form, [*compiler, *flags, "-x", "c", "-std=gnu17", "-fgnu89-inline", unit, "-o", program])
+    return (str(program),)
+
+
+LANGUAGE = Language("c", (".c",), c_family.outline, build, build, _build_plain)

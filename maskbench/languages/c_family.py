@@ -183,6 +183,13 @@ def flags_for(form: Form, compiler: str, purpose: Purpose) -> list[str]:
     return ["-w", "-pthread", "-DONLINE_JUDGE", *folders, *special.get(purpose, checking)]
 
 
+def plain_flags(form: Form, compiler: str) -> list[str]:
+    """Return the flags for a generator or a checker, whose testlib.h may lie in a folder above or its `common`."""
+    above = (each for folder in form.path.resolve().parents for each in (folder, folder / "common"))
+    testlib = [folder for folder in above if os.path.isfile(folder / "testlib.h")]  # noqa: PTH113 (Path may raise)
+    return [*flags_for(form, compiler, "timing"), *(["-idirafter", str(testlib[0])] if testlib else [])]
+
+
 @cache
 def _flags_for_a_quick_start(compiler: str) -> tuple[str, ...]:
     """Return flags that link GCC's libraries into a program if they can. Loading those is half of its start."""

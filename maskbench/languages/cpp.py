@@ -143,4 +143,19 @@ def build(problem: LoadedProblem, form: Form, purpose: Purpose = "timing", count
     raise errors[0]
 
 
-LANGUAGE = Language("c++", (".cpp", ".cc", ".cxx", ".c++"), c_family.outline, build, build)
+def _build_plain(form: Form) -> tuple[str, ...]:
+    unit, program, errors = form.scratch / "plain.cpp", form.scratch / "plain", []
+    unit.write_text(c_family.users_text(form, counts_calls=False), "utf-8")
+    for compiler in _compilers(form):
+        try:
+            compile_with(form, [*compiler, *c_family.plain_flags(form, compiler[0]), unit, "-o", program])
+        except WillNotBuild as error:
+            if re.search(r"testlib\.h(: No such file|' file not found)", str(error)):
+                raise WillNotBuild("it includes testlib.h: put that beside it") from None
+            errors.append(error)
+        else:
+            return (str(program),)
+    raise errors[0]
+
+
+LANGUAGE = Language("c++", (".cpp", ".cc", ".cxx", ".c++"), c_family.outline, build, build, _build_plain)

@@ -158,11 +158,8 @@ def _build(problem: LoadedProblem, form: Form) -> Built:
     for name, code in units.items():
         (form.scratch / name).write_text(code, "utf-8")
     program = form.scratch / "program"
-    variables = {"GO111MODULE": "off", "GOTOOLCHAIN": "local"}
-    if not _has_a_cache(go):  # as with a read-only home folder; it builds nothing without one
-        variables["GOCACHE"] = str(form.scratch / "cache")
     try:
-        compile_with(form, [go, "build", "-o", program, *units], variables)
+        compile_with(form, [go, "build", "-o", program, *units], _variables_for(go, form))
     except WillNotBuild as error:
         if version < (1, 22) and (newer := _NEWER_GO.search(str(error))):
             raise Unsupported(f"it needs Go 1.22 or later, so install that: {newer[0]}") from None
@@ -174,4 +171,18 @@ def _build(problem: LoadedProblem, form: Form) -> Built:
     return Built(form, form.run_by(str(program)), toolchain_text("Go", version))
 
 
-LANGUAGE = Language("go", (".go",), _outline, _build)
+def _variables_for(go: str, form: Form) -> dict[str, str]:
+    variables = {"GO111MODULE": "off", "GOTOOLCHAIN": "local"}
+    if not _has_a_cache(go):  # as with a read-only home folder; it builds nothing without one
+        variables["GOCACHE"] = str(form.scratch / "cache")
+    return variables
+
+
+def _build_plain(form: Form) -> tuple[str, ...]:
+    go, program = find_tool(["go"], "Go (Debian: golang-go)"), form.scratch / "plain"
+    (form.scratch / "plain.go").write_text(form.source, "utf-8")
+    compile_with(form, [go, "build", "-o", program, "plain.go"], _variables_for(go, form))
+    return (str(program),)
+
+
+LANGUAGE = Language("go", (".go",), _outline, _build, build_plain=_build_plain)

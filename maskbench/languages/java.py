@@ -219,4 +219,18 @@ def _build(problem: LoadedProblem, form: Form) -> Built:
     return Built(form, form.run_by(*command, has_jit=True), toolchain_text("Java", version))
 
 
-LANGUAGE = Language("java", (".java",), _outline, _build)
+def _build_plain(form: Form) -> tuple[str, ...]:
+    compiler, machine = find_tool(["javac"], _TO_INSTALL), find_tool(["java"], _TO_INSTALL)
+    if (main := _outline(form.source).main) is None:
+        raise WillNotBuild("it has no main")
+    root = parse(tree_sitter_java.language, form.source)
+    package = [text(name) for each in find(root, ("package_declaration",)) for name in children(each)]
+    public = (text(part(each, "name")) for each in children(root) if "public" in _modifiers(each))
+    (unit := form.scratch / f"{next(public, 'Plain')}.java").write_text(form.source, "utf-8")
+    beside = str(form.path.resolve().parent)
+    compile_with(form, [compiler, "-nowarn", "-encoding", "utf-8", "-sourcepath", beside, "-d", ".", unit])
+    entry_class = ".".join([*package, main.removesuffix(".main")])
+    return machine, *_OPTIONS, "-XX:TieredStopAtLevel=1", "-cp", str(form.scratch), entry_class
+
+
+LANGUAGE = Language("java", (".java",), _outline, _build, build_plain=_build_plain)

@@ -132,4 +132,8 @@ def _build(problem: LoadedProblem, form: Form) -> Built:
     return Built(form, form.run_by(*command, has_jit=True), toolchain_text("Node.js", version_of(node, "-v")))
 
 
-LANGUAGE = Language("javascript", (".js", ".mjs", ".cjs"), _outline, _build)
+def _build_plain(form: Form) -> tuple[str, ...]:
+    return find_tool(["node", "nodejs"], "Node.js (Debian: nodejs)"), str(form.path.absolute())
+
+
+LANGUAGE = Language("javascript", (".js", ".mjs", ".cjs"), _outline, _build, build_plain=_build_plain)

@@ -89,6 +89,7 @@ class Language(NamedTuple):
     outline: Callable[[str], Outline]
     build: Callable[[LoadedProblem, Form], Built]  # or it raises WillNotBuild
     build_special: Callable[[LoadedProblem, Form, Purpose, bool], Built] | None = None  # and whether it counts calls
+    build_plain: Callable[[Form], tuple[str, ...]] | None = None  # with no driver; it returns the command to run
 
 
 def find_tool(names: Sequence[str], to_install: str) -> str:

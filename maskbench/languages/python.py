@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 import traceback
 import warnings
 from dataclasses import replace
@@ -93,4 +94,9 @@ def _without_tries(source: str, tree: ast.Module) -> str:
     return source
 
 
-LANGUAGE = Language("python", (".py", ".py3"), _outline, _build)
+def _build_plain(form: Form) -> tuple[str, ...]:
+    _parse(form.source, str(form.path))
+    return sys.executable, "-B", str(form.path.absolute())
+
+
+LANGUAGE = Language("python", (".py", ".py3"), _outline, _build, build_plain=_build_plain)

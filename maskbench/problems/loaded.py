@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from maskbench.comparing import Difference
 from maskbench.contract import AnswerMap, Args, Claim, Problem
@@ -19,6 +19,9 @@ from maskbench.system.environment import Environment
 from maskbench.transport.answers import readings_of
 from maskbench.transport.records import CallRecord
 from maskbench.transport.sealed import Sealed
+
+if TYPE_CHECKING:
+    from maskbench.entrants.entrant import Entrant
 
 # How closely calls are compared. The gate is strict with the earlier version, and not with a reference.
 Level = Literal["rivals", "strict", "gate"]
@@ -68,6 +71,8 @@ class LoadedProblem(Problem):
     folder: Path | None = None
     environment: Environment | None = None  # that its own code runs in
     reference_code: ReferenceCode | None = None
+    reference_program: "Entrant | None" = None  # if the reference is a whole program
+    checker: Callable[[str, str, str], Difference | None] | None = None  # of text: the input, an output and the answer
     functions: tuple[FunctionCode, ...] = ()
     draw: Callable[[Recipe], Drawn] | None = None  # runs `generate`
     draw_allowed: Callable[[list[Recipe]], Batch] | None = None  # many at once
@@ -127,6 +132,8 @@ class LoadedProblem(Problem):
         return self.difference(args, got, expected) is None
 
     def _difference_of_readings(self, args: Args, got: Any, expected: Any) -> Difference | None:
+        if self.checker:
+            return None if got == expected else self.checker(args[0], got, expected)
         if self.compare_calls is None:
             return difference_of_typed(self, args, got, expected)
         if got == expected and not (self.equal or (got.answer and got.answer.holds_the_projects)):

@@ -22,7 +22,7 @@ from maskbench.worker import audit, warmups
 from maskbench.worker.lazy import Finisher, was_raised_in_finishing
 from maskbench.worker.probes import timed
 from maskbench.worker.recording import Watched, as_an_answer, record_of, seed_global_generators, watching
-from maskbench.worker.runners import Runner, external, python_functions, python_programs
+from maskbench.worker.runners import Runner, external, python_functions, python_programs, tools
 
 _LOADERS: dict[type[runnables.Runnable], Callable[[Any, LoadEntrant], Runner]] = {
     runnables.Variant: python_functions.load_variant,
@@ -31,6 +31,7 @@ _LOADERS: dict[type[runnables.Runnable], Callable[[Any, LoadEntrant], Runner]] =
     runnables.PythonProgram: python_programs.load_python,
     runnables.ExternalFunction: external.load_function,
     runnables.ExternalProgram: external.load_program,
+    runnables.Tool: tools.load_tool,
 }
 
 

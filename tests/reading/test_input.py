@@ -14,7 +14,7 @@ from maskbench.catalogue.problems import problem_names
 from maskbench.checking.cases.case import Case
 from maskbench.checking.cases.files import read_cases
 from maskbench.loading.problem_files import load_problem
-from maskbench.reading.inputs import read_input
+from maskbench.reading.inputs import read_input, readings_in
 from maskbench.text.errors import BadInput
 from maskbench.text.files import read_text
 
@@ -165,7 +165,8 @@ def test_any_text_is_read_or_gets_one_line(problem, text):
     st.sampled_from(["", " ", ",", ";", "\t", ", "]),
 )
 def test_grids_round_trip(grid, separator):
-    assert parse("unique-paths", "\n".join(separator.join(map(str, row)) for row in grid)) == (grid,)
+    text = "\n".join(separator.join(map(str, row)) for row in grid)
+    assert readings_in(load_problem("unique-paths"), text, print)[0].args == (grid,)
     assert parse("unique-paths", json.dumps(grid)) == (grid,)
 
 

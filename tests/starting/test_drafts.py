@@ -127,7 +127,7 @@ def test_the_ends_of_a_weighted_edge_stay_within_the_count_of_nodes(tmp_path):
     ("texts", "parameters"),
     [
         (["3 2\n1 2\n2 3\n", "2 0\n", "4 3\n1 2\n1 3\n3 4\n"], ["int", "list[list[int]]"]),
-        (["3 2\n1 2\n2 3\n7\n", "2 0\n5\n"], ["int", "list[list[int]]", "int"]),
+        (["3 2\n1 2\n2 3\n7\n", "2 0\n5\n", "5 1\n4 5\n6\n"], ["int", "list[list[int]]", "int"]),
         (["3\n5 6 7\n9\n", "0\n\n4\n", "2\n8 8\n1\n"], ["list[int]", "int"]),
     ],
 )

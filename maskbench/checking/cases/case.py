@@ -24,6 +24,7 @@ class Case:
     is_further: bool = False  # one of the thousands that follow the listed ones
     stdin: str | None = None  # what a program reads, if a file gave that
     file: str = ""
+    seed: int | None = None  # that a generator was given, if that is a program
     name: str = ""  # if it is one of a job's named inputs
     modulus: int | None = None  # `expected` may be only the answer's remainder by this
     source: Source | None = None  # of `expected`, once the sources have been asked

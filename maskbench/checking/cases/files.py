@@ -5,11 +5,12 @@ import io
 import json
 import re
 from dataclasses import replace
-from itertools import count
+from itertools import count, zip_longest
 from pathlib import Path
 from typing import Any
 
 from maskbench.checking.cases.case import Case, in_order
+from maskbench.comparing import Difference
 from maskbench.comparing.tolerance import as_written
 from maskbench.contract import Judge, Parameter, Text
 from maskbench.contract.problem import with_lengths
@@ -20,13 +21,14 @@ from maskbench.reading.lists import parse_value
 from maskbench.reading.printed import parse_output
 from maskbench.text.errors import BadInput
 from maskbench.text.files import MOST_INPUT_BYTES, files_below, read_text, write_whole
-from maskbench.text.wording import format_bytes
+from maskbench.text.wording import excerpt, format_bytes
 from maskbench.transport.answers import UNKNOWN, Unreadable
 
 MOST_LINES = 1_000_000  # these three refuse a wrong file or folder at once, and are far above any contest's tests
 MOST_FILES = 10_000
 MOST_FOLDER_BYTES = 200 << 20
-_SUFFIXES = (".in", ".out", ".ans", ".csv")
+_OUTPUT_SUFFIXES = (".out", ".ans")
+_OUTPUT_FOLDERS = {"in": "out", "input": "output"}
 _UNKNOWN_CELL = "?"  # the problem decides
 
 
@@ -39,34 +41,62 @@ def programs_problem(folder: Path) -> LoadedProblem:
         answer=Text(),
         workloads={},
         size_name="characters",
-        accepts=lambda args, got, expected: got.split() == expected.split(),
+        checker=_difference_in_words,
         judge=Judge(as_stdin=str),
     )
 
 
+def _difference_in_words(given: str, got: str, expected: str) -> Difference | None:
+    if got.split() == expected.split():
+        return None
+    pairs = enumerate(zip_longest(got.split(), expected.split()), 1)
+    place, words = next((place, pair) for place, pair in pairs if pair[0] != pair[1])
+    ours, theirs = (excerpt(word) if word else "nothing" for word in words)
+    advice = "If several answers are right, give a program that tells, with --checker"
+    return Difference(f"word {place:,} is {ours} against {theirs}. {advice}", is_inside=True)
+
+
 def read_cases(problem: LoadedProblem, path: Path) -> list[Case]:
     """Return the cases in one file, or in every .in and .csv file in and below a folder."""
-    files = [file for file in files_below(path) if file.suffix in _SUFFIXES and file.is_file()] if path.is_dir() else []
-    if sum(file.stat().st_size for file in files) > MOST_FOLDER_BYTES:
+    files = [file for file in files_below(path) if file.is_file()] if path.is_dir() else []
+    outputs = _outputs_by_input(files)
+    found = [*outputs, *(file for file in files if file.suffix == ".csv" and file not in outputs)]
+    if sum(file.stat().st_size for file in (*found, *filter(None, outputs.values()))) > MOST_FOLDER_BYTES:
         raise BadInput(f"{path} holds more than {format_bytes(MOST_FOLDER_BYTES)} of cases")
-    found = [file for file in files if file.suffix in (".in", ".csv")]
     if len(found) > MOST_FILES:
         raise BadInput(f"{path} holds more than {MOST_FILES:,} case files")
     if path.is_dir() and not found:
-        raise BadInput(f"{path} holds no .in file and no .csv file")
+        raise BadInput(f"{path} holds no .in file, no .csv file, and no folders in/ and out/")
     cases = []
+    outputs = outputs if found else _outputs_by_input([path])
     for file in found or [path]:
-        cases += [_read_pair(problem, file)] if file.suffix == ".in" else _read_csv(problem, file)
+        cases += [_read_pair(problem, file, outputs[file])] if file in outputs else _read_csv(problem, file)
     if modulus := problem.judge.modulus:
         cases = [replace(c, modulus=modulus) if type(c.expected) is int and c.expected < modulus else c for c in cases]
     return in_order(problem, cases)
 
 
-def _read_pair(problem: LoadedProblem, file: Path) -> Case:
+def _outputs_by_input(files: list[Path]) -> dict[Path, Path | None]:
+    """Return each input's output, which lies beside it or else in a folder out/ beside its folder in/.
+
+    Where there are such folders, any other input with no output is one of the sources that they were made from.
+    """
+    outputs, apart = dict[Path, Path | None](), dict[Path, Path | None]()
+    for file in files:
+        beside = [file.with_suffix(suffix) for suffix in _OUTPUT_SUFFIXES]
+        folder = file.absolute().parent
+        if folder.name in _OUTPUT_FOLDERS and (out := folder.with_name(_OUTPUT_FOLDERS[folder.name])).is_dir():
+            names = [*(each.name for each in beside), file.name, file.name.replace(folder.name, out.name, 1)]
+            apart[file] = next(filter(Path.is_file, (out / name for name in names)), None)
+        elif file.suffix == ".in":
+            outputs[file] = next(filter(Path.is_file, beside), None)
+    return {file: output for file, output in outputs.items() if output or not apart} | apart
+
+
+def _read_pair(problem: LoadedProblem, file: Path, output: Path | None) -> Case:
     text = read_text(file)
-    output = next((each for each in map(file.with_suffix, (".out", ".ans")) if each.exists()), None)
     if output is None and not (problem.has_general_reference or problem.defaults):
-        raise BadInput(f"{file} has no {file.stem}.out beside it")
+        raise BadInput(f"{file} has no {file.stem}.out, beside it or in a folder out/")
     expected = parse_output(problem.answer, read_text(output)) if output else UNKNOWN
     if isinstance(expected, Unreadable) or (isinstance(expected, float) and not problem.answer.has_floats):
         raise BadInput(f"{output} does not hold an answer of type {problem.answer.annotation()}")

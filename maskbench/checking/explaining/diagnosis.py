@@ -45,6 +45,9 @@ def diagnose(worker: Worker, trial: Trial, cases: QuickCases) -> None:
         trial.obstacle = Outcome("unsupported", message=stop.message, faults={"python_2": advice})
     if trial.obstacle or trial.findings:
         return
+    if trial.verdict == "timeout" and entrant.in_python and entrant.file.form and problem.judge.offers_pypy:
+        advice = "To try a whole program on it, add --command pypy3."
+        trial.notes.append(f"This judge offers PyPy, which often runs plain loops several times as fast. {advice}")
     worker.process.release_memory()
     counted = entrant if entrant.in_python else None
     if entrant.file.built_for:

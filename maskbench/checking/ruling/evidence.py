@@ -57,6 +57,7 @@ def result_of(trial: Trial, why_silent: str = "") -> CheckResult:
         elif problem.has_types and not failure.case.file:
             result.input_text, result.input_file = whole_input(problem, entrant, failure.case)
     lines = [f"The case is {failure.case.file}"] if failure and failure.case.file else []
+    lines += [f"The generator prints it for the seed {failure.case.seed}."] if failure and failure.case.seed else []
     if outcome := trial.obstacle or (failure and failure.outcome):
         lines.append(raised.traceback if (raised := raised_by(outcome.answer)) else outcome.message)
         lines.append(_advice(trial))

@@ -182,6 +182,7 @@ class Reference:
         if outcome.can_be_compared and self._differ(case.args, outcome.answer, case.expected):
             first, second = (shown_answer(self.problem, each, 60) for each in (case.expected, outcome.answer))
             advice = "" if self.problem.accepts else f". {SEVERAL_RIGHT_ANSWERS}"
+            advice = ". If several are right, give --checker" if self.problem.checker else advice
             raise self._mistake(case, f"gives two answers: {first}, and then {second}{advice}")
 
     def _differ(self, args: Args, got: Any, expected: Any) -> bool:
