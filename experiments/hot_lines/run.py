@@ -1,7 +1,7 @@
 # mypy: ignore-errors
 """How often is the line that was made slow ranked first? line_profiler and py-spy are tried too, if they are installed.
 
-python experiments/hot_lines/run.py [python|cpp|numba|cython|NAME...]
+python experiments/hot_lines/run.py [python|cpp|numba|cython|NAME|numba:NAME...]
 """
 
 import importlib.util
@@ -119,7 +119,10 @@ def main(names):
             print(f"| {file.name} | {rank} | {share:.0%} | {seconds:.1f} | | |", flush=True)
     for kind in ("numba", "cython"):
         with tempfile.TemporaryDirectory() as folder:
-            for function in compiled_cases(kind, folder) if not names or kind in names else ():
+            wanted = not names or any(name.startswith(kind) for name in names)
+            for function in compiled_cases(kind, folder) if wanted else ():
+                if names and not {kind, f"{kind}:{function.__name__}"} & set(names):
+                    continue
                 rank, share, seconds = by_maskbench(function, 1, as_an_array)
                 print(f"| {kind} {function.__name__} | {rank} | {share:.0%} | {seconds:.1f} | | |", flush=True)
 

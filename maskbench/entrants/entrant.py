@@ -26,8 +26,7 @@ class UsersFile(NamedTuple):
     unset_arrays: str = ""  # those declared with no value, in words
     other_forms: Callable[[], Iterable["Entrant"]] | None = None
     built_for: Callable[[Special], "Entrant | None"] | None = None
-    # Given a closing brace's line and a class, this finds the line that declares the object which is freed there.
-    declared_at: Callable[[int, str], int | None] | None = None
+    line_behind: Callable[[int, str], int | None] | None = None  # a closing brace's line, and the function called there
 
 
 @dataclass(frozen=True, eq=False)

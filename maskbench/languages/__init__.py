@@ -16,7 +16,7 @@ from maskbench.entrants.policy import SOLUTION
 from maskbench.entrants.runnables import Program, Unrunnable
 from maskbench.entrants.variants import variants
 from maskbench.languages import c, command, cpp, go, java, javascript, python
-from maskbench.languages.c_family import declaration_freed_at, unset_arrays
+from maskbench.languages.c_family import line_behind_a_brace, unset_arrays
 from maskbench.languages.files import solution_files
 from maskbench.languages.forms import form_text, forms_of, nothing_to_call, submitted_part
 from maskbench.languages.language import Built, Form, Language, Outline, Unsupported, WillNotBuild
@@ -137,7 +137,7 @@ def _as_entrant(name: str, built: Built, built_for: Callable[[Special], Entrant 
             redirects_at=LANGUAGES[form.language].outline(form.source).redirects_at if form.is_program else None,
             unset_arrays=", ".join(f"{array} (line {line})" for array, line in unset),
             built_for=built_for,
-            declared_at=partial(declaration_freed_at, form.source) if built_for else None,
+            line_behind=partial(line_behind_a_brace, form.source) if built_for else None,
         )
     header = Header("Your solution.", backend=form.language)
     return Entrant(name, form.path, form.source, header, SOLUTION, built.runnable, file)

@@ -128,22 +128,40 @@ def unset_arrays(source: str) -> Iterator[tuple[str, int]]:
 
 
 @cache
-def declaration_freed_at(source: str, line: int, class_name: str) -> int | None:
-    """Return the line that declares the object of this class which is freed at a closing brace, if one is."""
-    if source.split("\n")[line - 1 : line] and source.split("\n")[line - 1].partition("//")[0].strip(" \t\r;") != "}":
+def line_behind_a_brace(source: str, line: int, callee: str) -> int | None:
+    """Return the line that made a call which a build places at a closing brace, if only one can have.
+
+    A destructor's is the line that declares the object. GCC also puts calls there whose own place it has lost.
+    """
+    if "".join(source.split("\n")[line - 1 : line]).partition("//")[0].strip(" \t\r;") != "}":
         return None
-    blocks = (each for each in find(tree_of(source), ("compound_statement",)) if each.end_point.row + 1 == line)
-    declarations = [each for block in blocks for each in children(block) if each.type == "declaration"]
-    types = {
-        each.start_point.row + 1: _type_of(each)
+    blocks = [each for each in find(tree_of(source), ("compound_statement",)) if each.end_point.row + 1 == line]
+    if freed := re.search(r"~(\w+)", callee):
+        found = _objects_declared_in(blocks, freed[1].removeprefix("basic_"))
+    else:
+        found = [each for block in blocks for each in _calls_in(block, callee)]
+    lines = {each.start_point.row + 1 for each in found}
+    return lines.pop() if len(lines) == 1 else None
+
+
+def _objects_declared_in(blocks: list[Node], class_name: str) -> list[Node]:
+    """Return the declarations that name this class, or else all that could be of it, as with `auto`."""
+    declarations = (each for block in blocks for each in children(block) if each.type == "declaration")
+    objects = [
+        each
         for each in declarations
-        if not text(part(each, "declarator")).startswith(("&", "*")) and not _WHOLE_NUMBER.fullmatch(_type_of(each))
-    }
-    named = [
-        number for number, kind in types.items() if re.match(rf"(\w+::)*{class_name.removeprefix('basic_')}\b", kind)
+        if not text(part(each, "declarator")).startswith(("&", "*"))
+        and not (_WHOLE_NUMBER.fullmatch(_type_of(each)) or _type_of(each).endswith(("float", "double")))
     ]
-    possible = named or [number for number, kind in types.items() if kind not in ("float", "double", "long double")]
-    return possible[0] if len(possible) == 1 else None
+    return [each for each in objects if re.match(rf"(\w+::)*{class_name}\b", _type_of(each))] or objects
+
+
+def _calls_in(block: Node, callee: str) -> Iterator[Node]:
+    for each in find(block, ("binary_expression", "call_expression")):
+        operator = text(part(each, "operator"))
+        name = f"operator{operator}" if operator else re.split(r"\.|->|::", text(part(each, "function")))[-1]
+        if re.search(rf"(?<!\w){re.escape(name)}[<(]", callee):
+            yield each
 
 
 def _visits(root: Node) -> Iterator[Edit]:

@@ -64,7 +64,9 @@ def _source_named(name: str, near: Path) -> Path | None:
         return path.resolve() if ".." in path.parts else path
     tails = (Path(*path.parts[start:]) for start in range(path.is_absolute(), len(path.parts)))
     found = (folder / tail for tail in tails for folder in near.parents[:-1])
-    return next((each.resolve() for each in found if each.is_file()), None)
+    files = (each.resolve() for each in found if each.is_file())
+    # A build of our own copies the headers, and may have left those in the checkout.
+    return next((each for each in files if each.is_relative_to(BUILT_IN) or not near.is_relative_to(BUILT_IN)), None)
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import re
 import shutil
 import time
 from collections import Counter
@@ -69,13 +68,12 @@ class NativeWatcher:
             reading.add(self._own_stack([frame for offset in offsets for frame in frames[offset]]), count)
 
     def _own_stack(self, frames: list[Frame]) -> Stack:
-        """Return the user's frames. The freeing of an object at a closing brace goes to the line that declared it."""
+        """Return the user's frames. Work at a closing brace goes to the line that it is done for."""
         own = [frame._replace(file=name) for frame in frames if (name := self._own_name(frame.file))]
-        if own and own[0].file == str(self.path) and (declared_at := self.worker.entrant.file.declared_at):
-            inner = takewhile(lambda frame: not self._own_name(frame.file), frames)
-            destroyed = [found[1] for frame in inner if (found := re.search(r"~(\w+)", frame.function))]
-            if destroyed and (line := declared_at(own[0].line, destroyed[-1])):
-                own[0] = own[0]._replace(line=line)
+        inner = list(takewhile(lambda frame: not self._own_name(frame.file), frames))
+        line_behind = self.worker.entrant.file.line_behind
+        if own and inner and line_behind and own[0].file == str(self.path):
+            own[0] = own[0]._replace(line=line_behind(own[0].line, inner[-1].function) or own[0].line)
         return tuple(own)
 
     def _own_name(self, file: str) -> str | None:

@@ -120,6 +120,8 @@ class _Run:
             self.worker.limit = limit
             if self.readings:
                 self.worker.process.stop_auditing()  # which slows some calls and not others
+                if self.entrant.policy.must_be_pure and self.readings[-1].seconds < _MOST_SECONDS_FOLLOWED:
+                    self.worker.answer_at_start(self.readings[-1].args)  # as in a race, it is warm
                 self.watcher = _watcher_for(self.worker, self.effort, self._stack, spoils_its_state)
             self._count(may_go_lower=not wanted)
         except Failed as error:
@@ -217,6 +219,8 @@ class _Run:
 
     def _shares_in_words(self, hot: list[Place], smaller: Reading | None, larger: Reading) -> Iterator[str]:
         assert self.watcher
+        if self.watcher.unseen and not larger.samples:
+            return
         if (count := larger.samples.total()) < wording.FEWEST_SAMPLES:
             yield f"The call is too short to sample well: the shares rest on only {count} samples."
             return

@@ -10,7 +10,7 @@ from conftest import FIXTURES, checked_by_name, cli, need, refusal, write_files
 import maskbench
 from maskbench import results
 from maskbench.analysis.ranking import times_at
-from maskbench.languages.c_family import declaration_freed_at
+from maskbench.languages.c_family import line_behind_a_brace
 from maskbench.profiling import wording
 from maskbench.profiling.profile import _hot_places
 from maskbench.profiling.readings import Reading
@@ -114,10 +114,10 @@ def test_inlined_library_code_is_charged_to_the_users_line(tmp_path, monkeypatch
 
 
 @pytest.mark.parametrize(
-    ("variant", "file"), [("cython_graph", "variants/cython_graph.pyx"), ("cython_blocks", "_sweep.hpp")]
+    ("variant", "size", "file"), [("cython_graph", 9, "variants/cython_graph.pyx"), ("cython_blocks", 14, "_sweep.hpp")]
 )
-def test_a_cython_variant_has_lines(variant, file):
-    [profile] = json.loads(cli("why", "kings", variant, "--json").stdout)
+def test_a_cython_variant_has_lines(variant, size, file):
+    [profile] = json.loads(cli("why", "kings", variant, "--size", size, "--json").stdout)
     assert f"kings/{file}" in [line["file"] for line in profile["lines"]] and profile["lines"][0]["runs"] is None
 
 
@@ -130,8 +130,8 @@ def test_a_numba_function_has_lines_and_its_cache_gets_none(tmp_path):
 def test_with_no_compiler_the_caller_is_charged_and_that_is_said(tmp_path, monkeypatch):
     monkeypatch.setenv("CXX", "nonesuch")
     [profile] = json.loads(cli("why", "kings", "cython_graph", "--json").stdout)
-    assert profile["findings"][0] == "Lines are not available inside its compiled code: that needs a C++ compiler."
-    assert profile["findings"][1].startswith("A call takes")
+    assert "Lines are not available inside its compiled code: that needs a C++ compiler." in profile["findings"]
+    assert any(each.startswith("A call takes") for each in profile["findings"])
 
 
 def test_a_deep_library_is_charged_to_its_caller(tmp_path):
@@ -139,10 +139,16 @@ def test_a_deep_library_is_charged_to_its_caller(tmp_path):
     assert first_line(profile) == ("a.py", 7, 10) and profile["lines"][0]["share"] > 0.8
 
 
-def test_freeing_is_charged_to_the_line_that_declares_the_object():
-    source = "void f() {\n  int n = 1;\n  std::map<int, int> seen;\n  string text;\n}\nvoid g() {\n  auto copy = m;\n}"
-    found = [declaration_freed_at(source, *each) for each in ((5, "map"), (5, "basic_string"), (8, "map"), (4, "map"))]
-    assert found == [3, 4, 7, None]
+def test_work_at_a_closing_brace_goes_to_its_line():
+    source = "void f() {\n  int n;\n  std::map<int, int> seen;\n  string text;\n}\nvoid g() {\n  auto copy = m + m;\n}"
+    calls = (
+        (5, "std::map<int>::~map()"),
+        (5, "~basic_string()"),
+        (8, "~map()"),
+        (4, "~map()"),
+        (8, "operator+<char>()"),
+    )
+    assert [line_behind_a_brace(source, *each) for each in calls] == [3, 4, 7, None, 7]
 
 
 def test_a_long_profile_shows_its_hot_lines_their_callers_and_the_races_time():

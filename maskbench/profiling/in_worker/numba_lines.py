@@ -17,9 +17,21 @@ _objects: dict[str, list[str]] = {}  # the names of the functions that each file
 def keep_lines(folder: Path) -> None:
     """Start on that, before any of the user's code is imported."""
     os.environ["NUMBA_CACHE_DIR"] = str(folder)  # the user's cache has no lines, and must not be given any
-    from numba.core import debuginfo
+    _give_users_functions_line_tables()
+    library = _codegen()._library_class
 
-    without_lines = debuginfo.DummyDIBuilder
+    def on_compiled(module: Any, code: bytes) -> None:
+        library._object_compiled_hook(module, code)
+        if b"debug_line" in code:
+            (file := folder / f"{os.getpid()}-{len(_objects)}.o").write_bytes(code)
+            defined = (each for each in module.functions if not each.is_declaration)
+            _objects[str(file)] = [each.name for each in defined if each.linkage.name == "external"]
+
+    _codegen()._engine.set_object_cache(on_compiled, library._object_getbuffer_hook)
+
+
+def _give_users_functions_line_tables() -> None:
+    from numba.core import debuginfo, lowering
 
     class LineTables(debuginfo.DIBuilder):  # type: ignore[misc]
         def _di_compile_unit(self) -> Any:
@@ -34,21 +46,31 @@ def keep_lines(folder: Path) -> None:
 
         def mark_subprogram(self, function: Any, qualname: str, argnames: Any, argtypes: Any, line: int) -> None:
             function.set_metadata("dbg", self._add_subprogram(qualname, function.name, line, function, {}))
+            # A prange's whole loop is one call a thread. Its lines would be lost in the wrapper that makes the call.
+            if qualname.startswith("__numba_parfor") and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
 
-    def builder_for(filepath: str, **details: Any) -> Any:
-        return (LineTables if is_users_file(filepath) else without_lines)(filepath=filepath, **details)
+        def mark_location(self, builder: Any, line: int) -> None:
+            # Numba mixes in statements of its own, as round the body of a prange. Those take the user's last line.
+            if self.lowerer.loc == -1 or self.lowerer.loc.filename == self.source:
+                super().mark_location(builder, line)
+            elif builder.debug_metadata is None:
+                super().mark_location(builder, 0)
 
-    debuginfo.DummyDIBuilder = builder_for
-    library = _codegen()._library_class
+    def with_line_tables(lowerer: Any, context: Any, *args: Any, **kwargs: Any) -> None:
+        start(lowerer, context, *args, **kwargs)
+        files = (each.loc.filename for block in lowerer.blocks.values() for each in block.body)
+        # An array expression becomes a function with no true lines, and its caller is charged.
+        is_written = not lowerer.fndesc.qualname.startswith("__numba_array_expr")
+        if is_written and not context.enable_debuginfo and (file := next(filter(_is_users_source, files), None)):
+            lowerer.debuginfo = tables = LineTables(lowerer.module, file, context, directives_only=False)
+            tables.lowerer, tables.source = lowerer, file
 
-    def on_compiled(module: Any, code: bytes) -> None:
-        library._object_compiled_hook(module, code)
-        if b"debug_line" in code:
-            (file := folder / f"{os.getpid()}-{len(_objects)}.o").write_bytes(code)
-            defined = (each for each in module.functions if not each.is_declaration)
-            _objects[str(file)] = [each.name for each in defined if each.linkage.name == "external"]
+    start, lowering.BaseLower.__init__ = lowering.BaseLower.__init__, with_line_tables
 
-    _codegen()._engine.set_object_cache(on_compiled, library._object_getbuffer_hook)
+
+def _is_users_source(file: str) -> bool:
+    return is_users_file(file) and os.path.isfile(file)  # noqa: PTH113 (Path raises on some of Numba's names)
 
 
 def _codegen() -> Any:

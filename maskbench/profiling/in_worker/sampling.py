@@ -126,7 +126,7 @@ def _writer_of_outer_frames(own_file: str, stacks: IO[bytes]) -> Callable[[int, 
     def write(number: int, frame: FrameType | None) -> None:
         depth = 0
         while frame and not is_own(frame.f_code.co_filename):
-            if frame.f_code is write.__code__:  # this is so deep that the last signal is still being handled
+            if frame.f_code in (call_often.__code__, write.__code__):  # the last signal may still be being handled
                 return
             frame, depth = frame.f_back, depth + 1
         if frame and depth > _DEEPEST_STACK // 2 and not stacks.closed:
@@ -161,6 +161,7 @@ def samples_in(written: bytes, sampler: Sampler) -> Samples:
         return name if is_profiled(name, sampler.own_file) else None
 
     def own_frames(text: str) -> Stack:
+        text = text.partition(f" in {call_often.__name__}\n")[0]  # what lies outside that is no part of the call
         frames = ((own_name(file), int(line), function) for file, line, function in _FRAME.findall(text))
         return tuple(Frame(file, line, function) for file, line, function in frames if file)
 
@@ -170,6 +171,7 @@ def samples_in(written: bytes, sampler: Sampler) -> Samples:
         text, _, later = text.partition(_OUTER)
         addresses, _, text = text.partition("\n")
         outer = own_frames(later) or outer
+        is_cut_short = "\n  ...\n" in text and f" in {call_often.__name__}\n" not in text
         found = tuple(filter(None, (find_address(int(each, 16)) for each in addresses.split())))
-        samples[found, own_frames(text) or (outer if "\n  ...\n" in text else ())] += 1
+        samples[found, own_frames(text) or (outer if is_cut_short else ())] += 1
     return samples
