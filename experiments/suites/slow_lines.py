@@ -6,7 +6,6 @@ Run it with a folder that holds a clone of each library in slowdowns.toml: pytho
 import json
 import subprocess
 import sys
-import time
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -27,16 +26,13 @@ def edit(file: Path, edits: list[list[Any]]) -> None:
 
 
 def is_named_first(folder: Path, library: str, slowdown: dict[str, Any]) -> bool:
-    """Gate one slowdown, and print what was said and how long finding the lines took."""
+    """Gate one slowdown, and print what was said."""
     with clone_of(folder, library) as clone:
         edit(clone / slowdown["file"], slowdown["edits"])
-        command = [*GATE, "--only", slowdown["benchmark"]]
-        with subprocess.Popen(command, cwd=clone, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as gate:
-            assert gate.stdout and gate.stderr
-            starts = [time.monotonic() for line in gate.stderr if "finding the lines" in line]
-            rows = json.load(gate.stdout)["rulings"]
+        done = subprocess.run([*GATE, "--only", slowdown["benchmark"]], cwd=clone, capture_output=True, text=True)
+    rows = json.loads(done.stdout)["rulings"]
     row = next((row for row in rows if row["lines"] is not None), rows[0])
-    print(f"{row['ruling']}, {row['ratio'] or 0:.2f} times; {sum(time.monotonic() - each for each in starts):.1f} s")
+    print(f"{row['ruling']}, {row['ratio'] or 0:.2f} times")
     for line in row["lines"] or []:
         print(
             f"    {line['file']}:{line['number']}, {line['share']:.0%}, changed: {line['is_changed']}; {line['cause']}"

@@ -35,8 +35,10 @@ class Diff:
 
     def _matches_in(self, file: str) -> tuple[dict[int, Match], dict[int, Match]]:
         old, new = dict[int, Match](), dict[int, Match]()
-        matcher = SequenceMatcher(None, _lines_of(self._tops[0] / file), _lines_of(self._tops[1] / file))
-        for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        before, after = (_lines_of(top / file) for top in self._tops)
+        if before == after:
+            return (same := {line: Match(file, line, False) for line in range(1, len(after) + 1)}), same
+        for kind, old_start, old_end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
             for side, start, end in ((old, old_start, old_end), (new, new_start, new_end)):
                 for step in range(end - start):
                     side[start + step + 1] = Match(file, new_start + 1 + step * (kind == "equal"), kind != "equal")
