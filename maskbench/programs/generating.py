@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from maskbench.checking.cases.case import Case, in_order
-from maskbench.checking.cases.files import MOST_FOLDER_BYTES
 from maskbench.entrants.entrant import Entrant
 from maskbench.entrants.runnables import ToolCall
 from maskbench.problems.loaded import LoadedProblem
@@ -23,6 +22,7 @@ LAST_SEEDS = (4, 12, 40, 100, 300, 1000, 3000)
 _SECONDS = 15  # that the next step may be expected to end within
 _BUDGETS_SHARE = 0.6  # the solutions need the rest
 _AT_A_TIME = 500
+_MOST_CHARACTERS = 200_000_000  # of all the inputs, which are held in memory
 
 
 def generated_cases(
@@ -37,7 +37,7 @@ def generated_cases(
             texts.update(made)
             cases += answerer.answered([Case((text,), seed=seed) for text, seed in made.items()])
             last = seeds[-1]
-            if sum(map(len, texts)) > MOST_FOLDER_BYTES / 3:  # the next step would treble that
+            if sum(map(len, texts)) > _MOST_CHARACTERS / 3:  # the next step would treble that
                 break
     name = generator.entrant.name
     if len(texts) == 1:

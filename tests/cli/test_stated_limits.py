@@ -79,7 +79,7 @@ def test_a_folder_with_too_many_files(tmp_path, count, suffix, option, cause):
 
 
 def test_cases_that_are_too_large_together(tmp_path):
-    for index in range(7):
+    for index in range(35):
         with (tmp_path / f"{index}.in").open("wb") as file:
             file.truncate(30 << 20)
-    assert "200 MiB of cases" in refusal("check", "kings", "--cases", tmp_path, **CAPPED)
+    assert "GiB of cases" in refusal("check", "kings", "--cases", tmp_path, **CAPPED)

@@ -26,7 +26,7 @@ from maskbench.transport.answers import UNKNOWN, Unreadable
 
 MOST_LINES = 1_000_000  # these three refuse a wrong file or folder at once, and are far above any contest's tests
 MOST_FILES = 10_000
-MOST_FOLDER_BYTES = 200 << 20
+MOST_FOLDER_BYTES = 1 << 30
 _OUTPUT_SUFFIXES = (".out", ".ans")
 _OUTPUT_FOLDERS = {"in": "out", "input": "output"}
 _UNKNOWN_CELL = "?"  # the problem decides
