@@ -34,7 +34,8 @@ FEWER_CASES = {
     "maskbench.api.comparisons.BEFORE_A_QUICK_RACE": FEW,
     "maskbench.checking.cases.shrinking._NEW_SEEDS": range(100, 102),
 }
-PATCHES = PRESETS | REPORTS | FEWER_CASES
+FEWER_SAMPLES = {"maskbench.profiling.measures._SAMPLING_SECONDS": 0.4}
+PATCHES = PRESETS | REPORTS | FEWER_CASES | FEWER_SAMPLES
 
 
 def patch():

@@ -14,6 +14,7 @@ from maskbench.contract import Boolean, Integer, ListOf, Parameter, Text
 from maskbench.contract.values import ValueType
 from maskbench.loading.problem_files import load_problem
 from maskbench.reading.arguments import parse_arguments
+from maskbench.reading.choices import Choices
 from maskbench.reading.lists import parse_value
 from maskbench.reading.printed import parse_output
 from maskbench.solving import solver_for
@@ -34,7 +35,7 @@ def test_arguments_round_trip_through_text(kinds, data):
     args = tuple(data.draw(values_of(kind)) for kind in kinds)
     named = ", ".join(f"{p.name} = {json.dumps(value)}" for p, value in zip(parameters, args, strict=True))
     for text in (named, "\n".join(map(json.dumps, args))):
-        assert parse_arguments(parameters, text) == args
+        assert parse_arguments(parameters, text, Choices()) == args
     assert all(kind.holds(kind.validate("x", value)) for kind, value in zip(kinds, args, strict=True))
 
 
@@ -55,7 +56,7 @@ def test_bare_lists(kind, text, value):
 
 def test_one_line_for_each_parameter():
     parameters = [Parameter("items", ListOf(Integer())), Parameter("k", Integer())]
-    assert parse_arguments(parameters, "4 -3 2\n2\n") == ([4, -3, 2], 2)
+    assert parse_arguments(parameters, "4 -3 2\n2\n", Choices()) == ([4, -3, 2], 2)
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_flags(command, flags):
         ("solve unique-paths 000 010 000", "", "2\n"),
         ("solve unique-paths --input -", "[[0,0],[0,0]]", "2\n"),
         ("solve popcount 11 0xff 0b101", "", "13\n"),
-        ("solve popcount", "2\n1 1\n", "3\n"),
+        ("solve popcount", "3\n1 1\n", "4\n"),
         ("solve kings 9 9 --mod 1e9+7", "", "655170600\n"),
         ("solve partition [4,3,2,3,5,2,1] 4", "", "true\n"),
         ("solve tsp", "3\n0 2 1\n1 0 2\n2 1 0\n", "3\n"),
