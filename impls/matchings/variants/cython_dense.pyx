@@ -40,7 +40,7 @@ cdef count(vector[uint64_t] allowed):
 
 
 def solve(matrix):
-    require_memory(16 << len(matrix))
+    require_memory(16 * 2.0 ** len(matrix))
     if len(matrix) > MOST_ROWS:
         raise OutOfRange("the answer may not fit in 128 bits")
     return count(row_masks(matrix.tolist()))

@@ -41,5 +41,5 @@ cdef bint splits(const int64_t[::1] nums, int64_t target) except -1:
 def solve(nums, k):
     if (answer := settled(nums.tolist(), k)) is not None:
         return answer
-    require_memory(8 << len(nums))
+    require_memory(8 * 2.0 ** len(nums))
     return splits(nums, word_target(nums.tolist(), k))

@@ -52,5 +52,5 @@ def solve(costs):
     if home == 0:
         return 0
     bound = length_bound(costs.tolist())
-    require_memory((4 if bound < 2**31 else 8) * home << home)
+    require_memory((4 if bound < 2**31 else 8) * home * 2.0**home)
     return shortest[int32_t](costs, bound) if bound < 2**31 else shortest[int64_t](costs, bound)
