@@ -74,7 +74,10 @@ def open_programs(
         if reference and generator:
             cases += generated_cases(problem, generator, reference, budget, say)
             generator.close()
-        yield problem, in_order(problem, cases), entrants
+        cases = in_order(problem, cases)
+        if checker:
+            Checker(checker).require_that_it_can_reject(cases)
+        yield problem, cases, entrants
 
 
 @contextmanager

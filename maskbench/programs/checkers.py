@@ -3,8 +3,10 @@
 import re
 import threading
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 
+from maskbench.checking.cases.case import Case
 from maskbench.comparing import Difference
 from maskbench.entrants.runnables import ToolCall
 from maskbench.languages import is_an_executable, is_source
@@ -12,12 +14,15 @@ from maskbench.programs.tools import failure_text
 from maskbench.supervising.worker import Worker
 from maskbench.text.errors import BadInput
 from maskbench.text.wording import value_text
+from maskbench.transport.answers import UNKNOWN
 
 # From testlib.h: a wrong answer, a wrong format, more output after the answer, and output that ends too soon.
 _REJECTIONS = (1, 2, 4, 8)
+_FAIL = 3
 # These languages end with 1 or 2 after an exception that nobody caught, which is no ruling.
 _UNCAUGHT = re.compile(r'^(Traceback \(most recent|Exception in thread "|panic: |Node\.js v\d)', re.MULTILINE)
 _USUAL_NAMES = ("checker", "check", "chk")
+_MOST_PROBED = 5
 _RULINGS_KEPT = 32  # a race gives the same few outputs again and again
 
 
@@ -44,6 +49,16 @@ class Checker:
             raise self._failure(given, f"it rejects the right answer itself, and says: {of_its_own}")
         return Difference(f"the checker says: {objection}", is_inside=True)
 
+    def require_that_it_can_reject(self, cases: list[Case]) -> None:
+        """Refuse a checker that accepts nothing and nonsense on each of a few inputs, since its word is no evidence."""
+        tried = [case for case in cases if case.expected is not UNKNOWN][-_MOST_PROBED:]
+        for case, got in product(tried, ("", "?\n")):
+            outcome = self._worker.check(ToolCall(texts=(case.args[0], got, f"{case.expected}\n")))
+            if outcome.verdict != "ok" or outcome.answer.status:
+                return
+        if tried:
+            raise BadInput(f"{self._worker.entrant.name} accepts any output: it must exit with 1 to reject one")
+
     def _run(self, given: str, got: str, expected: str) -> str | None:
         with self._lock:
             outcome = self._worker.check(ToolCall(texts=(given, got, expected)))
@@ -54,7 +69,9 @@ class Checker:
             or outcome.answer.status not in _REJECTIONS
             or _UNCAUGHT.search(outcome.answer.errors)
         ):
-            raise self._failure(given, failure_text(outcome))
+            blames_the_answer = outcome.verdict == "ok" and outcome.answer.status == _FAIL
+            doubt = " (a checker also ends so when the answer that it is given is wrong)" * blames_the_answer
+            raise self._failure(given, failure_text(outcome) + doubt)
         said = outcome.answer.errors or (outcome.answer.printed if isinstance(outcome.answer.printed, str) else "")
         return " ".join(said.split())[:300] or f"status {outcome.answer.status}"
 

@@ -44,9 +44,21 @@ def generated_cases(
         raise BadInput(f"{name} prints the same input for every seed: seed it with its first argument")
     if not cases:
         raise BadInput(f"the reference answers none of the inputs within {generator.limit:g} s: make them smaller")
+    if not any(str(case.expected).strip() for case in cases):
+        raise BadInput(f"the reference {reference.path} prints nothing for any input")
+    if not _follows_its_seed(generator, min(cases, key=lambda case: case.seed or 0)):
+        if 2 * len(texts) < last:  # as one does that is seeded by the clock
+            raise BadInput(f"{name} ignores its seed, and keeps repeating itself: seed it with its first argument")
+        say(f"Since {name} ignores its seed, every check tries other inputs.")
+        cases = [replace(case, seed=None) for case in cases]
     unanswered = f" The reference was too slow for {len(texts) - len(cases):,} of them." * (len(cases) < len(texts))
     say(f"The seeds 1 to {last:,} gave {len(texts):,} different inputs.{unanswered}")
     return cases
+
+
+def _follows_its_seed(generator: Worker, case: Case) -> bool:
+    assert case.seed
+    return [(case.seed, case.args[0])] == list(_inputs(generator, range(case.seed, case.seed + 1)))
 
 
 def _steps(budget: float | None) -> Iterator[range]:

@@ -46,6 +46,12 @@ def test_the_shortest_failing_input_is_shown_with_its_seed_and_the_checkers_word
     assert wrong["message"] == "The generator prints it for the seed 1."
 
 
+def test_no_seed_is_named_if_the_generator_ignores_it(folder):
+    write_files(folder, {"gen": "#!/bin/sh\necho $(( 2 * $$ + 1 ))"})
+    wrong = checked_by_name(*PROGRAMS, "rounds.py", cwd=folder)["rounds.py"]
+    assert wrong["verdict"] == "wrong" and "seed" not in (wrong["message"] or "")
+
+
 def test_a_checker_beside_the_cases_is_used_and_its_absence_is_named(folder):
     assert "with --checker" in checked_by_name("--cases", "tests", "halves.py", cwd=folder)["halves.py"]["difference"]
     write_files(folder, {"tests/checker.py": CHECKER, "tests/gen/sample.in": "1"})
@@ -57,6 +63,9 @@ def test_a_checker_beside_the_cases_is_used_and_its_absence_is_named(folder):
     ("changed", "said"),
     [
         ({"gen": "#!/bin/sh\necho 5"}, "the generator gen prints the same input for every seed"),
+        ({"gen": "#!/bin/sh\necho >> $0.log; expr $(wc -l < $0.log) / 9 + 1"}, "ignores its seed, and keeps repeating"),
+        ({"brute.py": "input()"}, "the reference brute.py prints nothing for any input"),
+        ({"check.py": "print('WA')"}, "the checker check.py accepts any output"),
         ({"gen": "#!/bin/sh\necho no room >&2; exit 9"}, "gen failed on the seed 1: it exited with status 9: no room"),
         ({"brute.py": "print(1 // int(input()))"}, "brute.py failed on the input of the seed 12: ZeroDivisionError"),
         ({"check.py": "1 / 0"}, "the checker check.py failed on the input"),
