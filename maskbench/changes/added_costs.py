@@ -133,7 +133,9 @@ def _added_costs(before: _Version, after: _Version, diff: Diff, inputs: int, is_
         if cost
     }
     total = sum(cost for _, cost in after.stacks) - sum(cost for _, cost in before.stacks)
-    for place in sorted(added, key=added.__getitem__, reverse=True)[:_MOST_LINES]:
+    costliest = sorted(added, key=added.__getitem__, reverse=True)[:_MOST_LINES]
+    whole = max(total, sum(max(0, added[place]) for place in costliest))  # other lines may have got cheaper
+    for place in costliest:
         if total <= 0 or added[place] < _LEAST_SHARE * total:
             return
         match, runs_before, runs_after, cause = after.match(*place), None, None, ""
@@ -146,7 +148,7 @@ def _added_costs(before: _Version, after: _Version, diff: Diff, inputs: int, is_
         elif are_counted and after.runs and after.runs[place]:  # a compiled line has no count
             runs_before, runs_after = round(old_runs[match] / inputs), max(1, round(after.runs[place] / inputs))
             cause = _cause(old_runs[match], after.runs[place], earlier and cost / earlier, match.is_changed)
-        text, share = diff.new_text(*place)[:_MOST_CHARACTERS], round(min(1, added[place] / total), 3)
+        text, share = diff.new_text(*place)[:_MOST_CHARACTERS], round(added[place] / whole, 3)
         yield AddedCost(*place, text, added[place], share, match.is_changed, runs_before, runs_after, cause)
 
 

@@ -13,6 +13,7 @@ from maskbench.profiling.in_worker.sampling import Place
 from maskbench.profiling.native import NativeWatcher
 from maskbench.profiling.python import PythonWatcher
 from maskbench.profiling.readings import Failed, Reading, Watcher
+from maskbench.protocol.outcome import Outcome
 from maskbench.results.profiles import Profile
 from maskbench.results.rewording import with_text_changed
 from maskbench.supervising.worker import Worker
@@ -158,14 +159,14 @@ class _Run:
 
     def _measure(self, profile: Profile, memories: list[int]) -> Measured:
         larger, smaller = self.readings[-1], self._smaller() if self.effort.finds_growth else None
-        self._time_again([larger, *filter(None, [smaller])])
+        factors = self._time_again([larger, *filter(None, [smaller])])
         profile.size, profile.seconds, profile.memory = larger.size, larger.seconds, larger.plain.memory
         size_name, workloads = self.worker.problem.size_name, self.worker.problem.workloads
         if size_name and len(workloads) > 1:
             profile.workload = next(iter(workloads))
         elif not size_name and self.worker.problem.answers != "collected":
             profile.input = next(name for name, each in workloads.items() if _holds(each, larger))
-        growth = [wording.growth_of_time(smaller, larger, size_name)] if smaller else []
+        growth = [wording.growth_of_time(smaller, larger, size_name, factors)] if smaller else []
         if self.watcher and larger.runs is None and len(memories) > 1:
             self.watcher.count(larger, self.watcher.most_lines)
         if self.watcher:
@@ -204,18 +205,25 @@ class _Run:
         """Return a reading at half the size, unless that is so much quicker that it shows nothing."""
         larger = self.readings[-1]
         fitting = [each for each in self.readings[:-1] if each.seconds > larger.seconds / 50] or self.readings[-2:-1]
-        counted = [each for each in fitting if each.runs] or fitting
-        return min(counted, key=lambda each: abs(2 * each.size - larger.size), default=None)
+        return min(fitting, key=lambda each: abs(2 * each.size - larger.size), default=None)
 
-    def _time_again(self, readings: list[Reading]) -> None:
-        """Time the readings in turn, since the machine's speed may have changed. The most typical round is kept."""
+    def _time_again(self, readings: list[Reading]) -> list[float]:
+        """Time the readings in turn, since the machine's speed may have changed. The most typical round is kept.
+
+        Return the first's time over the second's in each round, in order.
+        """
         seconds = sum(reading.seconds for reading in readings)
         if not (self.effort.finds_growth and (rounds := min(_RETIMINGS, int(_RETIMING_SECONDS / seconds)))):
-            return
+            return []
+
+        def factor(outcomes: list[Outcome]) -> float:
+            return outcomes[0].cost / (outcomes[1].cost if len(outcomes) > 1 else 1)
+
         times = [[sizes.timed_again(self.worker, reading) for reading in readings] for _ in range(rounds)]
-        times.sort(key=lambda outcomes: outcomes[0].cost / (outcomes[1].cost if len(outcomes) > 1 else 1))
+        times.sort(key=factor)
         for reading, outcome in zip(readings, times[(rounds - 1) // 2], strict=True):
             reading.plain = outcome
+        return list(map(factor, times))
 
     def _shares_in_words(self, hot: list[Place], smaller: Reading | None, larger: Reading) -> Iterator[str]:
         assert self.watcher

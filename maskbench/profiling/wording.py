@@ -1,6 +1,6 @@
 """Put what was measured into sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from maskbench.profiling.in_worker.sampling import Place
 from maskbench.profiling.readings import Reading
@@ -37,8 +37,12 @@ def when(smaller: Reading, larger: Reading, size_name: str) -> str:
     return f"when {'the size' if size_name == 'size' else size_name} goes from {smaller.size:,} to {larger.size:,}"
 
 
-def growth_of_time(smaller: Reading, larger: Reading, size_name: str) -> str:
-    factor = larger.seconds / smaller.seconds
+def growth_of_time(smaller: Reading, larger: Reading, size_name: str, factors: Sequence[float] = ()) -> str:
+    """Say how a call's time grows. `factors` are those of each round, in order, and a range is given if they differ."""
+    factor, middle = larger.seconds / smaller.seconds, factors[1:-1] if len(factors) > 4 else factors
+    if middle and not is_same(middle[-1] / middle[0]):
+        span = f"{times(middle[0]).removesuffix(' times')} to {times(middle[-1])}"
+        return f"A call takes {span} as long {when(smaller, larger, size_name)}, as its time varies."
     change = "about as long" if is_same(factor) else f"{times(factor)} as long"
     return f"A call takes {change} {when(smaller, larger, size_name)}."
 

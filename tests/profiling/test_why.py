@@ -12,6 +12,7 @@ from maskbench import results
 from maskbench.analysis.ranking import times_at
 from maskbench.languages.c_family import line_behind_a_brace
 from maskbench.profiling import wording
+from maskbench.profiling.in_worker.counting import counting
 from maskbench.profiling.profile import _hot_places
 from maskbench.profiling.readings import Reading
 from maskbench.protocol.outcome import Outcome
@@ -202,6 +203,17 @@ def test_a_time_out_names_its_line_and_its_repeats(tmp_path):
     row = checked_by_name("one.py", "a.py", "--timeout", 0.3, cwd=tmp_path)["a.py"]
     assert row["verdict"] == "timeout" and {"repeated_states", "hot_line"} <= set(row["codes"])
     assert "line 2 takes" in row["diagnosis"][-1]["message"]
+
+
+def test_calls_on_different_objects_are_not_repeats():
+    def is_flat(tree):
+        return all(is_flat(each) for each in tree) if isinstance(tree, list) else True
+
+    def paths(n, table):
+        return 1 if n < 2 else paths(n - 1, table) + paths(n - 2, table)
+
+    assert not counting(__file__, 999)(is_flat, ([[[0.5]] for _ in range(20)],)).work.has_steady_results
+    assert counting(__file__, 999)(paths, (8, {})).work.has_steady_results
 
 
 def reading(size, seconds, runs, samples):

@@ -1,6 +1,7 @@
 """Count a Python search's calls and distinct states, through the profiler."""
 
 import inspect
+import operator
 import sys
 import threading
 from collections import Counter, defaultdict
@@ -44,6 +45,11 @@ def _state(frame: FrameType) -> State:
     return frame.f_code, tuple(pair for pair in positions if pair[1] is not None)
 
 
+def _objects_given_to(frame: FrameType) -> list[Any]:
+    given = map(frame.f_locals.get, frame.f_code.co_varnames[: frame.f_code.co_argcount])
+    return [value for value in given if _position(value) is None]
+
+
 class _Watcher:
     def __init__(self, filename: str, most_calls: int) -> None:
         self.filename, self.left = filename, most_calls
@@ -53,6 +59,7 @@ class _Watcher:
         self.stack: list[State] = []
         self.counted: list[bool] = []
         self.results: dict[State, Hashable] = {}
+        self.objects: dict[State, list[Any]] = {}  # the arguments that a state leaves out, at its first call
         self.unsteady: set[CodeType] = set()
 
     def __call__(self, frame: FrameType, event: str, arg: Any) -> None:
@@ -61,7 +68,7 @@ class _Watcher:
             return
         if event == "return" and self.stack:
             state, result = self.stack.pop(), _position(arg)
-            if self.results.setdefault(state, result) != result or arg is None:
+            if self.results.setdefault(state, result) != result or result is None:
                 self.unsteady.add(code)
             self.counted.pop()
         elif event == "call":
@@ -70,6 +77,9 @@ class _Watcher:
                 raise _Enough
             state = _state(frame)
             self.calls[state] += 1
+            objects = _objects_given_to(frame)
+            if not all(map(operator.is_, objects, self.objects.setdefault(state, objects))):
+                self.unsteady.add(code)
             depth = next((d for d in reversed(range(len(self.stack))) if self.stack[d][0] is code), None)
             if depth is not None:
                 self.recursive.add(code)
