@@ -25,7 +25,7 @@ cdef enum:
 
 def by_signs(list matrix):
     if len(matrix) > MOST_ROWS:
-        raise OutOfRange(f"this solver takes at most {MOST_ROWS} rows in one dense block")
+        raise OutOfRange(f"this solver takes at most {MOST_ROWS} rows in one block that has no pattern")
     cdef vector[vector[int]] rows = matrix
     cdef vector[pair[int64_t, int64_t]] pairs
     cdef Runtime runtime

@@ -68,11 +68,11 @@ class Sweep(NamedTuple):
     rows: list[tuple[int, int]]  # the slots that each may take, and those that close after it
 
 
-def narrowest_sweep(rows: list[int], enough_steps: int) -> Sweep | None:
+def narrowest_sweep(rows: list[int], columns: list[int], enough_steps: int) -> Sweep | None:
     """The best of a few orders. Each starts where the last ended, which is at an edge of the matrix's pattern."""
-    start, sweeps = min(range(len(rows)), key=lambda row: rows[row].bit_count()), list[Sweep]()
+    start, sweeps = None, list[Sweep]()
     for _ in range(_MOST_ORDERS):
-        order = _greedy_order(rows, start)
+        order = list(greedy_order(rows, columns, start))
         sweeps += filter(None, [_sweep([rows[row] for row in order])])
         if sweeps and sweeps[-1].steps <= enough_steps:
             break
@@ -80,24 +80,28 @@ def narrowest_sweep(rows: list[int], enough_steps: int) -> Sweep | None:
     return min(sweeps, key=lambda sweep: sweep.steps, default=None)
 
 
-def _greedy_order(rows: list[int], start: int) -> list[int]:
-    """Next comes the row that leaves fewest columns open, and of those the one that has waited longest."""
-    takers: dict[int, set[int]] = {}
-    for row, mask in enumerate(rows):
-        for column in members(mask):
-            takers.setdefault(column, set()).add(row)
-    order, waiting, met = [], {start: None}, 0
-    last_chances = sum(1 << column for column, each in takers.items() if len(each) == 1)
-    while waiting:
+def greedy_order(rows: list[int], columns: list[int], start: int | None = None) -> Iterator[int]:
+    """Next comes the row that leaves fewest columns open, and of those the one that has waited longest.
+
+    A column is the mask of the rows that may take it. A row waits once it shares a column with one that has had its
+    turn.
+    """
+    left = unseen = (1 << len(rows)) - 1
+    met, waiting = 0, [] if start is None else [start]
+    last_chances = sum(1 << column for column, takers in enumerate(columns) if takers.bit_count() == 1)
+    while left:
+        waiting = waiting or [min(members(left), key=lambda each: rows[each].bit_count())]
         row = min(waiting, key=lambda each: (rows[each] & ~met).bit_count() - (rows[each] & last_chances).bit_count())
-        del waiting[row]
-        order.append(row)
-        met |= rows[row]
+        yield row
+        waiting.remove(row)
+        left, met = left ^ 1 << row, met | rows[row]
         for column in members(rows[row]):
-            takers[column].remove(row)
-            waiting.update(dict.fromkeys(sorted(takers[column])))
-            last_chances |= 1 << column if len(takers[column]) == 1 else 0
-    return order
+            takers = columns[column] & left
+            if takers & unseen:
+                waiting += members(takers & unseen)
+                unseen &= ~takers
+            if takers.bit_count() == 1:
+                last_chances |= 1 << column
 
 
 def _sweep(rows: list[int]) -> Sweep | None:

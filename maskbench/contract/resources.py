@@ -11,6 +11,7 @@ __all__ = [
     "OutOfRange",
     "available_memory",
     "exact_word",
+    "fits_in_memory",
     "portable_only",
     "require_memory",
     "reserved_by_a_thread",
@@ -38,7 +39,12 @@ def portable_only() -> bool:
     return os.environ.get("MASKBENCH_PORTABLE", "") not in ("", "0")
 
 
+def fits_in_memory(needed: float) -> bool:
+    return needed <= _ALWAYS_FITS or needed <= available_memory()
+
+
 def require_memory(needed: float) -> None:
     """Refuse a job before it allocates, saying what it would need."""
-    if needed > _ALWAYS_FITS and needed > (room := available_memory()):
-        raise OutOfRange(f"this would need {format_bytes(needed)} of memory, and {format_bytes(room)} is available")
+    if not fits_in_memory(needed):
+        room = format_bytes(available_memory())
+        raise OutOfRange(f"this would need {format_bytes(needed)} of memory, and {room} is available")
