@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ._search import TooLong, find_split
 
-_MOST_NUMBERS_GLUED, _MOST_STEPS = 20, 1_000_000
+_MOST_NUMBERS_GLUED, _MOST_STEPS = 20, 5_000_000
 Solve = Callable[[list[int], int], bool]
 
 

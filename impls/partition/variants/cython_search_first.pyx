@@ -1,6 +1,6 @@
 """Search for a split first, with equal numbers counted, and fill the table of bits only if that takes too long.
 
-A table of subset sums keeps the search out of dead ends, and for two subsets it settles the matter at once.
+Pairs and greedy splits come first. Tables of subset sums, which grow as the search goes on, keep it out of dead ends.
 
 Technique: bounded search, then bitsliced vectors
 Backend: cython
@@ -11,17 +11,22 @@ Threads: many
 Takes: lists
 """
 
+from contextlib import suppress
 from math import inf
 
 from .._kernel import by_table
 from .._search import TooLong, find_split
-from ..rules import settled
+from ..rules import MOST_NUMBERS, settled
+
+from maskbench.contract.resources import fits_in_memory
 
 cdef enum:
-    MOST_NUMBERS_OF_A_SHORT_JOB = 20
-    SETS_FOR_A_STEP = 1 << 15  # the search then costs at most about half of what the table does
+    MOST_NUMBERS_OF_A_SHORT_JOB = 24
+    # The search then costs at most about half of what the table does. For two subsets, that is only read once.
+    SETS_FOR_A_STEP = 1 << 15
+    SETS_FOR_A_STEP_IN_HALVES = 1 << 22
     FEWEST_STEPS = 300
-    MOST_STEPS = 1_000_000
+    MOST_STEPS = 5_000_000
 
 
 def solve(list nums, k):
@@ -29,8 +34,12 @@ def solve(list nums, k):
         return by_table(nums, k)
     if (answer := settled(nums, k, inf)) is not None:
         return answer
-    try:
-        steps = min(MOST_STEPS, FEWEST_STEPS + (<object>1 << len(nums)) // SETS_FOR_A_STEP)
-        return find_split(nums, k, steps) is not None
-    except TooLong:
-        return by_table([number for number in nums if number], k)
+    positive = [number for number in nums if number]
+    sets = <object>1 << min(len(positive), MOST_NUMBERS)
+    steps = FEWEST_STEPS + sets // (SETS_FOR_A_STEP if k > 2 else SETS_FOR_A_STEP_IN_HALVES)
+    with suppress(TooLong):
+        return find_split(nums, k, min(steps, MOST_STEPS)) is not None
+    if steps < MOST_STEPS and (sum(nums) >= 2**63 or not fits_in_memory(sets // 16)):  # no table can follow
+        with suppress(TooLong):
+            return find_split(nums, k, MOST_STEPS) is not None
+    return by_table(positive, k)
