@@ -5,42 +5,9 @@
 #pragma once
 
 #include "_sets.hpp"
+#include "_walk.hpp"
 
 namespace all_keys {
-
-// What a cell holds, as in rules.py. A key or a lock has its number added.
-constexpr int floor = 0, wall = 1, key = 32, lock = 64;
-
-// Above any walk's length, which is at most 26 keys times 4,001^2 cells. Twice it still fits a lane.
-constexpr uint32_t unreached = 1 << 30;
-
-constexpr int most_keys = 26;
-constexpr int gave_up = -2;
-constexpr size_t most_stops = 512;  // each needs a search of its own
-
-// The rows lie end to end, with walls all round: `width` counts one wall, which a row shares with the next.
-// It borrows the cells, which must hold each key exactly once.
-struct Maze {
-    const uint8_t* cells;
-    int size, width, keys;
-    std::vector<int> stops;        // their places: the keys by number, then the locks, then the start
-    std::vector<uint8_t> key_for;  // by stop, for those that are locks
-
-    Maze() = default;
-    Maze(const uint8_t* all_cells, int cell_count, int cells_per_row, int start, int key_count)
-        : cells(all_cells), size(cell_count), width(cells_per_row), keys(key_count), stops(keys) {
-        for (int place = 0; place < size; place++) {
-            if (cells[place] >= lock) {
-                stops.push_back(place);
-            } else if (cells[place] >= key) {
-                stops[cells[place] - key] = place;
-            }
-        }
-        for (int place : stops)
-            key_for.push_back(cells[place] % key);
-        stops.push_back(start);
-    }
-};
 
 // A row of moves, one for each stop, fills whole cache lines.
 inline size_t row_length(const Maze& maze) {
@@ -48,7 +15,9 @@ inline size_t row_length(const Maze& maze) {
 }
 
 // Fills each stop's row with its distances to the others, over anything but walls and locks. It suits any grid.
-inline void measure_by_queue(const Maze& maze, uint32_t* distances, native::Runtime& runtime) {
+// After each stop it calls is_enough(cells visited), and ends early if that is true.
+template <class IsEnough>
+void measure_by_queue(const Maze& maze, uint32_t* distances, native::Runtime& runtime, IsEnough is_enough) {
     std::vector<uint32_t> moves(maze.size);
     std::vector<int> queue;
     queue.reserve(maze.size);
@@ -69,6 +38,8 @@ inline void measure_by_queue(const Maze& maze, uint32_t* distances, native::Runt
         }
         for (size_t to = 0; to < maze.stops.size(); to++)
             distances[from * row_length(maze) + to] = moves[maze.stops[to]];
+        if (is_enough(queue.size()))
+            return;
     }
 }
 
@@ -80,19 +51,42 @@ inline void measure_by_queue(const Maze& maze, uint32_t* distances, native::Runt
 #define VECTOR_CODE "_best_first.hpp"
 #include "maskbench/contract/native/each_path.hpp"
 
-// -1 if there is no such walk. With `most_states` it searches best first, and may give up. Needs at most most_stops.
-inline int fewest_moves(const Maze& maze, size_t most_states, native::Runtime runtime) {
-    if (!maze.keys)
-        return 0;
-    std::vector<uint32_t> distances(maze.stops.size() * row_length(maze), unreached);
-    if (portable::suits_flooding(maze)) {
-        ON_PATH(runtime, measure_by_flooding)(maze, distances.data());
-    } else {
-        measure_by_queue(maze, distances.data(), runtime);
+// The distances between the stops. Each search returns the fewest moves, -1 if there is no walk, or gave_up.
+// Needs at most most_stops, and a key.
+class Graph {
+    const Maze maze;
+    std::vector<uint32_t> distances;
+
+public:
+    native::Runtime runtime;
+
+    explicit Graph(Maze laid_out) : maze(std::move(laid_out)) {}
+
+    // With `walks_too`, a plain walk gets about a third of the time, and its answer ends the measuring.
+    int measure(bool walks_too) {
+        constexpr size_t cells_for_a_first_step = 32;
+        const size_t stops = maze.stops.size();
+        Walk walk(maze);
+        int moves = walks_too ? walk.go_on(stops * stops + maze.size / cells_for_a_first_step) : gave_up;
+        if (moves != gave_up)
+            return moves;
+        distances.assign(stops * row_length(maze), unreached);
+        if (portable::suits_flooding(maze)) {
+            ON_PATH(runtime, measure_by_flooding)(maze, distances.data());
+            return gave_up;
+        }
+        measure_by_queue(maze, distances.data(), runtime,
+                         [&](size_t visited) { return walks_too && (moves = walk.go_on(visited / 2)) != gave_up; });
+        return moves;
     }
-    if (most_states)
+
+    // Both need `measure` to have given up.
+    int best_first(size_t most_states) {
         return ON_PATH(runtime, collect_best_first)(maze, distances.data(), most_states, runtime);
-    return ON_PATH(runtime, collect_keys)(maze, distances.data(), runtime);
-}
+    }
+    int in_layers() {
+        return ON_PATH(runtime, collect_keys)(maze, distances.data(), runtime);
+    }
+};
 
 }  // namespace all_keys
