@@ -123,7 +123,7 @@ def jobs() -> Iterator[tuple[str, Callable[..., Any], Args, float, str]]:
     )
     _, [costs] = job("tsp", "random", 27)
     unpruned = import_built_in("tsp", "_kernel").shortest_length
-    yield "tsp, 27 cities, with no pruning", unpruned, (costs.tolist(), False), tour_bytes(27), "memory"
+    yield "tsp, 27 cities, with no pruning", unpruned, (costs.tolist(), 0), tour_bytes(27), "memory"
     yield "matchings, 29", *job("matchings", "random", 29), glynn_operations(29, 3, 2), "arithmetic"
     yield (
         "all-keys, scattered, 21, in layers",

@@ -44,7 +44,7 @@ class Job:
 
 
 def _without_pruning(costs: Any) -> int:
-    return int(import_built_in("tsp", "_kernel").shortest_length(costs.tolist(), prune=False))
+    return int(import_built_in("tsp", "_kernel").shortest_length(costs.tolist(), widest=0))
 
 
 def jobs() -> Iterator[Job]:

@@ -57,7 +57,10 @@ def solver(problem: str, variant: str | None = None) -> Callable[..., Any]:
     return solver_for(load_problem(problem), variant)
 
 
-def solver_for(problem: LoadedProblem, variant: str | None = None) -> Callable[..., Any]:
+def solver_for(
+    problem: LoadedProblem, variant: str | None = None, say: Callable[[str], None] | None = None
+) -> Callable[..., Any]:
+    """Return the solver. A default that is not installed is named to `say` in its turn, or else in a refusal."""
     defaults = problem.defaults or (["reference"] if problem.has_general_reference else [])
     entrants = [find_variant(problem, each) for each in (defaults if variant is None else [variant])]
     if not entrants:
@@ -72,14 +75,18 @@ def solver_for(problem: LoadedProblem, variant: str | None = None) -> Callable[.
         if kwargs or len(args) != len(problem.parameters):
             args = signature.bind(*args, **kwargs).args
         args = problem.validate(*args)
-        for index in range(len(entrants)):
+        refusals, advice = list[str](), list[str]()
+        for index, entrant in enumerate(entrants):
+            if index and entrant.obstacle:
+                (say or advice.append)(f"{entrant.name} would be tried next, but {entrant.obstacle.reason}")
+                continue
             try:
                 return load(index)(*args)
             except OutOfRange as error:
-                refusal = str(error)
+                refusals.append(str(error))
             except MemoryError:
-                refusal = "there is not enough memory"
-        raise OutOfRange(refusal)
+                refusals.append("there is not enough memory")
+        raise OutOfRange("; ".join([refusals[0], *advice]))
 
     solve.__doc__ = problem.statement
     solve.__signature__ = signature  # type: ignore[attr-defined]

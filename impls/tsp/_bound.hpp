@@ -140,14 +140,6 @@ inline int64_t tour_bound(const Tolled& tolled, Tolls& surplus) {
     return tree + both_ends(first) - tolled.all_tolls;
 }
 
-inline bool is_symmetric(const Costs& costs) {
-    for (size_t a = 0; a < costs.size(); a++)
-        for (size_t b = 0; b < a; b++)
-            if (costs[a][b] != costs[b][a])
-                return false;
-    return true;
-}
-
 // Raises the tolls of cities that the bound uses too often and lowers the others (subgradient ascent), and returns the
 // best tolls met. Any tolls give a true bound, so nothing here can make an answer wrong.
 inline Tolls improve_tolls(const Costs& costs, Tolls tolls, int64_t known_length, int attempts) {

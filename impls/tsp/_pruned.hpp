@@ -75,10 +75,9 @@ inline bool suits_the_bound(const Costs& costs) {
 
 // Searches ever wider, until a tour is proven shortest or the full layers would be the better use of time. Below 16
 // cities they always are, even against the narrowest search.
-inline Found pruned_search(const Costs& costs, native::Runtime runtime) {
+inline Found pruned_search(const Costs& costs, size_t widest_of_all, native::Runtime runtime) {
     constexpr size_t narrowest = 16, growth = 4;
-    constexpr size_t widest_of_all = 1 << 14;  // so that the paths take under 34 MiB
-    constexpr int sets_per_path = 4096;        // a width of 1 costs about as much as this many sets of the full layers
+    constexpr int sets_per_path = 4096;  // a width of 1 costs about as much as this many sets of the full layers
     constexpr int attempts_per_city = 3;
     const size_t widest = std::min<size_t>(native::bit(costs.size()) / sets_per_path, widest_of_all);
     Found found = {greedy_length(costs), false};

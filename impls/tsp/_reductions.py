@@ -1,5 +1,6 @@
 """Make a huge cost, which people write for "no road", no larger than it needs to be."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -51,3 +52,12 @@ def true_length(reduced: Capped, length: int) -> int | None:
         return None
     extra = huge_steps * (reduced.huge[0] - reduced.least) if huge_steps else 0
     return len(reduced.costs) * reduced.least + extra + rest
+
+
+def with_capped_costs(costs: Costs, shortest_length: Callable[[Costs], int]) -> int:
+    """Return the length of a shortest tour, from the capped costs wherever those settle it."""
+    if len(costs) == 1:
+        return 0
+    reduced = capped(costs)
+    length = true_length(reduced, shortest_length(reduced.costs))
+    return shortest_length(costs) if length is None else length

@@ -66,7 +66,7 @@ def solve(
         separator = "\n" if sys.stderr.isatty() else " | "
         raise BadInput(separator.join((cause, *introduction(problem, asked)))) from None
     with redirect_stdout(sys.stderr), following_long_jobs():  # whatever a variant prints is no part of the answer
-        answer = _answer_to_all(solver_for(problem, variant), readings)
+        answer = _answer_to_all(solver_for(problem, variant, say), readings)
     if modulus and answer < 0:
         say(f"The answer itself is {answer}.")
     answer = answer % modulus if modulus else answer

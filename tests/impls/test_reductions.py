@@ -1,10 +1,14 @@
 """Each reduction against brute force, on inputs built to have its structure, and the cliffs that it removes."""
 
 import math
+import operator
 import os
 import random
 import signal
 import subprocess
+import sys
+from collections import Counter
+from itertools import product
 from string import ascii_lowercase
 
 import pytest
@@ -15,11 +19,13 @@ from hypothesis import strategies as st
 from impls.all_keys.rules import maze_of
 from impls.all_keys.workloads import corridor, scattered
 from impls.matchings import _reductions as of_matrices
+from impls.matchings._alike_columns import count_by, plan_for
 from impls.matchings.workloads import band, random_matrix, shuffled
-from impls.partition._search import TooLong, find_split
+from impls.partition._search import TooLong, _Search, find_split
+from impls.partition._sums import Sums
 from impls.tsp._reductions import capped
 from impls.tsp.workloads import missing_roads
-from maskbench import solver
+from maskbench import OutOfRange, solver
 from maskbench.catalogue.packages import import_built_in
 from maskbench.loading.problem_files import load_problem
 from maskbench.system.checkout import ROOT
@@ -36,6 +42,10 @@ def in_blocks(widths, rng):
     ]
 
 
+def square(n, value):
+    return [[int(value(row, column)) for column in range(n)] for row in range(n)]
+
+
 def masks_of(matrix):
     return [sum(cell << column for column, cell in enumerate(row)) for row in matrix]
 
@@ -49,9 +59,25 @@ def test_blocks_and_open_columns(rng):
     row_of, stuck = of_matrices.find_matching(rows)
     assert bool(stuck) == (expected == 0)
     blocks = [] if stuck else of_matrices.blocks_of(rows, row_of)
-    sweeps = [of_matrices.narrowest_sweep([rows[row] & columns for row in block], 0) for block, columns in blocks]
+    parts = [
+        [[matrix[row][column] for column in of_matrices.members(columns)] for row in block] for block, columns in blocks
+    ]
+    sweeps = [of_matrices.narrowest_sweep(masks_of(part), masks_of(zip(*part, strict=True)), 0) for part in parts]
     counts = [import_built_in("matchings", "_kernel").by_open_columns(sweep.rows) for sweep in sweeps]
     assert stuck or math.prod(counts) == expected
+
+
+@settings(max_examples=200)
+@given(seeds)
+def test_alike_columns_with_any_rows_flipped(rng):
+    n = rng.randint(1, 6)
+    kinds, row_kinds, column_kinds = (
+        random_matrix(6, rng.random(), rng.random()),
+        *(rng.choices(range(6), k=n) for _ in "ab"),
+    )
+    matrix = [[kinds[row][column] ^ (rng.random() < 0.1) for column in column_kinds] for row in row_kinds]
+    plan = plan_for(masks_of(matrix), masks_of(zip(*matrix, strict=True)), rng.getrandbits(n), 10**9)
+    assert count_by(plan.turns) == load_problem("matchings").reference(matrix)
 
 
 @settings(max_examples=40)
@@ -79,6 +105,10 @@ def test_large_structured_matrices():
         (band(300, 3), fibonacci[300]),
         (dominoes, 53060477521960000),
         (ones_in_blocks, math.factorial(10) ** 20),
+        (square(90, lambda row, column: 1), math.factorial(90)),
+        (square(60, operator.ne), sum((-1) ** k * math.perm(60, 60 - k) for k in range(61))),
+        (square(150, lambda row, column: column <= row + 1), 2**149),
+        (square(100, lambda row, column: row == column or row * column == 0), 100),
     ):
         assert solver("matchings")(shuffled(matrix)) == count
 
@@ -93,6 +123,43 @@ def test_the_search_for_a_split(rng):
         split = find_split(nums, k, 10**7)
         assert (split is not None) == solver("partition", "dict_memo")(nums, k)
         assert split is None or (sorted(sum(split, [])) == sorted(nums) and len(set(map(sum, split))) == 1)  # noqa: RUF017
+
+
+@settings(max_examples=150)
+@given(seeds)
+def test_each_search_for_a_split_alone(rng):
+    k, nums = rng.randint(2, 4), [rng.randint(1, 12) for _ in range(7)]
+    nums[-1] += -sum(nums) % k
+    if max(nums) * k <= sum(nums):
+        expected, target = load_problem("partition").reference(nums, k), sum(nums) // k
+        left = tuple(sorted(Counter(nums).items(), reverse=True))
+        ways = [lambda search, *args: search.attempts(*args, None), _Search.placings]
+        for way in ways + [_Search.fresh_attempts] * expected:  # which may never prove that there is none
+            split = next(filter(None, way(_Search(target, 10**6, 10**6), left, k)), None)
+            assert (split is not None) == expected
+            assert not split or (sorted(sum(split, [])), set(map(sum, split))) == (sorted(nums), {target})  # noqa: RUF017
+        assert (find_split(nums, k, 10**6) is not None) == expected
+
+
+@given(seeds)
+def test_tables_of_sums_as_sets_and_as_bits(rng):
+    largest = rng.choice((9, 3000, 10**20))
+    values = [(rng.randint(1, largest), rng.randint(0, 3)) for _ in range(4)]
+    sums = Sums(values, 3 * largest, 10**6)
+    made = {sum(each) for each in product(*(range(0, value * count + 1, value) for value, count in values))}
+    asked = [each + more for each in made for more in (0, 1) if each + more <= 3 * largest]
+    for _ in range(80):
+        assert all(sums.may_make(0, each) for each in made.intersection(asked))
+        sums.earn_a_step()
+    assert [sums.may_make(0, each) for each in asked] == [each in made for each in asked]
+
+
+def test_long_lists_that_need_no_search():
+    large = [pow(7, power, 10**15 + 37) for power in range(20, 220)]
+    for nums, k in ((list(range(1, 2001)), 1000), (large * 2, 2), (large * 3 + [6, 3, 3, 2, 2, 2], 3)):
+        split = find_split(random.Random(k).sample(nums, len(nums)), k, 0)
+        assert Counter(each for subset in split for each in subset) == Counter(nums)
+        assert list(map(sum, split)) == [sum(nums) // k] * k
 
 
 def test_a_search_that_runs_out_says_nothing():
@@ -121,6 +188,41 @@ def test_missing_roads(rng):
     assert solver("tsp")(costs) == load_problem("tsp").reference(costs)
 
 
+@settings(max_examples=300)
+@given(seeds)
+def test_cuts_against_the_table(rng):
+    cities, largest = rng.randint(3, 12), rng.choice((1, 9, 1000, 2**51))
+    costs = square(cities, lambda a, b: rng.randint(-largest, largest))
+    points = [(rng.randrange(6), rng.randrange(6)) for _ in range(cities)]
+    two_way = square(cities, lambda a, b: costs[min(a, b)][max(a, b)])
+    uphill = square(cities, lambda a, b: 100 * math.dist(points[a], points[b]) + (a < b))
+    costs = rng.choice((costs, two_way, uphill))
+    assert solver("tsp", "cython_cuts")(costs) == solver("tsp", "cython_dense")(costs)
+
+
+def test_tours_with_many_ties(every_path):
+    order = random.Random(0).sample(range(70), 70)
+    assert solver("tsp")(square(70, lambda a, b: 1 + 100 * (order[a] // 35 != order[b] // 35))) == 270
+    assert solver("tsp")(square(70, lambda a, b: max(3 * (order[b] - order[a]), order[a] - order[b]))) == 4 * 69
+
+
+def test_a_tour_past_the_kernels_goes_to_the_outside_solver(monkeypatch):
+    ring = square(260, lambda a, b: b != (a + 1) % 260)
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "ortools", None)
+        with pytest.raises(OutOfRange, match=r"at most 256 cities; cp_sat .* pip install ortools"):
+            solver("tsp")(ring)
+    pytest.importorskip("ortools")
+    solver("tsp", "cython_cuts")  # builds it
+    monkeypatch.setattr(import_built_in("tsp", "variants.cython_missing_roads"), "solve", refuse)
+    monkeypatch.setattr(import_built_in("tsp", "variants.cython_cuts"), "solve", refuse)
+    assert solver("tsp")(square(40, lambda a, b: 1 + (b != (a + 1) % 40))) == 40
+
+
+def refuse(costs):
+    raise OutOfRange("it is too hard")
+
+
 def test_a_huge_cost_is_as_a_large_one():
     costs = missing_roads(20)
     assert capped(costs).huge == [10**18]
@@ -132,8 +234,10 @@ def test_a_huge_cost_is_as_a_large_one():
 def test_best_first_against_every_state(rng):
     solver("all-keys")  # builds it
     [grid] = load_problem("all-keys").generate(rng.choice((1, 2, 3, 4, 4, 6)), rng)
-    found = import_built_in("all_keys", "_kernel").collect(maze_of(grid), 10**6)
+    found = import_built_in("all_keys", "_kernel").collect(maze_of(grid), most_states=10**6, fills_layers=False)
     assert found == solver("all-keys", "cython_dense")(grid)
+    # Walls beside it give the plain walk more time, or all that it needs.
+    assert all(solver("all-keys")([row + "#" * width for row in grid]) == found for width in (40, 3000))
 
 
 def test_many_keys(every_path):
@@ -142,7 +246,7 @@ def test_many_keys(every_path):
     assert all(
         solve(scattered(13, seed)) == solver("all-keys", "cython_key_graph")(scattered(13, seed)) for seed in range(9)
     )
-    assert import_built_in("all_keys", "_kernel").collect(maze_of(scattered(13)), 1) is None
+    assert import_built_in("all_keys", "_kernel").collect(maze_of(scattered(13)), False, 1, False) is None
 
 
 @pytest.mark.parametrize(
@@ -153,6 +257,7 @@ def test_many_keys(every_path):
         ("partition", f"{list(range(1, 61))} 6", 7),
         ("matchings", str(shuffled(band(100))), 2),
         ("tsp", str(missing_roads(20)), 3),
+        ("tsp", str(missing_roads(70)), 3),
     ],
     ids=lambda value: str(value)[:10],
 )

@@ -80,16 +80,17 @@ def tours():
     return answered("tsp", "cython_dense", [(costs,) for costs in (*inputs, two_towns(17, 10**9), plane(19))])
 
 
-@pytest.mark.parametrize("prune", [True, False])
-def test_tsp(every_path, prune):
+@pytest.mark.parametrize("widest", [1024, 0])
+def test_tsp(every_path, widest):
     solver("tsp")  # builds it
     from impls.tsp._kernel import shortest_length
 
-    assert_agree(tours(), lambda costs: shortest_length(costs, prune))
+    assert_agree(tours(), lambda costs: shortest_length(costs, widest))
+    assert_agree(tours(), solver("tsp"))
 
 
 def test_pruning_loses_no_tour():
-    solve = solver("tsp")
+    solvers = [solver("tsp", name) for name in ("cython_layers", "cython_cuts")]
     from impls.tsp._kernel import shortest_length
 
     for seed in range(25):
@@ -97,7 +98,7 @@ def test_pruning_loses_no_tour():
         tied = costs_between(18, 1, 4, seed)
         nearly_even = [[cost + tied[a][b] for b, cost in enumerate(row)] for a, row in enumerate(plane(18, seed))]
         for costs in (plane(19, seed), random_costs(19, seed), sparse, tied, nearly_even):
-            assert solve(costs) == shortest_length(costs, False), costs
+            assert {solve(costs) for solve in solvers} == {shortest_length(costs, 0)}, costs
 
 
 def test_a_tour_past_any_table():
@@ -128,12 +129,12 @@ def test_matchings(every_path):
 @pytest.mark.parametrize("n", [13, 14, 17, 18, 23, 24])
 def test_matchings_where_factors_and_moduli_are_added(every_path, n):
     derangements = sum((-1) ** k * math.factorial(n) // math.factorial(k) for k in range(n + 1))
-    assert solver("matchings")(np.ones((n, n), int)) == math.factorial(n)
-    assert solver("matchings")(1 - np.eye(n, dtype=int)) == derangements
+    assert solver("matchings", "cython_glynn")(np.ones((n, n), int)) == math.factorial(n)
+    assert solver("matchings", "cython_glynn")(1 - np.eye(n, dtype=int)) == derangements
 
 
 def test_matchings_with_three_moduli():
-    assert solver("matchings")(np.ones((29, 29), int)) == math.factorial(29)
+    assert solver("matchings", "cython_glynn")(np.ones((29, 29), int)) == math.factorial(29)
 
 
 def maze(marks, height, width, rng):
@@ -200,3 +201,15 @@ def test_popcount_at_every_length_and_alignment(every_path):
 def test_defaults_on_generated_inputs(name, size, rng):
     args = load_problem(name).generate(size, rng)
     assert solver(name)(*args) == solver(name, "rolling_row" if name == "unique-paths" else "cython_dense")(*args)
+
+
+@pytest.mark.parametrize("n", range(59, 64))
+def test_a_table_past_any_word_is_refused(n):
+    for name, args in (
+        ("partition", ([2] * (n - 2) + [3, 3 + 2 * (n % 2)], 2)),
+        ("matchings", (random_matrix(n),)),
+        ("tsp", (random_costs(n),)),
+        ("can-i-win", (n, 500)),
+    ):
+        with pytest.raises(OutOfRange, match="would need"):
+            solver(name, "cython_dense")(*args)

@@ -10,6 +10,8 @@ Comfortable size: 29
 Requires: ortools
 """
 
+from concurrent.futures import ThreadPoolExecutor
+
 from ortools.sat.python import cp_model
 
 from maskbench.contract.resources import OutOfRange
@@ -28,6 +30,12 @@ def solve(costs: list[list[int]]) -> int:
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1
     solver.parameters.linearization_level = 2  # or it adds no cuts against short cycles
-    if solver.solve(model) != cp_model.OPTIMAL:
+    solver.parameters.catch_sigint_signal = False  # it would take Ctrl-C from the caller, and keep it afterwards
+    with ThreadPoolExecutor(1) as pool:  # so that this thread is free to receive that
+        try:
+            status = pool.submit(solver.solve, model).result()
+        finally:
+            solver.stop_search()
+    if status != cp_model.OPTIMAL:
         raise OutOfRange("CP-SAT stopped without a proof")
     return sum(costs[a][b] for a, b in edges if solver.value(taken[a, b]))

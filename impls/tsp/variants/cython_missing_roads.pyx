@@ -1,8 +1,8 @@
-"""Treat a huge cost as a missing road, and then run Held-Karp in pruned layers.
+"""Treat a huge cost as a missing road. Then branch and cut, and fill Held-Karp's layers only if that takes too long.
 
 A cost such as 10^18 would spoil the bound and outgrow every lane. Capped just above any ordinary tour, it does neither.
 
-Technique: capped costs, then pruned layers
+Technique: capped costs, then cuts or layers
 Backend: cython
 Time: O(n^2 2^n / 16)
 Memory: O(sqrt(n) 2^n)
@@ -11,11 +11,17 @@ Threads: many
 Takes: lists
 """
 
-from .._kernel import shortest_length
-from .._reductions import capped, true_length
+from .._kernel import shortest_length, tour_by_cuts
+from .._reductions import with_capped_costs
+from ..rules import MOST_CITIES, length_of, work_for_cuts
+
+from maskbench.contract.resources import OutOfRange
 
 cdef enum:
     LARGEST_PLAIN_COST = 1 << 14
+    MOST_CITIES_OF_A_SHORT_JOB = 15
+    FIRST_WORK_FOR_A_CITY_CUBED = 100
+    NARROW_SEARCH = 256
 
 
 cdef bint has_small_costs(list costs):
@@ -27,9 +33,27 @@ cdef bint has_small_costs(list costs):
     return True
 
 
+def _by_cuts(list costs, work):
+    try:
+        tour = tour_by_cuts(costs, work)
+    except OutOfRange:
+        if len(costs) > MOST_CITIES:
+            raise
+        return None
+    return length_of(tour, costs) if tour else None
+
+
+def _by_cuts_or_layers(list costs):
+    """Most tours need few cuts. Of the rest, a narrow search of the layers settles those that are nearly symmetric."""
+    cities, length = len(costs), None
+    if MOST_CITIES_OF_A_SHORT_JOB < cities <= MOST_CITIES:
+        length = _by_cuts(costs, FIRST_WORK_FOR_A_CITY_CUBED * cities**3)
+        if length is None:
+            length = shortest_length(costs, NARROW_SEARCH, fills_layers=False)
+    if length is None and cities > MOST_CITIES_OF_A_SHORT_JOB:
+        length = _by_cuts(costs, work_for_cuts(cities))
+    return shortest_length(costs) if length is None else length
+
+
 def solve(list costs):
-    if len(costs) > 1 and not has_small_costs(costs):
-        reduced = capped(costs)
-        if (length := true_length(reduced, shortest_length(reduced.costs))) is not None:
-            return length
-    return shortest_length(costs)
+    return _by_cuts_or_layers(costs) if has_small_costs(costs) else with_capped_costs(costs, _by_cuts_or_layers)
