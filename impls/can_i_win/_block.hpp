@@ -1,9 +1,39 @@
 // Solves one block: every set of the low and middle numbers, for one set of the high ones.
-// Compiled for each path, so it has no include guard. Its vectors have 256 bits on all of them.
+// Compiled for each path, so it has no include guard.
 
-typedef uint64_t Bits __attribute__((vector_size(sizeof(Lanes))));
+using Words = Vector<uint64_t>;
+constexpr int parts = sizeof(Lanes) / vector_bytes;
+
+// The 512 lanes, in as many of this path's vectors as that takes.
+struct Bits {
+    Words part[parts];
+
+    // GCC would copy it 16 bytes at a time, and a wider load straight after that has to wait.
+    Bits() = default;
+    ALWAYS_INLINE Bits(const Bits& other) {
+        *this = other;
+    }
+    ALWAYS_INLINE Bits& operator=(const Bits& other) {
+        for (int i = 0; i < parts; i++)
+            part[i] = other.part[i];
+        return *this;
+    }
+};
+
+ALWAYS_INLINE Bits operator|(Bits a, const Bits& b) {
+    for (int i = 0; i < parts; i++)
+        a.part[i] |= b.part[i];
+    return a;
+}
+
+ALWAYS_INLINE Bits operator~(Bits a) {
+    for (int i = 0; i < parts; i++)
+        a.part[i] = ~a.part[i];
+    return a;
+}
 
 constexpr int longest_delay = low;
+constexpr int spare = longest_delay + 2;  // undoing the delays reads a little past the last
 
 ALWAYS_INLINE Bits& bits(Lanes& lanes) {
     return *reinterpret_cast<Bits*>(&lanes);
@@ -12,32 +42,54 @@ ALWAYS_INLINE const Bits& bits(const Lanes& lanes) {
     return *reinterpret_cast<const Bits*>(&lanes);
 }
 
+// As one_move_before, for the numbers that choose a word within one vector.
+ALWAYS_INLINE Words one_word_before(Words w) {
+#if VECTOR_BYTES == 64
+    const __m512i words = __m512i(w);
+    return Words(_mm512_bsrli_epi128(words, 8) | _mm512_maskz_permutex_epi64(0x33, words, 0x0e) |
+                 _mm512_maskz_shuffle_i64x2(0x0f, words, words, 0x0e));
+#elif VECTOR_BYTES == 32
+    const __m256i words = __m256i(w);
+    return Words(_mm256_bsrli_epi128(words, 8) | _mm256_permute2x128_si256(words, words, 0x81));
+#else
+    return Words{w[1], 0};
+#endif
+}
+
 // The positions from which taking one low number leads into `targets`. Taking number i adds 2^i to the lane, so
 // each term shifts back by 2^i and keeps the lanes where that number is unused.
-ALWAYS_INLINE Bits one_move_before(Bits targets) {
-    const Bits first_two = (targets >> 1 & 0x5555555555555555) | (targets >> 2 & 0x3333333333333333);
-    const Bits next_two = (targets >> 4 & 0x0f0f0f0f0f0f0f0f) | (targets >> 8 & 0x00ff00ff00ff00ff);
-    const Bits last_in_word = (targets >> 16 & 0x0000ffff0000ffff) | targets >> 32;
-    const Bits seventh = {targets[1], 0, targets[3], 0};
-    const Bits eighth = {targets[2], targets[3], 0, 0};
-    return (first_two | next_two) | (last_in_word | (seventh | eighth));
+ALWAYS_INLINE Bits one_move_before(const Bits& targets) {
+    Bits before;
+    for (int i = 0; i < parts; i++) {
+        const Words w = targets.part[i];
+        const Words first_two = (w >> 1 & 0x5555555555555555) | (w >> 2 & 0x3333333333333333);
+        const Words next_two = (w >> 4 & 0x0f0f0f0f0f0f0f0f) | (w >> 8 & 0x00ff00ff00ff00ff);
+        const Words last_in_word = (w >> 16 & 0x0000ffff0000ffff) | w >> 32;
+        before.part[i] = (first_two | next_two) | (last_in_word | one_word_before(w));
+        for (int step = 1; step < parts; step *= 2)
+            if (!(i & step))
+                before.part[i] |= targets.part[i | step];
+    }
+    return before;
 }
 
 // Takes `shifted` in the lanes whose depth has this binary digit, and `plain` in the others.
-ALWAYS_INLINE Bits by_depth(int digit, Bits plain, Bits shifted) {
-    return plain ^ ((plain ^ shifted) & bits(depth_digits[digit]));
+ALWAYS_INLINE Bits by_depth(int digit, Bits plain, const Bits& shifted) {
+    for (int i = 0; i < parts; i++)
+        plain.part[i] ^= (plain.part[i] ^ shifted.part[i]) & bits(depth_digits[digit]).part[i];
+    return plain;
 }
 
 // Turns `count` independent vectors of known wins into their lost positions, in place.
 // A lane of depth d waits only on lanes of depth d - 1. Moving it d places along the queue lets one pass settle
-// everything, where a vector on its own would need nine. Needs `longest_delay` spare vectors on either side.
+// everything, where a vector on its own would need ten. Needs `spare` vectors on either side.
 static void settle(Bits* queue, int count) {
     const int steps = count + longest_delay;
-    for (int i = 0; i < longest_delay; i++) {
+    for (int i = 0; i < spare; i++) {
         queue[-1 - i] = Bits{};
         queue[count + i] = Bits{};
     }
-    // Delay by 4 and by 8. A depth is at most 8, so one with the highest digit has no other.
+    // Delay by 4 and by 8. A depth is at most 9, so none has both of those digits.
     for (int i = steps - 1; i >= 0; i--)
         queue[i] = by_depth(3, by_depth(2, queue[i], queue[i - 4]), queue[i - 8]);
 
@@ -54,7 +106,7 @@ static void settle(Bits* queue, int count) {
     }
 
     // Undo the delays.
-    for (int i = 0; i < count + 4; i++)
+    for (int i = 0; i < count + 8; i++)
         queue[i] = by_depth(1, by_depth(0, queue[i], queue[i + 1]), by_depth(0, queue[i + 2], queue[i + 3]));
     for (int i = 0; i < count; i++)
         queue[i] = by_depth(3, by_depth(2, queue[i], queue[i + 4]), queue[i + 8]);
@@ -67,7 +119,7 @@ static void wins_by_high_moves(int vectors, const std::vector<const Lanes*>& aft
         Bits found[at_once] = {};
         for (const Lanes* block : after)
             for (int i = 0; i < at_once; i++)
-                found[i] |= bits(block[first + i]);
+                found[i] = found[i] | bits(block[first + i]);
         for (int i = 0; i < at_once; i++)
             bits(wins[first + i]) = found[i];
     }
@@ -79,8 +131,8 @@ static void solve_block(const Game& game, int goal, int largest_high, const std:
     const int vectors = 1 << game.middle;
     wins_by_high_moves(vectors, after, lost);  // a vector holds these until its turn comes
 
-    Bits storage[longest_delay + widest_layer + longest_delay];
-    Bits* const queue = storage + longest_delay;
+    Bits storage[spare + widest_layer + spare];
+    Bits* const queue = storage + spare;
     uint16_t places[widest_layer];
     for (int size = game.middle; size >= 0; size--) {
         int count = 0;
@@ -97,10 +149,10 @@ static void solve_block(const Game& game, int goal, int largest_high, const std:
             }
             Bits wins = bits(game.reaching[std::min(short_by, game.low_sum + 1)]);
             if (!largest)
-                wins |= one_move_before(wins);
-            wins |= bits(lost[used]);
+                wins = wins | one_move_before(wins);
+            wins = wins | bits(lost[used]);
             for (int moves = unused; moves; moves &= moves - 1)
-                wins |= bits(lost[used | (moves & -moves)]);
+                wins = wins | bits(lost[used | (moves & -moves)]);
             places[count] = used;
             queue[count] = wins;
             count++;

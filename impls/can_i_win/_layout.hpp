@@ -7,14 +7,14 @@ namespace can_i_win {
 
 using native::bit;
 
-constexpr int low = 8;
-constexpr int most_middle = 12;    // a block is then 128 KiB, which stays in cache
+constexpr int low = 9;
+constexpr int most_middle = 11;    // a block is then 128 KiB, which stays in cache
 constexpr int fewest_middle = 2;   // a block is read four vectors at a time
-constexpr int widest_layer = 924;  // 12 choose 6: the most sets of middle numbers that have one size
+constexpr int widest_layer = 462;  // 11 choose 5: the most sets of middle numbers that have one size
 
 // One bit for each set of low numbers.
-struct alignas(32) Lanes {
-    uint64_t words[4];
+struct alignas(64) Lanes {
+    uint64_t words[8];
 
     constexpr void set(int lane) {
         words[lane / 64] |= bit(lane % 64);
@@ -81,7 +81,7 @@ struct Game {
         for (int lane = 0; lane < 1 << low; lane++)
             reaching[low_sums[lane]].set(lane);
         for (int goal = low_sum - 1; goal >= 0; goal--)
-            for (int word = 0; word < 4; word++)
+            for (int word = 0; word < 8; word++)
                 reaching[goal].words[word] |= reaching[goal + 1].words[word];
     }
 
