@@ -14,6 +14,7 @@ from ._sums import Sums
 Left = tuple[tuple[int, int], ...]  # each value that is left, with how many there are of it
 _MOST_BYTES_OF_SUMS = 512 << 20  # for all the subsets together
 _SUBSETS_FOR_A_STEP = 16
+_HEAD_START = 200  # in steps, for the search that needs no set-up
 _STEPS_AFTER_DEALING = 1000  # what is left then is worth trying only if it is easy
 
 
@@ -68,7 +69,7 @@ class _Search:
     def split(self, left: Left, k: int) -> Split | None:
         """Share the steps evenly among three searches, since each can take long over what another finds easy."""
         searches = [self.attempts(left, k, None), self.placings(left, k), self.fresh_attempts(left, k)]
-        spent = [0] * (3 if k > 2 else 1)  # with two subsets, the first has no dead end
+        spent = [_HEAD_START, 0, _HEAD_START] if k > 2 else [0]  # with two subsets, the first has no dead end
         while True:
             turn, steps_before = spent.index(min(spent)), self.steps_left
             if (found := next(searches[turn], None)) != []:

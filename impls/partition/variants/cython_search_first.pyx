@@ -25,7 +25,7 @@ cdef enum:
     # The search then costs at most about half of what the table does. For two subsets, that is only read once.
     SETS_FOR_A_STEP = 1 << 15
     SETS_FOR_A_STEP_IN_HALVES = 1 << 22
-    FEWEST_STEPS = 300
+    FEWEST_STEPS = 400
     MOST_STEPS = 5_000_000
 
 

@@ -21,7 +21,7 @@ cdef enum:
     LARGEST_PLAIN_COST = 1 << 14
     MOST_CITIES_OF_A_SHORT_JOB = 15
     FIRST_WORK_FOR_A_CITY_CUBED = 100
-    NARROW_SEARCH = 256
+    NARROW_SEARCH = 64
 
 
 cdef bint has_small_costs(list costs):
