@@ -75,18 +75,20 @@ def solver_for(
         if kwargs or len(args) != len(problem.parameters):
             args = signature.bind(*args, **kwargs).args
         args = problem.validate(*args)
-        refusals, advice = list[str](), list[str]()
-        for index, entrant in enumerate(entrants):
-            if index and entrant.obstacle:
-                (say or advice.append)(f"{entrant.name} would be tried next, but {entrant.obstacle.reason}")
+        refusal = advice = ""
+        for index in range(len(entrants)):
+            if index and (obstacle := entrants[index].obstacle):
+                advice = f"{entrants[index].name} would be tried next, but {obstacle.reason}"
+                if say:
+                    say(advice)
                 continue
             try:
                 return load(index)(*args)
             except OutOfRange as error:
-                refusals.append(str(error))
+                refusal = refusal or str(error)
             except MemoryError:
-                refusals.append("there is not enough memory")
-        raise OutOfRange("; ".join([refusals[0], *advice]))
+                refusal = refusal or "there is not enough memory"
+        raise OutOfRange(f"{refusal}; {advice}" if advice and not say else refusal)
 
     solve.__doc__ = problem.statement
     solve.__signature__ = signature  # type: ignore[attr-defined]

@@ -4,6 +4,8 @@
 // which holds the fewest moves in which those keys can be collected and each stop then reached.
 #pragma once
 
+#include <optional>
+
 #include "_sets.hpp"
 #include "_walk.hpp"
 
@@ -57,6 +59,15 @@ class Graph {
     const Maze maze;
     std::vector<uint32_t> distances;
 
+    // Flooding from a few stops takes microseconds, and a walk beats that only on a grid of hardly any other cells.
+    size_t first_steps_of_a_walk(bool floods) const {
+        constexpr size_t few_stops = 32, few_cells_for_a_stop = 8, cells_for_a_step = 32;
+        const size_t stops = maze.stops.size();
+        if (size_t(maze.size) <= few_cells_for_a_stop * stops && stops <= few_stops)
+            return 3 * stops * stops;
+        return floods && stops <= few_stops ? 0 : stops * stops + maze.size / cells_for_a_step;
+    }
+
 public:
     native::Runtime runtime;
 
@@ -64,19 +75,20 @@ public:
 
     // With `walks_too`, a plain walk gets about a third of the time, and its answer ends the measuring.
     int measure(bool walks_too) {
-        constexpr size_t cells_for_a_first_step = 32;
-        const size_t stops = maze.stops.size();
-        Walk walk(maze);
-        int moves = walks_too ? walk.go_on(stops * stops + maze.size / cells_for_a_first_step) : gave_up;
+        const bool floods = portable::suits_flooding(maze);
+        std::optional<Walk> walk;
+        int moves = gave_up;
+        if (const size_t steps = walks_too ? first_steps_of_a_walk(floods) : 0)
+            moves = walk.emplace(maze).go_on(steps);
         if (moves != gave_up)
             return moves;
-        distances.assign(stops * row_length(maze), unreached);
-        if (portable::suits_flooding(maze)) {
+        distances.assign(maze.stops.size() * row_length(maze), unreached);
+        if (floods) {
             ON_PATH(runtime, measure_by_flooding)(maze, distances.data());
             return gave_up;
         }
         measure_by_queue(maze, distances.data(), runtime,
-                         [&](size_t visited) { return walks_too && (moves = walk.go_on(visited / 2)) != gave_up; });
+                         [&](size_t visited) { return walk && (moves = walk->go_on(visited / 2)) != gave_up; });
         return moves;
     }
 
