@@ -8,6 +8,8 @@ Each side reports the best of the same number of calls, in interleaved rounds. O
 """
 
 import argparse
+import importlib.util
+import math
 import subprocess
 import tempfile
 import timeit
@@ -47,6 +49,10 @@ def _without_pruning(costs: Any) -> int:
     return int(import_built_in("tsp", "_kernel").shortest_length(costs.tolist(), widest=0))
 
 
+def _inexact_permanent(matrix: Any) -> float:
+    return float(importlib.import_module("thewalrus").perm(matrix.astype(float)))
+
+
 def jobs() -> Iterator[Job]:
     def first(problem: str, workload: str, size: int) -> Args:
         return load_problem(problem).workloads[workload].inputs(size)[0]
@@ -57,11 +63,13 @@ def jobs() -> Iterator[Job]:
     yield Job("kings", "(20, 50)", (20, 50), "numba_blocks", ("blocks", 20, 50))
     for name, peer in (("partition", "cp_sat"), ("tsp", "cp_sat"), ("matchings", "pari")):
         for label, workload in load_problem(name).workloads.items():
-            for size in (workload.ranked_size, workload.full_sizes[-1]):
+            for size in (workload.ranked_size, 24 if name == "matchings" else workload.full_sizes[-1]):
                 is_plain = size == workload.ranked_size and label != "missing_roads"  # the others take too long
                 yardstick = None if not is_plain else ("ryser",) if name == "matchings" else ()
                 plain = "cython_dense" if is_plain else None
                 yield Job(name, f"{label}, {size}", first(name, label, size), plain, yardstick, peer)
+    if importlib.util.find_spec("thewalrus"):
+        yield Job("matchings", "random, 24", first("matchings", "random", 24), None, None, "thewalrus")
     yield Job("tsp", "random, 20, with no pruning", first("tsp", "random", 20), default=_without_pruning)
     for size in (6, 14):
         yield Job("all-keys", f"scattered, {size}", first("all-keys", "scattered", size))
@@ -85,9 +93,12 @@ def timers_for(job: Job, folder: Path | None, scratch: Path) -> dict[str, Timer]
         return lambda: call(repeats)
 
     def variant(name: str | None) -> Timer:
-        solve = job.default if job.default and name is None else solver(job.problem, name)
+        is_inexact = name == "thewalrus"
+        if is_inexact:
+            _inexact_permanent(arrays[0][:5, :5])  # which compiles it
+        solve = _inexact_permanent if is_inexact else (name is None and job.default) or solver(job.problem, name)
         first = timed(solve, arrays)
-        assert first.answer == answer, name
+        assert math.isclose(first.answer, answer, rel_tol=1e-6) if is_inexact else first.answer == answer, name
         if first.seconds > LONG_SECONDS:
             return lambda: first.seconds
         return timer(lambda repeats: min(timeit.repeat(lambda: solve(*arrays), number=1, repeat=repeats)))

@@ -44,6 +44,7 @@ SLOW = (
     "impls/test_judges.py::test_a_judges_modulus",
     "impls/test_judges.py::test_judge_catches_the_known_mistakes[matchings]",
     "impls/test_kernels.py::test_whole_judge_range_agrees",
+    "impls/test_reductions.py::test_a_tour_past_the_kernels",
     "impls/test_reductions.py::test_the_search_for_a_split",
     "impls/test_tuned_defaults.py::test_a_long_run_of_locks",
     "languages/",

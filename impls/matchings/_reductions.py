@@ -5,7 +5,6 @@ from math import comb
 from typing import NamedTuple
 
 SLOTS = 64
-_MOST_ORDERS = 6
 
 
 def members(mask: int) -> Iterator[int]:
@@ -68,10 +67,10 @@ class Sweep(NamedTuple):
     rows: list[tuple[int, int]]  # the slots that each may take, and those that close after it
 
 
-def narrowest_sweep(rows: list[int], columns: list[int], enough_steps: int) -> Sweep | None:
+def narrowest_sweep(rows: list[int], columns: list[int], orders: int, enough_steps: int) -> Sweep | None:
     """The best of a few orders. Each starts where the last ended, which is at an edge of the matrix's pattern."""
     start, sweeps = None, list[Sweep]()
-    for _ in range(_MOST_ORDERS):
+    for _ in range(orders):
         order = list(greedy_order(rows, columns, start))
         sweeps += filter(None, [_sweep([rows[row] for row in order])])
         if sweeps and sweeps[-1].steps <= enough_steps:

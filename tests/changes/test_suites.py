@@ -179,6 +179,30 @@ def test_pytest_gets_what_the_build_made_and_says_why_it_cannot_start(tmp_path):
     assert status == 1 and "pytest cannot start: ModuleNotFoundError: No module named 'nonesuch'" in text
 
 
+def test_loops_globals_and_private_state_are_answers_too(tmp_path):
+    library = SUM + "def each(): yield total([1])\nclass Box:\n    def __init__(self): self._held = total([1])\n"
+    suite = """
+    import os
+    from mylib import Box, each, total
+    SEEN = []
+    def time_loop():
+        for item in each():
+            pass
+    def time_global():
+        SEEN.append(total([1]))
+    def time_private():
+        Box()
+    def time_partly_steady():
+        drawn, summed = os.urandom(8), total([1])
+    """
+    project = Project(tmp_path, {**ASV_FILES, LIBRARY: library, "perf/suite/sums.py": suite})
+    project.edit({LIBRARY: library.replace(SUM, OFF_BY_ONE)})
+    status, rows, _ = rulings(project)
+    changed = dict.fromkeys(("sums.time_loop", "sums.time_global", "sums.time_partly_steady"), "changed answer")
+    assert status == 1
+    assert {name: row[0] for name, row in rows.items()} == {**changed, "sums.time_private": "cannot be compared"}
+
+
 def test_why_and_history_take_a_benchmark_by_name(tmp_path):
     project = Project(tmp_path, {**ASV_FILES, LIBRARY: SUM.replace("return", "sum(range(10**5))\n    return")})
     [profile] = json.loads(project.run("why", "time_total(3)", "--json").stdout)

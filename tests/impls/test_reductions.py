@@ -62,7 +62,7 @@ def test_blocks_and_open_columns(rng):
     parts = [
         [[matrix[row][column] for column in of_matrices.members(columns)] for row in block] for block, columns in blocks
     ]
-    sweeps = [of_matrices.narrowest_sweep(masks_of(part), masks_of(zip(*part, strict=True)), 0) for part in parts]
+    sweeps = [of_matrices.narrowest_sweep(masks_of(part), masks_of(zip(*part, strict=True)), 2, 0) for part in parts]
     counts = [import_built_in("matchings", "_kernel").by_open_columns(sweep.rows) for sweep in sweeps]
     assert stuck or math.prod(counts) == expected
 

@@ -28,6 +28,7 @@ cdef enum:
     COST_OF_AN_OPEN_STEP = 8
     COST_OF_AN_ALIKE_STEP = 50
     COST_OF_ORDERING_A_ROW = 8000
+    MOST_ORDERS = 6
     MOST_ALIKE_STEPS = 1 << 30
     BYTES_TO_NUMBER_A_SET = 64
     BYTES_IN_A_DICT = 200
@@ -63,7 +64,8 @@ def _count_block(matrix):
     bytes_for_a_count = sum([row.bit_count().bit_length() for row in rows]) // 8 + 8
 
     if 2 * np.count_nonzero(matrix) < size**2:
-        sweep = narrowest_sweep(rows, columns, cost_of_ordering // COST_OF_AN_OPEN_STEP)
+        orders = min(MOST_ORDERS, cost // (2 * cost_of_ordering))
+        sweep = narrowest_sweep(rows, columns, orders, cost_of_ordering // COST_OF_AN_OPEN_STEP)
         if sweep and COST_OF_AN_OPEN_STEP * sweep.steps < cost:
             if fits_in_memory(3 * sweep.most_sets * (BYTES_TO_NUMBER_A_SET + bytes_for_a_count)):
                 cost, count = COST_OF_AN_OPEN_STEP * sweep.steps, partial(by_open_columns, sweep.rows)
