@@ -22,6 +22,7 @@ cdef extern from "_kernel.hpp" namespace "all_keys" nogil:
 
     const size_t most_stops
     const int gave_up
+    int walk_alone(const Maze& maze) except +
 
     cdef cppclass Graph:
         Graph(Maze maze) except +
@@ -55,14 +56,18 @@ def collect(layout, bint walks=False, size_t most_states=0, bint fills_layers=Tr
         return 0
     cdef bytes cells = layout.cells
     cdef Maze maze = Maze(cells, len(cells), layout.width, layout.start, layout.keys)
+    cdef int moves = gave_up
     if maze.stops.size() > most_stops:
+        if walks:
+            moves = walk_alone(maze)
+        if moves != gave_up:
+            return moves
         raise OutOfRange(f"this solver takes at most {most_stops - 1} keys and locks")
     cdef unique_ptr[Graph] graph = unique_ptr[Graph](new Graph(maze))
     cdef bint is_large = maze.size > MOST_CELLS_OF_A_SHORT_JOB
     if is_large or maze.keys > MOST_KEYS_OF_A_SHORT_JOB or maze.stops.size() > MOST_STOPS_OF_A_SHORT_JOB:
         require_memory(BYTES_PER_CELL * len(cells))
         graph.get().runtime = runtime_from(runtime_settings(1))
-    cdef int moves
     with nogil:
         moves = graph.get().measure(walks)
         if moves == gave_up and most_states:

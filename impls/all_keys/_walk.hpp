@@ -67,4 +67,9 @@ public:
     }
 };
 
+// For a maze with too many stops to measure. It gives up after about a tenth of a second.
+inline int walk_alone(const Maze& maze) {
+    return Walk(maze).go_on(size_t(1) << 24);
+}
+
 }  // namespace all_keys

@@ -24,7 +24,7 @@ def lacks_remainders(left: Counts, k: int, target: int) -> bool:
 
 
 def _can_share(remainders: list[int], k: int, target: int, divisor: int) -> bool:
-    """Among k subsets, so that each has the target's remainder. The first must be in one of them."""
+    """Return whether k subsets can each get the target's remainder. The subset with the first is chosen first."""
     if k == 1 or len(remainders) < k:
         return len(remainders) >= k
     first, *others = remainders

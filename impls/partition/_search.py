@@ -8,12 +8,12 @@ from itertools import compress
 from math import gcd
 
 from ._remainders import lacks_remainders
-from ._shortcuts import Split, dealt_out, greedy_split, take_pairs
+from ._shortcuts import Split, dealt_out, greedy_split, has_no_even_share, take_pairs
 from ._sums import Sums
 
 Left = tuple[tuple[int, int], ...]  # each value that is left, with how many there are of it
 _MOST_BYTES_OF_SUMS = 512 << 20  # for all the subsets together
-_SUBSETS_FOR_A_STEP = 16
+_SUBSETS_FOR_A_STEP = _COUNTS_FOR_A_STEP = 16
 _HEAD_START = 200  # in steps, for the search that needs no set-up
 _STEPS_AFTER_DEALING = 1000  # what is left then is worth trying only if it is easy
 
@@ -28,6 +28,8 @@ def find_split(nums: list[int], k: int, most_steps: int) -> Split | None:
     zeros = [0] * left.pop(0, 0)
     subsets = take_pairs(left, target)
     if others := k - len(subsets):
+        if has_no_even_share(left, others, target):
+            return None
         found = greedy_split(left, others, target) or _by_dealing(left, others, target)
         if not (found := found or _by_search(left, others, target, most_steps)):
             return None
@@ -135,14 +137,22 @@ class _Search:
         (largest, count), *others = left
         others = [(largest, count - 1), *(rng.sample(others, len(others)) if rng else others)]
         sums = Sums(others, self.target - largest, self.bytes_for_a_subset)
-        waiting = [(0, self.target - largest, [largest])]
-        while waiting:
-            place, needed, subset = waiting.pop()
-            if not needed:
-                yield subset
-            elif sums.may_make(place, needed):
-                self.spend(1 + sums.earn_a_step())
-                value, count = others[place]
-                takes = range(min(count, needed // value) + 1)
-                for taken in rng.sample(takes, len(takes)) if rng and len(takes) > 1 else takes:
-                    waiting.append((place + 1, needed - taken * value, subset + [value] * taken if taken else subset))
+        # For each value that is being decided: the sum that is needed from it on, and the counts left to try.
+        needs, untried, taken = [self.target - largest], list[Iterator[int]](), list[int]()
+        while True:
+            place = len(needs) - 1
+            if not needs[-1]:
+                yield [
+                    largest,
+                    *(value for (value, _), count in zip(others, taken, strict=False) for _ in range(count)),
+                ]
+            elif sums.may_make(place, needs[-1]):
+                most = min(others[place][1], needs[-1] // others[place][0])
+                self.spend(1 + most // _COUNTS_FOR_A_STEP + sums.earn_a_step())
+                untried.append(iter(rng.sample(range(most + 1), most + 1) if rng and most else range(most, -1, -1)))
+            while untried and (count := next(untried[-1], -1)) < 0:
+                untried.pop()
+            if not untried:
+                return
+            place = len(untried) - 1
+            taken[place:], needs[place + 1 :] = [count], [needs[place] - count * others[place][0]]

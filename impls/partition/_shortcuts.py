@@ -23,6 +23,13 @@ def take_pairs(left: Counter[int], target: int) -> Split:
     return subsets
 
 
+def has_no_even_share(left: Counter[int], k: int, target: int) -> bool:
+    """Return whether their count rules a split out. Some subset has at least a kth of them, and some at most."""
+    numbers = sorted(left.elements())
+    fewest, most = len(numbers) // k, -(-len(numbers) // k)
+    return sum(numbers[:most]) > target or sum(numbers[len(numbers) - fewest :]) < target
+
+
 def greedy_split(left: Counter[int], k: int, target: int) -> Split | None:
     """Give each number, the largest first, to the subset with the least sum. None proves nothing."""
     subsets: Split = [[] for _ in range(k)]

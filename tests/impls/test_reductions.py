@@ -23,7 +23,7 @@ from impls.matchings._alike_columns import count_by, plan_for
 from impls.matchings.workloads import band, random_matrix, shuffled
 from impls.partition._search import TooLong, _Search, find_split
 from impls.partition._sums import Sums
-from impls.tsp._reductions import capped
+from impls.tsp._reductions import capped, has_a_free_tour, levelled
 from impls.tsp.workloads import missing_roads
 from maskbench import OutOfRange, solver
 from maskbench.catalogue.packages import import_built_in
@@ -200,6 +200,27 @@ def test_cuts_against_the_table(rng):
     assert solver("tsp", "cython_cuts")(costs) == solver("tsp", "cython_dense")(costs)
 
 
+@settings(max_examples=200)
+@given(seeds)
+def test_levelled_costs(rng):
+    cities, unit = rng.randint(2, 6), rng.choice((1, 10**17))
+    out, back = ([rng.randrange(-(10**20), 10**20) * rng.randrange(2) for _ in range(cities)] for _ in range(2))
+    costs = square(cities, lambda a, b: out[a] + back[b] + unit * rng.randrange(3))
+    expected, (level, taken_off) = load_problem("tsp").reference(costs), levelled(costs)
+    assert load_problem("tsp").reference(level) + taken_off == expected == solver("tsp")(costs)
+    assert not has_a_free_tour(level) or taken_off == expected
+
+
+def test_large_inputs_that_are_trivial():
+    tolls = [pow(7, power, 10**14) for power in range(30, 110)]
+    assert solver("tsp")(square(40, lambda a, b: tolls[a] + tolls[40 + b])) == sum(tolls)
+    assert solver("tsp")(square(40, lambda a, b: abs(a - b) * 10**17)) == 78 * 10**17
+    assert solver("tsp")(square(300, lambda a, b: 1 + 8 * (b != (a + 1) % 300))) == 300
+    assert solver("partition")([3] * 20_001 + [5] * 20_001, 2)
+    assert not solver("partition")([10**6 + 3 * place for place in range(102)] + [10**6 + 2], 3)
+    assert solver("all-keys")([f"@{ascii_lowercase[:-1]}{'A' * 600}z"]) == 626
+
+
 def test_tours_with_many_ties(every_path):
     order = random.Random(0).sample(range(70), 70)
     assert solver("tsp")(square(70, lambda a, b: 1 + 100 * (order[a] // 35 != order[b] // 35))) == 270
@@ -207,7 +228,7 @@ def test_tours_with_many_ties(every_path):
 
 
 def test_a_tour_past_the_kernels_goes_to_the_outside_solver(monkeypatch):
-    ring = square(260, lambda a, b: b != (a + 1) % 260)
+    ring = square(260, lambda a, b: abs(a - b))
     with monkeypatch.context() as patch:
         patch.setitem(sys.modules, "ortools", None)
         with pytest.raises(OutOfRange, match=r"at most 256 cities; cp_sat .* pip install ortools"):

@@ -18,7 +18,7 @@ from .._kernel import by_table
 from .._search import TooLong, find_split
 from ..rules import MOST_NUMBERS, settled
 
-from maskbench.contract.resources import fits_in_memory
+from maskbench.contract.resources import OutOfRange, fits_in_memory
 
 cdef enum:
     MOST_NUMBERS_OF_A_SHORT_JOB = 24
@@ -42,4 +42,6 @@ def solve(list nums, k):
     if steps < MOST_STEPS and (sum(nums) >= 2**63 or not fits_in_memory(sets // 16)):  # no table can follow
         with suppress(TooLong):
             return find_split(nums, k, MOST_STEPS) is not None
+    if len(positive) > MOST_NUMBERS:
+        raise OutOfRange(f"a search did not settle it, and the table takes at most {MOST_NUMBERS} numbers")
     return by_table(positive, k)

@@ -5,7 +5,7 @@ It has no table of sets, so its cost follows how hard the tour is, and not how m
 Technique: branch and cut
 Backend: cython
 Time: O(2^n) at worst
-Memory: O(n^3)
+Memory: O(n^4) at worst
 Comfortable size: 26
 Takes: lists
 """

@@ -12,7 +12,7 @@ Takes: lists
 """
 
 from .._kernel import shortest_length, tour_by_cuts
-from .._reductions import with_capped_costs
+from .._reductions import has_a_free_tour, levelled, with_capped_costs
 from ..rules import MOST_CITIES, length_of, work_for_cuts
 
 from maskbench.contract.resources import OutOfRange
@@ -36,21 +36,31 @@ cdef bint has_small_costs(list costs):
 def _by_cuts(list costs, work):
     try:
         tour = tour_by_cuts(costs, work)
-    except OutOfRange:
-        if len(costs) > MOST_CITIES:
-            raise
+    except OutOfRange:  # the layers take larger costs
         return None
     return length_of(tour, costs) if tour else None
 
 
+def _past_the_layers(list costs):
+    level, taken_off = levelled(costs)
+    if has_a_free_tour(level):
+        return taken_off
+    if tour := tour_by_cuts(costs, work_for_cuts(len(costs))):
+        return length_of(tour, costs)
+    raise OutOfRange("a search by cuts did not settle it in the time that it is given")
+
+
 def _by_cuts_or_layers(list costs):
     """Most tours need few cuts. Of the rest, a narrow search of the layers settles those that are nearly symmetric."""
-    cities, length = len(costs), None
-    if MOST_CITIES_OF_A_SHORT_JOB < cities <= MOST_CITIES:
-        length = _by_cuts(costs, FIRST_WORK_FOR_A_CITY_CUBED * cities**3)
-        if length is None:
-            length = shortest_length(costs, NARROW_SEARCH, fills_layers=False)
-    if length is None and cities > MOST_CITIES_OF_A_SHORT_JOB:
+    cities = len(costs)
+    if cities > MOST_CITIES:
+        return _past_the_layers(costs)
+    if cities <= MOST_CITIES_OF_A_SHORT_JOB:
+        return shortest_length(costs)
+    length = _by_cuts(costs, FIRST_WORK_FOR_A_CITY_CUBED * cities**3)
+    if length is None:
+        length = shortest_length(costs, NARROW_SEARCH, fills_layers=False)
+    if length is None:
         length = _by_cuts(costs, work_for_cuts(cities))
     return shortest_length(costs) if length is None else length
 
