@@ -46,11 +46,10 @@ def say(message: str) -> None:
 
 def print_markdown(text: str) -> None:
     """Print Markdown, which is drawn in a terminal and left as it is for a pipe or a file."""
-    from rich.console import Console
-    from rich.markdown import Markdown
-
     if sys.stdout.isatty():
-        Console().print(Markdown(text))
+        from maskbench.cli.markdown import draw
+
+        draw(text)
     else:
         print(text)
 

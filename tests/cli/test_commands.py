@@ -13,6 +13,7 @@ from conftest import cli, refusal
 from maskbench import __version__
 from maskbench.catalogue.header import BACKENDS, parse_header
 from maskbench.catalogue.problems import problem_names
+from maskbench.cli.markdown import draw
 from maskbench.loading.problem_files import load_problem
 from maskbench.starting.scaffold import starter
 
@@ -124,3 +125,10 @@ def test_new_variants_appear_and_fail_until_filled_in(checkout):
     failed = {row["name"]: row["message"] for row in json.loads(done.stdout) if row["verdict"] != "ok"}
     assert done.returncode == 1 and set(failed) == {f"my_{backend}" for backend in BACKENDS}
     assert all("still a starter file" in message for message in failed.values())
+
+
+def test_a_narrow_terminal_cuts_no_name(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "50")
+    draw(f"| line | code |\n| --- | --- |\n| src/a_library/a_module.py:129 | {'x' * 70} |")
+    printed = capsys.readouterr().out
+    assert "a_module.py:129" in printed and printed.count("x") == 70
