@@ -200,10 +200,15 @@ def standings(problem: ProblemResult, workload: WorkloadResult, size: int | None
     return sorted(field, key=place)
 
 
-def times_at(workload: WorkloadResult, size: int) -> dict[str, float]:
-    """Return each entrant's time at this size by its name, as a ranking at that size shows it."""
-    cells = fastest_first(cell for cell in workload.cells if cell.size == size and cell.status == "ok")
-    return {cell.entrant: seconds_beside(cell, cells[0], cells) for cell in cells}
+def times_at(field: list[Standing], size: int) -> dict[str, float]:
+    """Return each entrant's time at this size by its name. Every table, plot and sentence shows this one."""
+    cells = [cell for each in field if (cell := each.timed(size))]
+    ranked = fastest_first(filter(None, (each.rankable_at(size) for each in field))) or fastest_first(cells)
+    return {cell.entrant: seconds_beside(cell, ranked[0], ranked) for cell in cells}
+
+
+def times_by_size(field: list[Standing]) -> dict[int, dict[str, float]]:
+    return {size: times_at(field, size) for size in sorted({cell.size for each in field for cell in each.finished})}
 
 
 def compare(subject: Standing, baseline: Standing) -> tuple[int, Ratio] | None:

@@ -61,7 +61,9 @@ class Ratio(NamedTuple):
         return "too close to call" if self.low > 1 / _LEVEL and self.high < _LEVEL else "too few samples to tell"
 
     def describe(self) -> str:
-        interval = f"{number(self.low)} to {number(self.high)}" if self.low else "one sample"
+        # Rounded up, the end of an interval that is in doubt could seem to clear the margin.
+        low = math.floor(100 * self.low) / 100 if self.doubt and self.low > 1 else self.low
+        interval = f"{number(low)} to {number(self.high)}" if self.low else "one sample"
         return f"{number(self.value)}× ({interval})"
 
     @property

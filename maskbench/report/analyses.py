@@ -9,7 +9,7 @@ from maskbench.analysis.claims import rule_on, rule_text
 from maskbench.analysis.ranking import Standing, compare, growth
 from maskbench.report.document import Row, Table
 from maskbench.report.rankings import name_column
-from maskbench.results import ProblemResult
+from maskbench.results import Claim, ProblemResult
 from maskbench.text.wording import duration, number, sizes_text
 
 _RULING_MARKS = {
@@ -76,7 +76,7 @@ def cold_table(field: list[Standing], workload: str) -> Table:
     caption += ". Cython was compiled at installation" * any(each.entrant.backend == "cython" for each in field)
     columns = ["name", "cold start"]
     if plain:
-        columns.append(f"calls needed to break even with {plain.entrant.name}, on {workload} at {plain.ranked_size:,}")
+        columns.append(f"calls to break even with the fastest plain Python, on {workload} at {plain.ranked_size:,}")
     return Table(caption, columns, rows)
 
 
@@ -94,12 +94,18 @@ def work_table(problem: ProblemResult) -> Table:
     return Table(caption, ("variant", "calls", "distinct states", "searches per state"), rows)
 
 
+def _named_in(problem: ProblemResult, claim: Claim) -> list[str]:
+    return [each.name for each in problem.entrants if each.name in (claim.subject, claim.other)]
+
+
 def claims_table(problem: ProblemResult, limit: float) -> Table:
     rows = []
     for claim in problem.claims:
         word, evidence = rule_on(claim, problem, limit)
         if word != "not measured":
-            rows.append(Row([claim.text, f"{_RULING_MARKS[word]} {word}", evidence]))
+            rows.append(
+                Row([claim.text, f"{_RULING_MARKS[word]} {word}", evidence], entrants=_named_in(problem, claim))
+            )
     caption = "What tutorials assert, and what this run found"
     if len(rows) < len(problem.claims):
         caption += f". It measured what {len(rows)} of the {len(problem.claims)} claims need"
@@ -107,7 +113,7 @@ def claims_table(problem: ProblemResult, limit: float) -> Table:
 
 
 def rules_table(problem: ProblemResult) -> Table:
-    rows = [Row([claim.text, rule_text(claim)]) for claim in problem.claims]
+    rows = [Row([claim.text, rule_text(claim)], entrants=_named_in(problem, claim)) for claim in problem.claims]
     return Table("Each claim's rule was set before the run", ("claim", "holds if"), rows, prose=True)
 
 
@@ -127,11 +133,16 @@ def faults_table(problem: ProblemResult) -> Table:
 
 
 def evidence_table(problem: ProblemResult) -> Table:
-    """Results from before version 3 hold none."""
+    """Return what each verdict rests on. Results from before version 3 hold no evidence."""
+    has_counts = bool(problem.size_name) and any(
+        e.check.evidence and e.check.evidence.by_size for e in problem.entrants
+    )
     rows = []
     for entrant in problem.entrants:
         if evidence := entrant.check.evidence:
             gaps = evidence.unverified_sizes
             compared = f"{evidence}{f'; none at {sizes_text(gaps)}' if gaps else ''}"
-            rows.append(Row([entrant.name, entrant.check.verdict, compared], entrants=[entrant.name]))
-    return Table("", (name_column(problem), "verdict", "answers compared"), rows, prose=True)
+            counts = [evidence.counts_text() if evidence.by_size else "-"] * has_counts
+            rows.append(Row([entrant.name, entrant.check.verdict, compared, *counts], entrants=[entrant.name]))
+    columns = (name_column(problem), "verdict", "answers compared", *["how many at each size"] * has_counts)
+    return Table("", columns, rows, prose=True)

@@ -6,7 +6,7 @@ The page sets the parameters: who is `shown`, who is `stressed`, the `compared` 
 from itertools import groupby
 from typing import Any
 
-from maskbench.analysis.ranking import Standing, seconds_beside, standings
+from maskbench.analysis.ranking import Standing, standings, times_at, times_by_size
 from maskbench.report.document import Chart
 from maskbench.report.rankings import SMALLEST_MEMORY, memory_text
 from maskbench.results import AnswerMap, ProblemResult, Series
@@ -55,14 +55,21 @@ def _chart(name: str, rows: list[Spec], layers: list[Spec], height: int, **param
     return Chart(name, spec)
 
 
-def _by_name(name: str, rows: list[Spec], layers: list[Spec], height: int, **parameters: Any) -> Chart:
-    """A colour and a shape for each name that is shown, so that a few never share one."""
+def _names_in(problem: ProblemResult) -> list[str]:
+    return [printable(each.name) for each in problem.entrants]
+
+
+def _by_name(
+    name: str, everyone: list[str], rows: list[Spec], layers: list[Spec], height: int, **parameters: Any
+) -> Chart:
+    """Give each name a colour and a shape by its place among everyone, so that it has the same in every plot."""
     names = list(dict.fromkeys(row["name"] for row in rows))
     label_pixels = min(_WIDEST_LABEL, max(_NARROWEST_LABEL, _LETTER_PIXELS * max(map(len, names), default=0)))
     column_pixels = label_pixels + _SYMBOL_PIXELS + _COLUMN_GAP_PIXELS
     legend = {"columns": {"expr": "columns"}, "direction": "horizontal", "labelLimit": label_pixels}
-    colour = {"field": "name", "scale": {"domain": {"expr": "shown"}, "range": COLOURS_OF_MANY}, "legend": legend}
-    shape = {"field": "name", "scale": {"domain": {"expr": "shown"}, "range": _SHAPES}, "legend": legend}
+    legend["values"] = {"expr": "shown"}
+    colour = {"field": "name", "scale": {"domain": everyone, "range": COLOURS_OF_MANY}, "legend": legend}
+    shape = {"field": "name", "scale": {"domain": everyone, "range": _SHAPES}, "legend": legend}
     for layer in (each for each in layers if "data" not in each):
         layer["encoding"] |= {"color": colour, **({"shape": shape} if layer["mark"].pop("shaped", False) else {})}
         layer["transform"] = [{"filter": "indexof(shown, datum.name) >= 0"}, *layer.get("transform", [])]
@@ -99,9 +106,10 @@ def _time_axis() -> Spec:
 def time_against_size(
     name: str, problem: ProblemResult, field: list[Standing], limit: float, fewest_sizes: int = 2
 ) -> Chart | None:
-    rows: list[Spec] = []
+    rows, times = list[Spec](), times_by_size(field)
     for each in field:
-        points = [(size, seconds, duration(seconds)) for size, seconds in each.points]
+        own = [(cell.size, times[cell.size][cell.entrant]) for cell in each.finished]
+        points = [(size, seconds, duration(seconds)) for size, seconds in own]
         if timed_out := each.stop if each.stop and each.stop.status == "timeout" else None:
             points.append((timed_out.size, limit, f"more than {limit:g} s"))
         for place, (size, seconds, time) in enumerate(points, 1):
@@ -127,19 +135,22 @@ def time_against_size(
         _points(position, "datum.from_timeout == 0", shape="triangle-up", filled=False, size=110),
         _points(position, "datum.from_timeout > 0"),
     ]
-    return _by_name(name, rows, layers, 300, compared=field[0].ranked_size)
+    return _by_name(name, _names_in(problem), rows, layers, 300, compared=field[0].ranked_size)
 
 
 def time_by_input(name: str, problem: ProblemResult) -> Chart | None:
     """Draw a bar for each entrant on each named input. Inputs differ too much for one scale, so each has its own."""
     rows: list[Spec] = []
     for workload in problem.workloads:
-        cells = [each.ranked for each in standings(problem, workload) if each.ranked]
-        times = [seconds_beside(cell, cells[0], cells) for cell in cells]
-        for cell, seconds in zip(cells, times, strict=True):
-            entrant, on, time = printable(cell.entrant), printable(workload.name), duration(seconds)
-            row = {"name": entrant, "input": on, "share": seconds / max(times), "time": time}
-            rows.append({**row, "tip": f"{entrant}: {time} on {on}"})
+        field = standings(problem, workload)
+        times = times_at(field, 1)
+        ranked = [each.entrant.name for each in field if each.ranked]
+        for each in ranked:
+            entrant, on, time = printable(each), printable(workload.name), duration(times[each])
+            share = times[each] / max(times[other] for other in ranked)
+            rows.append(
+                {"name": entrant, "input": on, "share": share, "time": time, "tip": f"{entrant}: {time} on {on}"}
+            )
     if not rows:
         return None
     position = {
@@ -153,17 +164,18 @@ def time_by_input(name: str, problem: ProblemResult) -> Chart | None:
         "encoding": {**position, "text": {"field": "time"}},
     }
     names, inputs = ({row[key] for row in rows} for key in ("name", "input"))
-    return _by_name(name, rows, [bars, labels], _BAR_PIXELS * len(inputs) * (len(names) + 1))
+    return _by_name(name, _names_in(problem), rows, [bars, labels], _BAR_PIXELS * len(inputs) * (len(names) + 1))
 
 
-def time_against_memory(name: str, field: list[Standing]) -> Chart | None:
+def time_against_memory(name: str, problem: ProblemResult, field: list[Standing]) -> Chart | None:
+    times = times_at(field, field[0].ranked_size) if field else {}
     ranked = [each.ranked for each in field if each.ranked and each.ranked.memory is not None]
     rows = [
         {
             "name": printable(cell.entrant),
             "bytes": max(cell.memory or 0, SMALLEST_MEMORY),
-            "seconds": cell.seconds,
-            "tip": f"{printable(cell.entrant)}: {duration(cell.seconds)} and {memory_text(cell)}",
+            "seconds": times[cell.entrant],
+            "tip": f"{printable(cell.entrant)}: {duration(times[cell.entrant])} and {memory_text(cell)}",
         }
         for cell in ranked
     ]
@@ -172,7 +184,7 @@ def time_against_memory(name: str, field: list[Standing]) -> Chart | None:
     ticks = [SMALLEST_MEMORY * 2**power for power in range(20)]
     axis = {"values": ticks, "labelExpr": _MEMORY_LABEL, "labelBound": True, "title": "peak growth of memory"}
     x = {"field": "bytes", "type": "quantitative", "scale": {"type": "log", "nice": False, "padding": 30}, "axis": axis}
-    return _by_name(name, rows, [_points({"x": x, "y": _time_axis()}, size=110)], 220)
+    return _by_name(name, _names_in(problem), rows, [_points({"x": x, "y": _time_axis()}, size=110)], 220)
 
 
 def answer_map(name: str, answers: AnswerMap) -> Chart:
@@ -232,4 +244,5 @@ def over_commits(name: str, dates: dict[str, str], group: list[Series]) -> Chart
         },
     }
     rings = _points(position, "datum.confirmed", shape="circle", filled=False, size=350)
-    return _by_name(name, rows, [_lines(position), rings, _points(position)], 200)
+    everyone = list(dict.fromkeys(row["name"] for row in rows))
+    return _by_name(name, everyone, rows, [_lines(position), rings, _points(position)], 200)

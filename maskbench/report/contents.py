@@ -16,7 +16,8 @@ from maskbench.text.wording import format_bytes
 
 _INTRODUCTION = (
     "maskbench takes several variants, which are interchangeable programs for one problem, checks that they agree, and "
-    "races them on one or more workloads, which are families of inputs. Plain Python uses the standard library alone."
+    "races them on one or more workloads, which are families of inputs. Plain Python uses the standard library alone. "
+    "Brackets after a ratio hold the true ratio 95 times in 100."
 )
 _BUILT_IN = (
     " Our variants run from the first thing that one would write to a tuned kernel: C++ that uses the processor's "

@@ -10,6 +10,7 @@ class Text:
     kind: ClassVar[str] = "text"
     text: str
     style: Literal["plain", "note", "warning", "code", "result"] = "plain"
+    entrants: Sequence[str] = ()  # it is shown while the reader has picked all of these
 
 
 @dataclass
@@ -18,6 +19,7 @@ class Row:
     marked: bool = False  # a user's own file
     entrants: Sequence[str] = ()  # it is shown while the reader has picked all of these
     bar: float | None = None  # 0 to 1
+    without: tuple[str, str] | None = None  # an entrant that its last cell names, and that cell while it is not picked
 
 
 @dataclass
@@ -29,7 +31,8 @@ class Table:
     prose: bool = False  # its cells are sentences
     by_baseline: dict[str, "Table"] = field(default_factory=dict)  # what it becomes when the reader picks one
     size: int | None = None  # of a ranking
-    baseline: str = ""  # of a ranking: its row is shown whatever the reader picks
+    baseline: str = ""  # that its ratios are to
+    is_wide: bool = False  # so that it scrolls sideways
 
 
 @dataclass
@@ -59,6 +62,7 @@ class Step:
     gains: list[Gain]
     code_caption: str
     changes: list[DiffLine]
+    entrants: Sequence[str] = ()
 
 
 class Source(NamedTuple):
@@ -92,6 +96,7 @@ class HotLines:
     findings: list[str]
     rows: list[HotLine]
     folded: bool = False
+    entrants: Sequence[str] = ()
 
 
 @dataclass

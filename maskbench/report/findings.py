@@ -6,6 +6,8 @@ from maskbench.analysis.ranking import Standing, compare, ratio_of, seconds_besi
 from maskbench.results import ProblemResult, WorkloadResult
 from maskbench.text.wording import duration
 
+_MOST_NAMED = 3
+
 
 class _Leaders(NamedTuple):
     workload: str
@@ -51,6 +53,13 @@ def _in_doubt(standing: Standing, other: Standing) -> bool:
     return compared is not None and compared[1].doubt is not None
 
 
+def _either_of(rivals: list[Standing]) -> str:
+    names = [each.entrant.name for each in rivals]
+    if len(names) > _MOST_NAMED + 1:
+        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} others"]
+    return " or ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
 def _finding(problem: ProblemResult, leaders: _Leaders) -> str:
     where = f"On the {leaders.workload} workload" if len(problem.workloads) > 1 else ""
     where = where if problem.size_name else f"On {leaders.workload}"
@@ -68,18 +77,23 @@ def _finding(problem: ProblemResult, leaders: _Leaders) -> str:
         duration(seconds_beside(fastest, fastest, cells.values())),
     )
     text = where if not problem.size_name else f"{where}, at {size}" if where else f"At {size}"
-    is_in_doubt = bool(others) and _in_doubt(others[0], best)
+    level = [each for each in others if _in_doubt(each, best)]
+    is_in_doubt = bool(level)
     place = "has the lowest time" if is_in_doubt else "is fastest" if others else "is the only one ranked"
     text += f", {best.entrant.name} {place}: {time}."
     plain = next(iter(leaders.plain), None)
     if others and others[0] is not plain and (plain is None or plain is best or is_in_doubt):
         text += f" Next is {others[0].entrant.name}, {against_the_best(others[0])}."
+    if level not in ([], others[:1]):
+        text += f" This run cannot tell {best.entrant.name} from {_either_of(level)}."
     if plain is best:
         text += f" {best.entrant.name} is in plain Python." * bool(others)
     elif plain and plain.ranked:
-        text += f" The fastest in plain Python is {plain.entrant.name}, {against_the_best(plain)}."
-        if rivals := [each.entrant.name for each in leaders.plain[1:2] if _in_doubt(each, plain)]:
-            text += f" This run cannot tell it from {rivals[0]}."
+        if rivals := [each for each in leaders.plain[1:] if _in_doubt(each, plain)]:
+            text += f" In plain Python, {plain.entrant.name} has the lowest time, {against_the_best(plain)}."
+            text += f" This run cannot tell it from {_either_of(rivals)}."
+        else:
+            text += f" The fastest in plain Python is {plain.entrant.name}, {against_the_best(plain)}."
     elif plain and (compared := compare(plain, best)):
         name, (smaller, ratio) = plain.entrant.name, compared
         text += " No plain Python gets that far in this run."

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from maskbench.analysis.crossovers import crossovers_in
 from maskbench.analysis.ranking import compare, standings
+from maskbench.report.document import Text
 from maskbench.report.three_times import reversal_note
 from maskbench.results import ProblemResult, Results, WorkloadResult
 from maskbench.text.wording import duration, sizes_text
@@ -77,7 +78,11 @@ def _left_open(run: Results, problem: ProblemResult) -> str:
 
 
 def crossover_notes(problem: ProblemResult, workload: WorkloadResult) -> list[str]:
-    """Those of the user's entrants, and those where the fastest changes. A change of the fastest comes first."""
+    return [each.text for each in crossover_texts(problem, workload)]
+
+
+def crossover_texts(problem: ProblemResult, workload: WorkloadResult) -> list[Text]:
+    """Return the crossovers where the fastest changes, and then those of the user's entrants."""
     field, yours = standings(problem, workload), {each.name for each in problem.entrants if not each.own}
 
     @cache
@@ -87,5 +92,8 @@ def crossover_notes(problem: ProblemResult, workload: WorkloadResult) -> list[st
     found = crossovers_in(field)
     leading = [each for each in found if (fastest_at(each.low), fastest_at(each.high)) == each[:2]]
     shown = [*leading, *(each for each in found if each not in leading and not yours.isdisjoint(each[:2]))]
-    notes = [each.describe(problem.size_name) for each in shown[:_MOST_CROSSOVERS]]
-    return notes + [f"There are {len(shown) - len(notes):,} more crossovers."] * (len(shown) > len(notes))
+    notes = [Text(each.describe(problem.size_name), entrants=each[:2]) for each in shown[:_MOST_CROSSOVERS]]
+    others = Text(
+        f"There are {len(shown) - len(notes):,} more crossovers.", entrants=[each.entrant.name for each in field]
+    )
+    return notes + [others] * (len(shown) > len(notes))

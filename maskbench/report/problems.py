@@ -2,7 +2,18 @@
 
 from maskbench.analysis.ranking import standings
 from maskbench.report import analyses, charts, notes, rankings
-from maskbench.report.document import Controls, ForWorkload, HotLines, Part, Section, Source, SourceFiles, Text, part
+from maskbench.report.document import (
+    Controls,
+    ForWorkload,
+    HotLines,
+    Part,
+    Section,
+    Source,
+    SourceFiles,
+    Table,
+    Text,
+    part,
+)
 from maskbench.report.findings import findings
 from maskbench.report.profiles import hot_lines
 from maskbench.report.story import cast_of, steps_of
@@ -18,7 +29,22 @@ _REACH = f" Reach is the largest size done within {REACH_SECONDS:g} s."
 _PLOT = "logarithmic: lower is faster, and steeper grows faster. The grey band marks the ranking's size."
 _BARS = "Each input's bars are to a scale of their own, and shorter is faster."
 _TIME_OUTS = " A hollow triangle is a time-out."
-_HOT_LINES = "Time inside a library is charged to the line that called it. Runs are those of one call."
+_HOT_LINES = (
+    "Each listing gives a line's share of the time, and how often it runs in one call. The more orange a line is, the "
+    "more it takes. Time inside a library is charged to the line that called it."
+)
+_INTERVALS = (
+    " The brackets after a ratio hold the true ratio 95 times in 100. A difference is called only if all of that "
+    "interval lies beyond a small margin, so that noise is not taken for a gain."
+)
+_THREE_TIMES = {
+    "repeated": " A first call has seen no other input, and a repeated call is the same call again.",
+    "start-up": " Start-up is importing, compiling and answering the least input.",
+}
+_SOURCES = (
+    "A right answer comes from the first of these that knows it: a list of known answers, the reference, programs "
+    "that are trusted, an earlier version, or else the agreement of all who answer."
+)
 _MOST_UNFOLDED = 3
 _GAINS = "A tuned kernel's gain includes that of its vector instructions and threads."
 _GROWTH = "Measured growth is fitted to the largest sizes that each finished."
@@ -36,7 +62,11 @@ def problem_section(run: Results, problem: ProblemResult, label: str, about_the_
     name = label + problem.name
     example = Text(f"Example: {problem.example}", "code") if problem.example else None
     growths = [ForWorkload(key, [analyses.growth_table(problem, field, key)]) for key, field in fields.items()]
-    memories = [ForWorkload(key, [charts.time_against_memory(f"{name} {key} memory", f)]) for key, f in fields.items()]
+    memories = [
+        ForWorkload(key, [charts.time_against_memory(f"{name} {key} memory", problem, field)])
+        for key, field in fields.items()
+    ]
+    times = [ForWorkload(key, [rankings.times_table(problem, field)]) for key, field in fields.items()]
     warnings = [Text(each, "warning") for each in notes.warnings_of(problem)]
     gains = [ForWorkload(key, analyses.gain_tables(problem, field, key)) for key, field in fields.items()]
     colds = [ForWorkload(key, [analyses.cold_table(field, key)]) for key, field in fields.items()]
@@ -46,10 +76,11 @@ def problem_section(run: Results, problem: ProblemResult, label: str, about_the_
         *(part("Where your code stands", *yours_tables(problem, limit)) if has_ours or _has_files(problem) else []),
         *part("What did not pass", analyses.faults_table(problem)),
         *_ranking(run, problem, name),
-        *part("Where the time goes", *_hot_lines(problem, own=False), note=_HOT_LINES),
+        *part("Where the time goes", *_hot_lines(problem)),
         *part("From the first idea, step by step", *steps_of(problem), note=_STORY),
         *part("Claims", analyses.claims_table(problem, limit)),
-        *part("What each verdict rests on", analyses.evidence_table(problem), folded=has_ours),
+        *part("What each verdict rests on", analyses.evidence_table(problem), folded=has_ours, note=_SOURCES),
+        *part("Times by size", *times, folded=True),
         *part("Growth", *growths, folded=True, note=_GROWTH),
         *part("Algorithm or compiler?", *gains, folded=True, note=_GAINS),
         *part(
@@ -62,7 +93,7 @@ def problem_section(run: Results, problem: ProblemResult, label: str, about_the_
         note = f"The answer for each {answers.y_name} and {answers.x_name}. {answers.blank}".rstrip()
         parts += part(answers.title, charts.answer_map(f"{name} map", answers), folded=True, note=note)
     parts += part("How the claims are ruled", analyses.rules_table(problem), folded=True)
-    parts += part("Source", _sources(problem), *_hot_lines(problem, own=True), folded=True)
+    parts += part("Source", _sources(problem), folded=True)
     section = Section(name, label + problem.title, parts)
     if (terms := terms_in(section)).text:
         parts[0].blocks.append(terms)
@@ -85,18 +116,18 @@ def _ranking(run: Results, problem: ProblemResult, name: str) -> list[Part]:
             f"Workload {workload.name}. " * (len(problem.workloads) > 1 and bool(problem.size_name))
             + workload.description
         )
-        crossovers = " ".join(notes.crossover_notes(problem, workload))
         slow = rankings.slow_table(problem, workload)
-        return ForWorkload(
-            workload.name, [Text(about), table, slow, Text(crossovers and f"Crossovers: {crossovers}"), plot]
-        )
+        slow.by_baseline = {each: rankings.slow_table(problem, workload, each) for each in baselines if slow.rows}
+        return ForWorkload(workload.name, [Text(about), table, slow, *notes.crossover_texts(problem, workload), plot])
 
     if not problem.workloads:
         return []
     controls = Controls([each.name for each in problem.workloads], [each.name for each in problem.entrants], baselines)
     shown = list(map(shown_for, problem.workloads))
     timing = " ".join([rankings.mixed_clocks_note(problem), *notes.timing_notes(run, problem)]).strip()
-    terms = Text(f"{_RANKING}{_REACH * run.settings.full} {timing}".strip(), "note")
+    columns = {name for each in shown for block in each.blocks if isinstance(block, Table) for name in block.columns}
+    times = "".join(meaning for column, meaning in _THREE_TIMES.items() if column in columns)
+    terms = Text(f"{_RANKING}{times}{_INTERVALS}{_REACH * run.settings.full} {timing}".strip(), "note")
     scales = "Both of the plot's scales are" if problem.growth == "power" else "The plot's time scale is"
     has_plot = any(each.blocks[-1] for each in shown)
     has_time_outs = any(cell.status == "timeout" for each in problem.workloads for cell in each.cells)
@@ -106,9 +137,17 @@ def _ranking(run: Results, problem: ProblemResult, name: str) -> list[Part]:
     return part("Ranking", terms, controls, *shown, note=note if has_plot else "")
 
 
-def _hot_lines(problem: ProblemResult, own: bool) -> list[HotLines]:
-    found = [each.profile for each in problem.entrants if each.profile and each.own == own]
-    return [hot_lines(each, problem.size_name, problem, folded=own or len(found) > _MOST_UNFOLDED) for each in found]
+def _hot_lines(problem: ProblemResult) -> list[Text | HotLines]:
+    """Return the profiles below their key. A few of the user's own are unfolded, or else the first of the story."""
+    profiled = sorted((each for each in problem.entrants if each.profile), key=lambda each: each.own)
+    yours = [each for each in profiled if not each.own]
+    unfolded = yours * (len(yours) <= _MOST_UNFOLDED) if yours else [e for e in cast_of(problem) if e.profile][:1]
+    listings = [
+        hot_lines(each.profile, problem.size_name, problem, folded=all(each is not other for other in unfolded))
+        for each in sorted(profiled, key=lambda each: (each.own, all(each is not other for other in unfolded)))
+        if each.profile
+    ]
+    return [Text(_HOT_LINES, "note"), *listings] if listings else []
 
 
 def _sources(problem: ProblemResult) -> SourceFiles | None:

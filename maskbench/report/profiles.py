@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-from maskbench.analysis.ranking import times_at
+from maskbench.analysis.ranking import standings, times_at
 from maskbench.report.document import HotLine, HotLines
 from maskbench.results import ProblemResult
 from maskbench.results.profiles import Line, Profile
@@ -28,13 +28,13 @@ def hot_lines(profile: Profile, size_name: str, race: ProblemResult | None = Non
         raced = race and _raced_seconds(profile, race)
         time = f"{duration(raced)} a call" if raced else f"about {duration(profile.seconds)} a call"
         title += f"{place}: {time}{' in the race' if raced else ''}"
-    return HotLines(title, profile.findings, list(_rows(profile)), folded)
+    return HotLines(title, profile.findings, list(_rows(profile)), folded, [profile.name])
 
 
 def _raced_seconds(profile: Profile, race: ProblemResult) -> float | None:
     for workload in race.workloads:
         if (profile.workload or profile.input) in (None, workload.name):
-            return times_at(workload, profile.size or 0).get(profile.name)
+            return times_at(standings(race, workload), profile.size or 0).get(profile.name)
     return None
 
 

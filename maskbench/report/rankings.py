@@ -4,7 +4,16 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from maskbench.analysis.ranking import Standing, clock_shown, compare, ratio_of, seconds_beside, standings, was_busy
+from maskbench.analysis.ranking import (
+    Standing,
+    clock_shown,
+    compare,
+    ratio_of,
+    standings,
+    times_at,
+    times_by_size,
+    was_busy,
+)
 from maskbench.report.document import Row, Table
 from maskbench.report.three_times import repeated_times, start_up_times
 from maskbench.results import REACH_SECONDS, Cell, Clock, ProblemResult, Results, WorkloadResult
@@ -29,12 +38,11 @@ def memory_text(cell: Cell) -> str:
     return format_bytes(cell.memory) if cell.memory >= SMALLEST_MEMORY else f"< {format_bytes(SMALLEST_MEMORY)}"
 
 
-def ratio_and_time(standing: Standing, baseline: Standing, field: list[Standing], limit: float) -> tuple[str, str]:
-    """Both are for the table's size. One that stopped short of that has neither."""
+def ratio_and_time(standing: Standing, baseline: Standing, times: dict[str, float], limit: float) -> tuple[str, str]:
+    """Return both at the size that `times` are for. An entrant that stopped short of that has neither."""
     if standing.ranked and baseline.ranked:
         cell, other = standing.ranked, baseline.ranked
-        seconds = seconds_beside(cell, other, [each.ranked for each in field if each.ranked])
-        return "1×" if cell is other else ratio_of(cell, other).in_words(), duration(seconds)
+        return "1×" if cell is other else ratio_of(cell, other).in_words(), duration(times[cell.entrant])
     if not (stop := standing.timed_out):
         return "not ranked", time_text(standing, limit)
     if stop.status != "timeout" or stop.size < standing.ranked_size:
@@ -121,19 +129,21 @@ def ranking_table(run: Results, problem: ProblemResult, workload: WorkloadResult
     bars = _bars([each.ranked.seconds if each.ranked else None for each in field])
     ranked = [each.ranked for each in field if each.ranked]
     repeated = repeated_times(problem, workload, field[0].ranked_size) if field else {}
-    start_ups = start_up_times(problem)
+    start_ups, times = start_up_times(problem), times_at(field, field[0].ranked_size) if field else {}
     rows, has_ours = [], any(each.own for each in problem.entrants)
     for place, each in enumerate(field):
         assert baseline
         entrant = each.entrant
-        cells = [entrant.name, *ratio_and_time(each, baseline, field, limit)]
+        cells = [entrant.name, *ratio_and_time(each, baseline, times, limit)]
         cells += [repeated.get(entrant.name, "-"), start_ups.get(entrant.name, "-")]
         cells += (
             [CLOCK_NAMES[clock_shown(each.ranked, ranked)], memory_text(each.ranked)] if each.ranked else ["-", "-"]
         )
         cells += [entrant.requires or entrant.backend, f"up to {entrant.threads}" if entrant.threads > 1 else "1"]
-        cells += [reach_text(each), _note(each, field[place - 1] if place else None, limit, has_ours)]
-        rows.append(Row(cells, has_ours and not entrant.own, [entrant.name], bars[place]))
+        above, plain_note = field[place - 1] if place else None, _note(each, None, limit, has_ours)
+        cells += [reach_text(each), _note(each, above, limit, has_ours)]
+        without = (above.entrant.name, plain_note) if above and cells[-1] != plain_note else None
+        rows.append(Row(cells, has_ours and not entrant.own, [entrant.name], bars[place], without))
     columns = [
         name_column(problem),
         "ratio (95% interval)",
@@ -171,8 +181,8 @@ def name_column(problem: ProblemResult) -> str:
     return "variant" if any(each.own for each in problem.entrants) else "name"
 
 
-def slow_table(problem: ProblemResult, workload: WorkloadResult) -> Table:
-    """Those that were too slow for the ranked size, all at one smaller size, beside the one that is fastest there."""
+def slow_table(problem: ProblemResult, workload: WorkloadResult, against: str | None = None) -> Table:
+    """Return those too slow for the ranked size, at one smaller size, against the fastest or the one named."""
     field = standings(problem, workload)
     slow = [each for each in field if each.timed_out and each.finished]
     sizes = [cell.size for cell in slow[0].finished] if slow else []
@@ -182,16 +192,31 @@ def slow_table(problem: ProblemResult, workload: WorkloadResult) -> Table:
     # One that was timed again has intervals, which is worth more than a larger size.
     size = max(shared, key=lambda size: (all(len(each.cells[size].samples) > 1 for each in slow), size))
     there, names = standings(problem, workload, size), {each.entrant.name for each in slow}
+    against = against or field[0].entrant.name
+    baseline = next((each for each in there if each.entrant.name == against and each.ranked), there[0])
+    times, name = times_at(there, size), baseline.entrant.name
     rows = [
-        Row(
-            [each.entrant.name, *ratio_and_time(each, there[0], there, 0)],
-            entrants=[each.entrant.name] * (each is not there[0]),
-        )
+        Row([each.entrant.name, *ratio_and_time(each, baseline, times, 0)], entrants=[each.entrant.name])
         for each in there
-        if each is there[0] or each.entrant.name in names
+        if each.entrant.name in names
     ]
-    caption = f"Too slow for {field[0].ranked_size:,}, and compared at {problem.size_name} = {size:,} instead"
-    return Table(caption, (name_column(problem), "ratio (95% interval)", "time"), rows if len(rows) > 1 else [])
+    caption = (
+        f"Too slow for {field[0].ranked_size:,}, and compared with {name} at {problem.size_name} = {size:,} instead"
+    )
+    columns = (name_column(problem), "ratio (95% interval)", "time")
+    return Table(caption, columns, rows if names != {name} else [], baseline=name)
+
+
+def times_table(problem: ProblemResult, field: list[Standing]) -> Table:
+    """Return the times that the plot draws, for a reader who cannot point at them."""
+    times = times_by_size(field)
+    rows = []
+    for each in (each for each in field if each.finished):
+        name = each.entrant.name
+        cells = (duration(there[name]) if name in there else "" for there in times.values())
+        rows.append(Row([name, *cells], entrants=[name]))
+    columns = [name_column(problem), *(f"{size:,}" for size in times)]
+    return Table(f"One call, by {problem.size_name}", columns, rows if len(times) > 1 else [], is_wide=True)
 
 
 def _bars(times: list[float | None]) -> list[float | None]:

@@ -25,6 +25,7 @@ _STYLES = {
     Token.Number: "n",
     Token.Comment: "c",
 }
+_NAME_IN_BACKTICKS = re.compile(r"`([\w.]+)`")  # as a profile names a function or a variable
 _NO_PLOTS = (
     "The plots are missing, because their library could not run, as happens under ulimit -v. "
     "To add them, run maskbench report on results.json elsewhere."
@@ -34,6 +35,18 @@ _NO_PLOTS = (
 def _fenced(code: str, language: str) -> str:
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
     return f"{fence}{language}\n{printable(code).rstrip()}\n{fence}"
+
+
+def _finding_as_html(text: str) -> Markup:
+    pieces = _NAME_IN_BACKTICKS.split(printable(text))
+    return Markup().join(
+        Markup("<code>{}</code>").format(each) if place % 2 else each for place, each in enumerate(pieces)
+    )
+
+
+def _finding_as_markdown(text: str) -> str:
+    pieces = _NAME_IN_BACKTICKS.split(text)
+    return "".join(f"`{each}`" if place % 2 else markdown_text(each) for place, each in enumerate(pieces))
 
 
 def _highlighted_lines(source: Source) -> list[str]:
@@ -58,7 +71,12 @@ def _ranking_data(table: Table) -> dict[str, Any]:
             "size": each.size,
             "baseline": printable(each.baseline),
             "rows": [
-                {"cells": [*map(printable, row.cells)], "bar": row.bar and round(row.bar, 3)} for row in each.rows
+                {
+                    "cells": [*map(printable, row.cells)],
+                    "bar": row.bar and round(row.bar, 3),
+                    "without": row.without and [*map(printable, row.without)],
+                }
+                for row in each.rows
             ],
         }
         for name, each in {"": table, **table.by_baseline}.items()
@@ -93,6 +111,8 @@ def render(sections: list[Section], mark: str) -> dict[str, str]:
         md=markdown_text,
         printable=printable,
         fenced=_fenced,
+        finding_as_html=_finding_as_html,
+        finding_as_markdown=_finding_as_markdown,
         highlighted_lines=_highlighted_lines,
         listing_text=listing_text,
         ranking_data=_ranking_data,

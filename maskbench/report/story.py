@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from maskbench.analysis.ranking import Standing, compare, shared_clock, standings
+from maskbench.analysis.ranking import Standing, compare, standings, times_at
 from maskbench.analysis.statistics import Ratio
 from maskbench.report.document import DiffLine, Gain, Step
 from maskbench.results import EntrantResult, ProblemResult
@@ -55,27 +55,36 @@ def _thinned(cast: list[Standing]) -> list[Standing]:
     return cast
 
 
-def gains(problem: ProblemResult, before: str, after: str) -> Iterator[tuple[str, Standing, Standing, int, Ratio]]:
-    """For each workload where they can be compared: the two, the size, and the time after over the time before."""
+def gains(problem: ProblemResult, before: str, after: str) -> Iterator[tuple[str, int, Ratio]]:
+    """Yield each workload on which they can be compared, with the size and the time after over the time before."""
     for workload in problem.workloads:
         field = {each.entrant.name: each for each in standings(problem, workload)}
         if compared := compare(field[after], field[before]):
-            yield workload.name, field[before], field[after], *compared
+            yield workload.name, *compared
 
 
 def steps_of(problem: ProblemResult) -> Iterator[Step]:
     cast = cast_of(problem)
     for first in cast[:1]:
-        yield Step(first.name, _about(first), [], "The code", [DiffLine(" ", line) for line in _lines(first.source)])
+        code = [DiffLine(" ", line) for line in _lines(first.source)]
+        yield Step(first.name, _about(first), [], "The code", code, _named_by(problem, first))
     for before, after in pairwise(cast):
         bought = []
-        for workload, old, new, size, ratio in gains(problem, before.name, after.name):
-            new_seconds = new.cells[size].seconds_by(shared_clock(old.cells[size], new.cells[size]))
-            times = f"from {duration(new_seconds / ratio.value)} to {duration(new_seconds)}"
+        for workload, size, ratio in gains(problem, before.name, after.name):
+            field = standings(problem, next(each for each in problem.workloads if each.name == workload))
+            there = times_at(field, size)
+            times = f"from {duration(there[before.name])} to {duration(there[after.name])}"
             where = f"{workload}, at" if len(problem.workloads) > 1 else "At"
             verdict = f"a step back, {ratio.as_found()}" if ratio.call == "slower" else ratio.as_found()
             bought.append(Gain(f"{where} {problem.size_name} = {size:,}: {times}, {verdict}", ratio.call == "faster"))
-        yield Step(after.name, _about(after), bought, *_changes(problem, before, after))
+        named = [before.name, *_named_by(problem, after)]
+        yield Step(after.name, _about(after), bought, *_changes(problem, before, after), named)
+
+
+def _named_by(problem: ProblemResult, entrant: EntrantResult) -> list[str]:
+    """Return its own name, and those of the variants that its description compares it with."""
+    words = re.findall(r"\w+_\w+", _about(entrant))
+    return [each.name for each in problem.entrants if each is entrant or each.name in words]
 
 
 def _about(entrant: EntrantResult) -> str:

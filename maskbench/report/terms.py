@@ -15,7 +15,6 @@ _MEANINGS = {  # by a pattern for the start of the word
     "memo(?!ry)": "A memo stores answers that have been worked out.",
     "kernel": "A tuned kernel is C++ that uses vector instructions and every core.",
     "backend": "A backend is what runs the code.",
-    "interval": "A ratio's interval, in brackets, holds the true ratio 95 times in 100.",
 }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from maskbench.analysis.ranking import Standing, compare, growth, standings
+from maskbench.analysis.ranking import Standing, compare, growth, standings, times_at
 from maskbench.report.document import Row, Table
 from maskbench.report.rankings import ratio_and_time, shortfall_text, time_text
 from maskbench.results import ProblemResult
@@ -14,9 +14,9 @@ def yours_tables(problem: ProblemResult, limit: float) -> Iterator[Table]:
     for workload in problem.workloads:
         field = standings(problem, workload)
         ranked = [each for each in field if each.ranked]
-        rows = []
+        rows, times = [], times_at(field, field[0].ranked_size) if field else {}
         for each in (each for each in field if not each.entrant.own):
-            ratio, time = ratio_and_time(each, field[0], field, limit)
+            ratio, time = ratio_and_time(each, field[0], times, limit)
             if each.ranked and len(ranked) == 1:
                 place = f"The only one ranked: {time}."
             elif each.ranked:

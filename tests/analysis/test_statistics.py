@@ -1,6 +1,5 @@
 """Synthetic results with known answers give the right fits, intervals and rulings, both ways."""
 
-import itertools
 import math
 import random
 
@@ -171,7 +170,7 @@ def test_one_that_was_not_tried_is_compared_at_the_largest_size_that_has_an_inte
     stop.status = "too_slow"
     del finished.samples[1:]
     table = slow_table(record, record.workloads[0])
-    assert "n = 16" in table.caption and table.rows[1].cells == ["late", "100× slower (100 to 100)", "625 ms"]
+    assert "n = 16" in table.caption and table.rows[0].cells == ["late", "100× slower (100 to 100)", "625 ms"]
 
 
 def test_pairs_and_cold_start():
@@ -211,8 +210,13 @@ def test_a_printed_ratio_agrees_with_the_printed_times(name):
 
     run, compared = load(FIXTURES / name), 0
     for problem in run.problems:
-        for workload, against in itertools.product(problem.workloads, baselines(problem)):
-            rows = [row.cells for row in ranking_table(run, problem, workload, against).rows if row.cells[3] != "-"]
+        for workload in problem.workloads:
+            usual = ranking_table(run, problem, workload)
+            for other in (ranking_table(run, problem, workload, against) for against in baselines(problem)):
+                assert other.size != usual.size or [row.cells[2] for row in other.rows] == [
+                    row.cells[2] for row in usual.rows
+                ]
+            rows = [row.cells for row in usual.rows if row.cells[3] != "-"]
             base = next(seconds(time) for _, ratio, time, *_ in rows if ratio == "1×")
             for _, ratio, time, *_ in rows:
                 times = float(ratio.partition("×")[0].replace(",", "")) ** (-1 if "faster" in ratio else 1)

@@ -12,6 +12,7 @@ from synthetic import doubling
 from maskbench import Result, results
 from maskbench.analysis.claims import rule_on
 from maskbench.analysis.ranking import ratio_of
+from maskbench.analysis.statistics import Ratio
 from maskbench.report.findings import findings
 from maskbench.report.rankings import ranking_table
 from maskbench.report.story import steps_of
@@ -81,9 +82,8 @@ def test_each_finding_is_true_of_the_workload_that_it_names(run, problem):
             assert as_ratio(*ratio) == pytest.approx(rows[name]["ratio"], rel=0.01)
         firsts.add((best, min(plain & rows.keys(), key=lambda name: rows[name]["ratio"], default="")))
         if others and (in_plain := [rows[name]["ratio"] for name in plain & rows.keys()]):
-            [name] = re.findall(r"plain Python is (\S+),", sentence) or re.findall(
-                r"(\S+) is in plain Python", sentence
-            )
+            pattern = r"(?<=plain Python is )[^\s,]+|(?<=In plain Python, )\S+|\S+(?= is in plain Python)"
+            [name] = re.findall(pattern, sentence)
             assert name in plain and rows[name]["ratio"] == pytest.approx(min(in_plain), rel=0.05)
         for name, smaller, *ratio in re.findall(rf"(\S+) gets furthest, and at (\S+) is {RATIO}", sentence):
             there = timed_rows(run, problem, named, smaller)
@@ -132,7 +132,7 @@ def test_the_fastest_in_plain_python_is_not_named_alone_on_no_evidence(seconds, 
     record = synthetic.problem({"kernel": doubling(0.01), "a": doubling(1), "b": doubling(seconds)}, noise=0)
     record.entrants[0] = replace(record.entrants[0], backend="cython")
     [finding] = findings(record)
-    assert "The fastest in plain Python is a" in finding
+    assert ("The fastest in plain Python is a" in finding) != is_in_doubt
     assert finding.endswith("This run cannot tell it from b.") == is_in_doubt
 
 
@@ -164,3 +164,14 @@ def test_a_pair_has_one_ratio_whichever_comes_first(run, problem):
         cells = [cell for cell in workload.cells if cell.size == workload.ranked_size and cell.status == "ok"]
         for a, b in combinations(cells, 2):
             assert ratio_of(a, b) == pytest.approx(ratio_of(b, a).inverse)
+
+
+def test_every_plain_variant_that_cannot_be_told_apart_is_named():
+    times = {"kernel": 0.01, "a": 1, "b": 1.001, "c": 1.002, "d": 2}
+    record = synthetic.problem({name: doubling(each) for name, each in times.items()}, noise=0)
+    record.entrants[0] = replace(record.entrants[0], backend="cython")
+    assert findings(record)[0].endswith("This run cannot tell it from b or c.")
+
+
+def test_an_interval_in_doubt_is_not_rounded_past_the_margin():
+    assert Ratio(1.04, 1.017, 1.07, 9).as_found() == "1.04× slower (1.01 to 1.07): too close to call"

@@ -16,7 +16,7 @@ from synthetic import doubling
 from maskbench import results
 from maskbench.report import write_report
 
-PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "color_scheme": "dark"}
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "color_scheme": "dark"}
 POINTS = ".chart:visible .mark-symbol.role-mark path"
 # The events are made in the page, since there are thousands. Each point's place is where the browser drew it.
 POINT_AT_EACH = """(chart, pointerType) => {
@@ -26,7 +26,7 @@ POINT_AT_EACH = """(chart, pointerType) => {
         return {x: e, y: f, tip: path.__data__.datum.tip};
     });
     return points.map(({x, y, tip}) => {
-        const kind = pointerType == "mouse" ? "pointermove" : "pointerdown";
+        const kind = pointerType == "mouse" ? "pointermove" : "pointerup";
         const event = new PointerEvent(kind, {clientX: x, clientY: y, pointerType, bubbles: true});
         document.elementFromPoint(x, y).dispatchEvent(event);
         const shown = kind == "pointermove" ? document.querySelector(".vg-tooltip") : chart.querySelector("output");
@@ -152,9 +152,71 @@ def test_the_first_screen_of_a_phone_has_the_result(visit, published):
     assert max(box["y"] + box["height"] for box in (each.bounding_box() for each in found)) < 667
 
 
-def test_the_baseline_cannot_be_hidden(visit, report):
-    assert list(ranking(visit(report + "#run-2-toy?pick=slow"))) == ["quick", "slow"]
-    assert list(ranking(visit(report + "#run-2-toy?pick=quick&baseline=slow"))) == ["quick", "slow"]
+def test_a_tapped_time_is_on_the_screen_and_outlasts_a_swipe(visit, published):
+    page = visit(published + "#can-i-win", **PHONE)
+    points, tip = page.locator(POINTS).all(), page.locator(".tip:visible")
+    session = page.context.new_cdp_session(page)
+    for point in points[:: len(points) // 6]:
+        for block in ("start", "end"):  # just below the navigation, and at the foot of the screen
+            point.evaluate(
+                "(point, block) => { point.scrollIntoView({block}); scrollBy(0, block == 'start' ? -55 : 5) }", block
+            )
+            page.touchscreen.tap(*(place := point.evaluate("p => [p.getScreenCTM().e, p.getScreenCTM().f]")))
+            expect(tip).to_contain_text(point.evaluate("point => point.__data__.datum.tip"))
+            box, nav = tip.bounding_box(), page.locator("nav").bounding_box()
+            assert 0 <= box["x"] <= 375 - box["width"] and nav["height"] <= box["y"] <= 667 - box["height"]
+    text, top = tip.inner_text(), page.evaluate("scrollY")
+    for kind, up in (("touchStart", 0), *(("touchMove", step) for step in range(30, 200, 30)), ("touchEnd", None)):
+        fingers = [] if up is None else [{"x": place[0], "y": place[1] - 20 - up}]
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    assert page.evaluate("scrollY") > top and tip.inner_text() == text
+
+
+@pytest.mark.parametrize(
+    ("key", "picks"),
+    [("can-i-win", {"dict_memo", "dense_array"}), ("tsp", {"dict_memo", "cython_dense"}), ("partition", {"cp_sat"})],
+)
+def test_no_view_names_a_variant_that_is_not_picked(visit, published, key, picks):
+    page = visit(f"{published}#{key}?{'&'.join(f'pick={name}' for name in picks)}")
+    section = page.locator("section:visible")
+    names = section.locator("[name=pick]").evaluate_all("boxes => boxes.map(box => box.value)")
+    section.locator(".fold:not(:has(.sources)), .hot").evaluate_all("each => each.forEach(fold => fold.open = true)")
+    for workload in section.locator("[name=workload] option").all_inner_texts() or [None]:
+        if workload:
+            section.locator("[name=workload]").select_option(workload)
+        expect(page.locator(".chart:visible:not(:has(svg))")).to_have_count(0)
+        below = drawn(page).locator("section:visible .controls ~ :visible").all_inner_texts()
+        assert set(re.findall(r"\w+", " ".join(below))) & {name for name in names if "_" in name} == picks
+
+
+def test_the_baseline_is_the_fastest_picked_or_is_picked_itself(visit, report):
+    assert ranking(visit(report + "#run-2-toy?pick=slow")) == {"slow": ["1×", "2.07 s"]}
+    page = visit(report + "#run-2-toy?pick=quick&baseline=slow")
+    assert list(ranking(page)) == ["quick", "slow"]
+    page.get_by_role("checkbox", name="slow").uncheck()
+    assert list(ranking(drawn(page))) == ["quick"] and "baseline" not in page.url
+
+
+def test_the_slow_ones_follow_the_baseline(visit, report):
+    slow = visit(report + "#run-2-toy?baseline=slow").locator("table:visible", has_text="Too slow for")
+    assert "compared with slow" in slow.inner_text() and slow.locator("tbody th").all_inner_texts() == ["hopeless"]
+
+
+def test_a_variant_keeps_its_colour_and_its_time(visit, published):
+    def seen(query):
+        page = visit(f"{published}#tsp?pick=cython_dense&{query}")
+        points = page.locator(POINTS).evaluate_all(
+            "each => each.map(p => [p.__data__.datum.tip, p.getAttribute('fill')])"
+        )
+        return page, {tip: colour for tip, colour in points if tip.startswith("cython_dense")}
+
+    (page, points), (_, elsewhere) = seen("pick=cp_sat&pick=cython_layers&baseline=cp_sat"), seen("workload=plane")
+    assert len({*points.values(), *elsewhere.values()}) == 1
+    time = ranking(page)["cython_dense"][1]
+    assert f"cython_dense: {time} at cities = 20" in points
+    assert f"from {time} to" in page.locator(".step:visible").inner_text()
+    page.locator("section:visible summary", has_text="Times by size").press("Enter")
+    expect(page.locator(".wide:visible tr", has_text="cython_dense").locator("[data-column='20']")).to_have_text(time)
 
 
 def test_focus_moves_nothing_and_back_returns_to_the_same_place(visit, report):
@@ -206,6 +268,7 @@ def test_two_sources_side_by_side(visit, report):
     page = visit(report + "#run-1-can-i-win?left=cython_unordered_map&right=cython_pass_by_copy")
     removed, added = (page.locator(f".sides:visible {tag}", has_text="wins(int").first for tag in ("del", "ins"))
     left, right = removed.bounding_box(), added.bounding_box()
+    expect(page.locator(".sources:visible form")).to_be_in_viewport()
     assert left["y"] == right["y"] and left["x"] + left["width"] <= right["x"]
     assert "&" in removed.inner_text() and page.locator(".sides:visible .same").count() > 10
 

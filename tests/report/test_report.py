@@ -161,9 +161,8 @@ def test_a_time_out_has_a_lower_bound_and_no_ratio():
 def test_those_that_timed_out_are_compared_at_one_size():
     record = synthetic.problem({"quick": doubling(0.1), "slow": doubling(40), "slower": doubling(400)}, noise=0)
     table = slow_table(record, record.workloads[0])
-    assert "n = 12" in table.caption
+    assert "with quick at n = 12" in table.caption
     assert [(name, ratio.split()[0], time) for name, ratio, time in (row.cells for row in table.rows)] == [
-        ("quick", "1×", "391 µs"),
         ("slow", "400×", "156 ms"),
         ("slower", "4,000×", "1.56 s"),
     ]

@@ -6,6 +6,10 @@ const dataIn = (element) => JSON.parse(element.querySelector(":scope > script").
 const usualOption = (select) => [...select.options].find((each) => each.defaultSelected) ?? select.options[0];
 let current = null, updates = 0, pendingSave;
 
+function pickTheBaseline(section) {
+  for (const box of all(section, "[name=pick]")) box.checked ||= box.value === section.querySelector("[name=baseline]").value;
+}
+
 async function readAddress() {
   clearTimeout(pendingSave);
   const [key, query] = location.hash.slice(1).split("?");
@@ -18,19 +22,22 @@ async function readAddress() {
   }
   for (const box of all(section, "[name=pick]"))
     box.checked = !choices.has("pick") || choices.getAll("pick").includes(box.value);
+  pickTheBaseline(section);
   if (choices.has("pick")) for (const picker of all(section, ".controls details")) picker.open = true;
 
   for (const each of sections) each.hidden = each !== section;
   for (const link of all(document, "nav a")) link.ariaCurrent = link.hash === `#${section.dataset.key}` ? "page" : null;
   document.querySelector("nav [aria-current]").scrollIntoView({ inline: "center", block: "nearest" });
   document.title = `${section.querySelector("h1").textContent} · maskbench`;
-  const top = history.state?.top ?? (section === current ? scrollY : 0);
+  const sources = (choices.has("left") || choices.has("right")) && section.querySelector(".fold:has(.sources)");
+  const kept = history.state?.top ?? (sources ? null : section === current ? scrollY : 0);
+  const scroll = () => (kept === null ? sources.scrollIntoView() : scrollTo(0, kept));
   current = section;
   const shown = show();
-  scrollTo(0, top);
+  scroll();
   const reached = scrollY;
   await shown;
-  if (section === current && scrollY === reached) scrollTo(0, top);  // the charts may have made the page longer
+  if (section === current && scrollY === reached) scroll();  // the charts may have made the page longer
 }
 
 // Each entry of the browser's history keeps how far down the reader was.
@@ -38,7 +45,11 @@ function saveScrolling() {
   history.replaceState({ top: scrollY }, "");
 }
 
-function writeAddress() {
+function writeAddress(event) {
+  // A baseline is always picked: choosing one picks it, and unpicking it gives it up.
+  if (event?.target.name === "baseline") pickTheBaseline(current);
+  for (const box of all(current, "[name=pick]:not(:checked)"))
+    for (const select of all(current, "[name=baseline]")) if (select.value === box.value) select.value = "";
   const choices = new URLSearchParams();
   for (const select of all(current, "select"))
     if (select.selectedIndex !== usualOption(select).index) choices.set(select.name, select.value);
@@ -49,21 +60,31 @@ function writeAddress() {
   show();
 }
 
-// Returns the size that the table is now for.
-function showRanking(table, asked) {
+// Redraws a table with its ratios to this entrant, and returns the size that it is now for.
+function showAgainst(table, asked, isPicked) {
   const versions = dataIn(table);
   const { caption, size, baseline, rows } = Object.hasOwn(versions, asked) ? versions[asked] : versions[""];
   const byName = new Map(all(table, "tbody tr").map((row) => [row.cells[0].textContent, row]));
   table.caption.textContent = caption;
-  for (const { cells, bar } of rows) {
+  for (const row of byName.values()) row.hidden = true;
+  for (const { cells, bar, without } of rows) {
     const row = byName.get(cells[0]);
     cells.forEach((text, column) => (row.cells[column].textContent = text));
+    if (without && !isPicked(without[0])) row.lastElementChild.textContent = without[1];
     row.style.setProperty("--bar", `${100 * (bar ?? 0)}%`);
     row.classList.toggle("baseline", cells[0] === baseline);
-    if (cells[0] === baseline) row.hidden = false;  // every ratio refers to it
+    // Where ratios can only be to one that is not picked, the ranking shows that one too, and the other table nothing.
+    row.hidden = size ? !isPicked(cells[0]) && cells[0] !== baseline : !(isPicked(cells[0]) && isPicked(baseline));
     table.tBodies[0].append(row);
   }
   return size;
+}
+
+// The reader's baseline, or else the first in the ranking that is picked.
+function baselineFor(ranking, asked, isPicked) {
+  const versions = dataIn(ranking);
+  const picked = versions[""].rows.map((row) => row.cells[0]).filter(isPicked);
+  return picked.includes(asked) ? asked : picked.find((name) => Object.hasOwn(versions, name)) ?? "";
 }
 
 async function show() {
@@ -77,7 +98,10 @@ async function show() {
   const onlyOne = (element) => element.closest(".one-or-all")?.querySelector("select").value;
   for (const option of all(section, "[data-option]")) option.hidden = option.dataset.option !== onlyOne(option);
   const table = section.querySelector("[data-workload]:not([hidden]) .ranking");
-  const compared = table ? showRanking(table, baseline) : undefined;
+  const against = table && baselineFor(table, baseline, isPicked);
+  const tables = table ? all(table.parentElement, "table:has(> script)") : [];
+  const [compared] = tables.map((each) => showAgainst(each, against, isPicked));
+  if (table && !all(section, "[name=pick]:checked").length) for (const row of table.tBodies[0].rows) row.hidden = true;
   for (const sources of all(section, "[open] > .sources")) showSources(sources);
 
   const update = ++updates;
