@@ -132,23 +132,21 @@ def towns_within_regions(cities):
     ]
 
 
-LONG_JOBS = {
+LONG_JOBS = {  # a kernel is named where a reduction would make the default's job short
     "can-i-win": lambda: (35, 460),
     "kings": lambda: (27, 90),
-    "partition": lambda: typical(34, 0),
-    "tsp": lambda: (towns_within_regions(27),),
-    "matchings": lambda: (np.ones((31, 31), int),),
-    "all-keys": lambda: (scattered(22),),
+    "partition cython_bitsliced": lambda: typical(34, 0),
+    "tsp cython_layers": lambda: (towns_within_regions(27),),
+    "tsp cython_cuts": lambda: ([[max(0, b - a) for b in range(200)] for a in range(200)],),
+    "matchings cython_glynn": lambda: (np.ones((31, 31), int),),
+    "all-keys cython_key_graph": lambda: (scattered(22),),
     "unique-paths": lambda: (np.zeros((4000, 4000), np.uint8),),
 }
 
 
 @pytest.mark.parametrize("name", LONG_JOBS)
 def test_a_signal_stops_a_kernel(name):
-    kernel = {"partition": "cython_bitsliced", "all-keys": "cython_key_graph"}.get(
-        name
-    )  # a reduction makes these short
-    solve, args, places = solver(name, kernel), LONG_JOBS[name](), []
+    solve, args, places = solver(*name.split()), LONG_JOBS[name](), []
 
     def interrupt_inside_a_call(_, frame):
         places.append((frame.f_code, frame.f_lasti))

@@ -9,7 +9,7 @@ from conftest import FIXTURES, checked_by_name, cli, need, refusal, write_files
 
 import maskbench
 from maskbench import results
-from maskbench.analysis.ranking import times_at
+from maskbench.analysis.ranking import standings, times_at
 from maskbench.languages.c_family import line_behind_a_brace
 from maskbench.profiling import wording
 from maskbench.profiling.in_worker.counting import counting
@@ -159,7 +159,9 @@ def test_a_long_profile_shows_its_hot_lines_their_callers_and_the_races_time():
     profile = Profile(cell.entrant, cell.size, 999, lines, callers=[Line("b/c.py", 7, "  call()", 1, 1)])
     shown = hot_lines(profile, "n", race)
     assert [row.text for row in shown.rows if row.is_code] == ["text 49", "text 50", "text 51", "c.py: call()"]
-    assert shown.title.endswith(f"{duration(times_at(race.workloads[0], cell.size)[cell.entrant])} a call in the race")
+    assert shown.title.endswith(
+        f"{duration(times_at(standings(race, race.workloads[0]), cell.size)[cell.entrant])} a call in the race"
+    )
 
 
 def test_a_crash_is_a_message(tmp_path):
