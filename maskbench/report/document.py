@@ -112,6 +112,7 @@ class Controls:
     workloads: list[str]
     entrants: list[str]
     baselines: list[str]
+    workload_label: str
 
 
 @dataclass

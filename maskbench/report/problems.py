@@ -20,6 +20,7 @@ from maskbench.report.story import cast_of, steps_of
 from maskbench.report.terms import terms_in
 from maskbench.report.yours import yours_tables
 from maskbench.results import REACH_SECONDS, ProblemResult, Results, WorkloadResult
+from maskbench.results.verdicts import Source as SourceOfAnswers
 
 _LANGUAGES = {"c++": "cpp", "other": "text", **{name: name for name in ("cython", "c", "java", "javascript", "go")}}
 _MOST_SOURCE_CHARACTERS = 400_000  # for a whole class
@@ -41,10 +42,13 @@ _THREE_TIMES = {
     "repeated": " A first call has seen no other input, and a repeated call is the same call again.",
     "start-up": " Start-up is importing, compiling and answering the least input.",
 }
-_SOURCES = (
-    "A right answer comes from the first of these that knows it: a list of known answers, the reference, programs "
-    "that are trusted, an earlier version, or else the agreement of all who answer."
-)
+_SOURCES: dict[SourceOfAnswers, str] = {
+    "known answers": "Known answers were listed beforehand.",
+    "the reference": "The reference is the problem's slow, plain solution.",
+    "trusted variants": "Trusted variants have passed the same check, and answer what is too large for the reference.",
+    "the earlier version": "The earlier version is the same function before the change.",
+    "agreement": "By agreement means that two or more gave the same answer, and nobody gave another.",
+}
 _MOST_UNFOLDED = 3
 _GAINS = "A tuned kernel's gain includes that of its vector instructions and threads."
 _GROWTH = "Measured growth is fitted to the largest sizes that each finished."
@@ -79,7 +83,9 @@ def problem_section(run: Results, problem: ProblemResult, label: str, about_the_
         *part("Where the time goes", *_hot_lines(problem)),
         *part("From the first idea, step by step", *steps_of(problem), note=_STORY),
         *part("Claims", analyses.claims_table(problem, limit)),
-        *part("What each verdict rests on", analyses.evidence_table(problem), folded=has_ours, note=_SOURCES),
+        *part(
+            "What each verdict rests on", analyses.evidence_table(problem), folded=has_ours, note=_sources_note(problem)
+        ),
         *part("Times by size", *times, folded=True),
         *part("Growth", *growths, folded=True, note=_GROWTH),
         *part("Algorithm or compiler?", *gains, folded=True, note=_GAINS),
@@ -98,6 +104,11 @@ def problem_section(run: Results, problem: ProblemResult, label: str, about_the_
     if (terms := terms_in(section)).text:
         parts[0].blocks.append(terms)
     return section
+
+
+def _sources_note(problem: ProblemResult) -> str:
+    used = {source for each in problem.entrants if each.check.evidence for source in each.check.evidence.sources}
+    return " ".join(meaning for source, meaning in _SOURCES.items() if source in used)
 
 
 def _has_files(problem: ProblemResult) -> bool:
@@ -122,7 +133,12 @@ def _ranking(run: Results, problem: ProblemResult, name: str) -> list[Part]:
 
     if not problem.workloads:
         return []
-    controls = Controls([each.name for each in problem.workloads], [each.name for each in problem.entrants], baselines)
+    controls = Controls(
+        [each.name for each in problem.workloads],
+        [each.name for each in problem.entrants],
+        baselines,
+        "Workload" if problem.size_name else "Input",
+    )
     shown = list(map(shown_for, problem.workloads))
     timing = " ".join([rankings.mixed_clocks_note(problem), *notes.timing_notes(run, problem)]).strip()
     columns = {name for each in shown for block in each.blocks if isinstance(block, Table) for name in block.columns}

@@ -38,5 +38,6 @@ def reversal_note(problem: ProblemResult, workload: WorkloadResult) -> str:
     for above, below in combinations((each.entrant.name for each in field if each.entrant.name in again), 2):
         if (ratio := ratio_of(again[below], again[above])).call == "faster":
             then = f"{below} is then {ratio.as_found()} than {above}"
-            return f"The ranking is by first calls. Repeated ones would reverse it: {then}."
+            where = f" on {workload.name}" if len(problem.workloads) > 1 else ""
+            return f"The ranking{where} is by first calls. Repeated ones would reverse it: {then}."
     return ""

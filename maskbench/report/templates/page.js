@@ -102,6 +102,7 @@ async function show() {
   const tables = table ? all(table.parentElement, "table:has(> script)") : [];
   const [compared] = tables.map((each) => showAgainst(each, against, isPicked));
   if (table && !all(section, "[name=pick]:checked").length) for (const row of table.tBodies[0].rows) row.hidden = true;
+  for (const heading of all(section, "h2:has(+ table.prose)")) heading.hidden = !heading.nextElementSibling.querySelector("tbody tr:not([hidden])");
   for (const sources of all(section, "[open] > .sources")) showSources(sources);
 
   const update = ++updates;
@@ -110,7 +111,7 @@ async function show() {
     const isDrawn = onlyOne(figure) ? (name) => name === onlyOne(figure) : isPicked;
     const colours = await showChart(figure, isDrawn, { stressed: baseline, compared });
     if (update !== updates) return;  // a later choice has taken over
-    if (figure.parentElement !== table?.parentElement) continue;
+    if (!table || !figure.parentElement.contains(table)) continue;
     for (const row of table.tBodies[0].rows) row.style.setProperty("--colour", colours.get(row.cells[0].textContent) ?? "");
   }
   document.body.ariaBusy = null;
