@@ -14,7 +14,7 @@ from ._sums import Sums
 Left = tuple[tuple[int, int], ...]  # each value that is left, with how many there are of it
 _MOST_BYTES_OF_SUMS = 512 << 20  # for all the subsets together
 _SUBSETS_FOR_A_STEP = _COUNTS_FOR_A_STEP = 16
-_HEAD_START = 200  # in steps, for the search that needs no set-up
+_HEAD_START = 400  # in steps, for the search that needs no set-up
 _STEPS_AFTER_DEALING = 1000  # what is left then is worth trying only if it is easy
 
 

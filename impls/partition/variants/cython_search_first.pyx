@@ -22,15 +22,16 @@ from maskbench.contract.resources import OutOfRange, fits_in_memory
 
 cdef enum:
     MOST_NUMBERS_OF_A_SHORT_JOB = 24
+    MOST_SETS_OF_A_SHORT_JOB = 1 << 26  # counted once for each subset
     # The search then costs at most about half of what the table does. For two subsets, that is only read once.
     SETS_FOR_A_STEP = 1 << 15
     SETS_FOR_A_STEP_IN_HALVES = 1 << 22
-    FEWEST_STEPS = 400
+    FEWEST_STEPS = 600
     MOST_STEPS = 5_000_000
 
 
 def solve(list nums, k):
-    if len(nums) <= MOST_NUMBERS_OF_A_SHORT_JOB:
+    if len(nums) <= MOST_NUMBERS_OF_A_SHORT_JOB and k <= MOST_SETS_OF_A_SHORT_JOB >> len(nums):
         return by_table(nums, k)
     if (answer := settled(nums, k, inf)) is not None:
         return answer
