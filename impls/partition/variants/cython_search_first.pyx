@@ -22,7 +22,7 @@ from maskbench.contract.resources import OutOfRange, fits_in_memory
 
 cdef enum:
     MOST_NUMBERS_OF_A_SHORT_JOB = 24
-    MOST_SETS_OF_A_SHORT_JOB = 1 << 26  # counted once for each subset
+    MOST_SETS_OF_A_SHORT_JOB = 7 << 24  # counted once for each subset
     # The search then costs at most about half of what the table does. For two subsets, that is only read once.
     SETS_FOR_A_STEP = 1 << 15
     SETS_FOR_A_STEP_IN_HALVES = 1 << 22
