@@ -155,12 +155,14 @@ def _ranking(run: Results, problem: ProblemResult, name: str) -> list[Part]:
 
 def _hot_lines(problem: ProblemResult) -> list[Text | HotLines]:
     """Return the profiles below their key. A few of the user's own are unfolded, or else the first of the story."""
-    profiled = sorted((each for each in problem.entrants if each.profile), key=lambda each: each.own)
-    yours = [each for each in profiled if not each.own]
-    unfolded = yours * (len(yours) <= _MOST_UNFOLDED) if yours else [e for e in cast_of(problem) if e.profile][:1]
+    yours = [each.name for each in problem.entrants if each.profile and not each.own]
+    if yours:
+        unfolded = yours if len(yours) <= _MOST_UNFOLDED else []
+    else:
+        unfolded = [each.name for each in cast_of(problem) if each.profile][:1]
     listings = [
-        hot_lines(each.profile, problem.size_name, problem, folded=all(each is not other for other in unfolded))
-        for each in sorted(profiled, key=lambda each: (each.own, all(each is not other for other in unfolded)))
+        hot_lines(each.profile, problem.size_name, problem, folded=each.name not in unfolded)
+        for each in sorted(problem.entrants, key=lambda each: (each.own, each.name not in unfolded))
         if each.profile
     ]
     return [Text(_HOT_LINES, "note"), *listings] if listings else []
