@@ -9,6 +9,7 @@ from typing import NamedTuple
 from maskbench.changes.diffs import Diff, Match
 from maskbench.changes.judging import Ruling
 from maskbench.changes.pairs import Pair, narrowed
+from maskbench.changes.steps import FAILING
 from maskbench.contract import OutOfRange
 from maskbench.entrants.entrant import Entrant
 from maskbench.problems.loaded import LoadedProblem
@@ -65,7 +66,7 @@ def ruling_to_explain(rulings: list[Ruling]) -> Ruling | None:
             min(seconds, _LONGEST_CALL**2 / seconds),
         )
 
-    return max((each for each in rulings if each.words in ("too slow", "more memory")), key=merit, default=None)
+    return max((each for each in rulings if each.words in (*FAILING, "more memory")), key=merit, default=None)
 
 
 def explain(problem: LoadedProblem, pair: Pair, ruling: Ruling, old_top: Path, new_top: Path) -> Explanation:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from maskbench.analysis.floors import FLOORS, Measure, has_more_memory, measure_of
 from maskbench.analysis.ranking import clock_shown, ratio_of, seconds_beside, was_busy
 from maskbench.analysis.statistics import Ratio
-from maskbench.changes.steps import is_a_step, judge
+from maskbench.changes.steps import FAILING, is_a_step, judge
 from maskbench.results import Cell, Clock, ProblemResult, WorkloadResult
 
 
@@ -28,7 +28,7 @@ class Cost(NamedTuple):
     measure: Measure
     timing: Timing
     words: str
-    is_a_step: bool = False  # it changed by more than the factor and the floor, one way or the other
+    has_changed: bool = False  # by more than the floor, and it either fails or is surely a step the other way
 
 
 def main_cost(record: ProblemResult, workload: WorkloadResult, factor: float, is_of_a_suite: bool) -> Cost | None:
@@ -45,7 +45,7 @@ def changed_costs(record: ProblemResult, workload: WorkloadResult, factor: float
     """Yield each measure that changed, from the largest size down."""
     for size in sorted({cell.size for cell in workload.cells}, reverse=True):
         costs = _times_at(record, workload, size, factor)
-        steps = [cost for cost in costs if cost.is_a_step]
+        steps = [cost for cost in costs if cost.has_changed]
         are_one_change = len({cost.words for cost in steps}) == 1 and not _is_remembered(workload, size)
         yield from steps[-1:] if are_one_change else steps
         if costs:
@@ -55,7 +55,7 @@ def changed_costs(record: ProblemResult, workload: WorkloadResult, factor: float
                 yield costs[-1]._replace(measure="memory", words=words)
     if workload is record.workloads[0] and (pair := _pair_in(record, record.start_ups, 1)):
         cost = _cost(record, "", (workload.name, workload.ranked_size), "start-up", pair, (None, None), factor)
-        yield from [cost] if cost.is_a_step else []
+        yield from [cost] if cost.has_changed else []
 
 
 def _is_remembered(workload: WorkloadResult, size: int) -> bool:
@@ -95,4 +95,5 @@ def _cost(
     timing = Timing(before, after, clock_shown(new, [old]), ratio, *memory, was_busy(record))
     if abs(after - before) <= FLOORS[measure]:
         return Cost(label, at, measure, timing, "under the floor" if is_a_step(ratio, factor) else "no clear change")
-    return Cost(label, at, measure, timing, judge(ratio, factor), is_a_step(ratio, factor))
+    words = judge(ratio, factor)
+    return Cost(label, at, measure, timing, words, words in FAILING or is_a_step(ratio, factor))

@@ -250,7 +250,9 @@ def _ruling_at_the_ranked_size(record: ProblemResult, workload: WorkloadResult, 
 
 def _ruling_on_a_cost(cost: Cost, factor: float) -> Ruling:
     ruling = Ruling("passes", cost.words, "", cost.label, cost.timing, measure=cost.measure, at=cost.at)
-    if cost.words in ("too slow", "more memory"):
-        amount = "as much memory" if cost.measure == "memory" else "as long"
-        return replace(ruling, kind="changed", reason=f"it takes over {factor:g} times {amount}")
-    return ruling
+    reasons = {
+        "too slow": f"it takes over {factor:g} times as long",
+        "probably too slow": f"it seems to take over {factor:g} times as long, and more timing did not show otherwise",
+        "more memory": f"it takes over {factor:g} times as much memory",
+    }
+    return replace(ruling, kind="changed", reason=reasons[cost.words]) if cost.words in reasons else ruling
