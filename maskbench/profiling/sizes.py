@@ -92,7 +92,7 @@ def readings_up_to(worker: Worker, largest: int, most_seconds: float, must_reach
 
 
 def _readings_at(worker: Worker, size: int, inputs: list[Args]) -> Iterator[Reading]:
-    for args in (each for each in inputs if worker.entrant.runnable.is_meant_for(worker.problem, each)):
+    for args in inputs:
         if _raises(worker, args):
             continue
         yield (reading := Reading(size, args, timed(worker, args)))

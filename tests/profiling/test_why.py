@@ -247,3 +247,11 @@ def test_no_line_is_blamed_where_the_time_is_spread_or_unknown(samples, hot):
 def test_fewer_steps_or_cheaper_ones(steps, said):
     slow, fast = (Profile(n, 5, s, [Line("", 1, "", 1, r)]) for n, s, r in (("slow", 10, 1000), ("fast", 1, steps)))
     assert said in wording.contrast(slow, fast)[0]
+
+
+def test_a_method_is_profiled_on_the_inputs_that_race_it(tmp_path):
+    """They are past the limits of hammingWeight, but the race times it there."""
+    text = "class Solution:\n    def hammingWeight(self, n):\n        return sum(digit == '1' for digit in bin(n))\n"
+    write_files(tmp_path, {"mine.py": text})
+    [profile] = json.loads(cli("why", "popcount", "mine.py", "--size", 100, "--json", cwd=tmp_path).stdout)
+    assert profile["size"] == 100 and profile["lines"][0]["number"] == 3
