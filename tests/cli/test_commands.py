@@ -127,8 +127,10 @@ def test_new_variants_appear_and_fail_until_filled_in(checkout):
     assert all("still a starter file" in message for message in failed.values())
 
 
-def test_a_narrow_terminal_cuts_no_name(capsys, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "50")
-    draw(f"| line | code |\n| --- | --- |\n| src/a_library/a_module.py:129 | {'x' * 70} |")
+@pytest.mark.parametrize("width", [55, 70, 120])
+def test_a_narrow_terminal_cuts_no_name(capsys, monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    name = "asv requirement.TimeRequirementSuite.time_constructor"
+    draw(f"| job | code | ruling |\n| --- | --- | --- |\n| {name} | {'x' * 70} | fails |\n| short | a + b | passes |")
     printed = capsys.readouterr().out
-    assert "a_module.py:129" in printed and printed.count("x") == 70
+    assert name in printed and printed.count("x") == 70 and "fails" in printed
