@@ -11,25 +11,24 @@ _SPACE_BESIDE_A_COLUMN = 3
 
 
 class _WholeTable(TableElement):
-    """A table that cuts no word. rich would cut a long name's end off, and a line's number with it."""
+    """A table that is drawn only if every cell fits on one line. rich would cut or fold a long name."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         for table in super().__rich_console__(console, options):
-            if not isinstance(table, Table):
-                yield table
-            elif _least_width(table) > options.max_width:
+            assert isinstance(table, Table)
+            widths = list(map(_least_width, table.columns))
+            if sum(widths) + _SPACE_BESIDE_A_COLUMN * len(widths) > options.max_width:
                 yield from _as_paragraphs(table)
-            else:
-                for column in table.columns:
-                    column.overflow, column.no_wrap = "fold", column is table.columns[0]
-                yield table
+                continue
+            for column, width in zip(table.columns, widths, strict=True):
+                column.width = width
+            yield table
 
 
-def _least_width(table: Table) -> int:
-    """Return the width that the table needs if its first column is whole and the others wrap between words."""
-    names, *others = table.columns
-    words = ([word for text in _texts_of(column) for word in text.split()] for column in others)
-    return sum(max(map(cell_len, pieces)) + _SPACE_BESIDE_A_COLUMN for pieces in (_texts_of(names), *words))
+def _least_width(column: Column) -> int:
+    """Return the width of the longest cell. The header may wrap between its words."""
+    header, *cells = _texts_of(column)
+    return max(map(cell_len, (*header.split(), *cells)))
 
 
 def _texts_of(column: Column) -> list[str]:
