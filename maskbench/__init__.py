@@ -31,7 +31,7 @@ __all__ = [
     "load",
     "solver",
 ]
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 
 _MODULES = {
     "Job": "contract.jobs",
