@@ -21,14 +21,14 @@ _memory = runpy.run_path(str(CHECKOUT / "maskbench/worker/peak_memory.py"))
 
 
 def _size(workload: dict[str, Any], header: Any) -> int:
-    """The last size below the comfortable one: long enough to time, and known to finish."""
+    """Return the last size below the comfortable one, which is long enough to time and known to finish."""
     sizes: list[int] = workload["full_sizes"]
     return max((size for size in sizes if size < header.comfortable_size), default=sizes[0])
 
 
 @cache
 def _version(inputs: Callable[[int], Any], size: int, first_size: int) -> str:
-    """From the inputs alone, so that history is dropped when they change and only then."""
+    """Return a hash of the inputs alone, so that history is dropped when they change and only then."""
     # Every benchmark's process runs this for all of them, so a small size stands in for a large one.
     sample = inputs(size if size <= 100 else first_size)
     return hashlib.sha256(f"{size} {sample}".encode()).hexdigest()

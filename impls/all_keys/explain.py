@@ -15,7 +15,7 @@ def _step(grid: list[str], place: Place, move: str, held: set[str]) -> Place | N
 
 
 def _ways_to_new_keys(grid: list[str], start: Place, held: set[str]) -> Iterator[tuple[Place, list[str]]]:
-    """The nearest first. None of them passes over another new key."""
+    """Yield the way to each new key, the nearest first. None of them passes over another new key."""
     came_from: dict[Place, tuple[Place, str] | None] = {start: None}
     queue = [start]
     for place in queue:
@@ -33,7 +33,7 @@ def _ways_to_new_keys(grid: list[str], start: Place, held: set[str]) -> Iterator
 
 
 def _as_it_stands(grid: list[str], place: Place, held: set[str]) -> list[str]:
-    """The same puzzle from here on: the keys that are held, and their locks, are floor."""
+    """Return the same puzzle from here on. The keys that are held, and their locks, become floor."""
     floor = str.maketrans(dict.fromkeys(("@", *held, *map(str.upper, held)), "."))
     rows = [row.translate(floor) for row in grid]
     rows[place[0]] = f"{rows[place[0]][: place[1]]}@{rows[place[0]][place[1] + 1 :]}"

@@ -37,7 +37,7 @@ def reference(grid: list[str]) -> int:
 
 
 def _marks(grid: list[str]) -> str:
-    """All but the floor and the walls."""
+    """Return every cell that is neither floor nor wall."""
     return "".join(grid).encode(errors="replace").translate(None, b".#").decode()
 
 
@@ -64,7 +64,7 @@ def key_count(grid: list[str]) -> int:
 
 
 def allows(grid: list[str]) -> bool:
-    """The keys are the first few letters, and each has one lock."""
+    """Return whether the judge allows the grid. Its keys are the first few letters, and each has one lock."""
     keys = ascii_lowercase[: key_count(grid)]
     is_small = len(grid) <= 30 and len(grid[0]) <= 30 and 1 <= len(keys) <= 6
     return is_small and sorted(_marks(grid)) == sorted("@" + keys + keys.upper())
@@ -118,7 +118,7 @@ def _seeded(key_counts: Iterable[int], longest: int, each: int) -> Iterator[Args
 
 
 def _unusual() -> Iterator[Args]:
-    """Past the judge's rules: any letters, keys with no lock, and locks that are repeated or have no key."""
+    """Yield grids past the judge's rules: any letters, keys with no lock, and locks that repeat or have no key."""
     rng = random.Random(864)
     return (_random_grid(marks, 3, 4, rng) for marks in ("@", "@z", "@zZZ", "@xcQX", "@bmzMM") for _ in range(6))
 

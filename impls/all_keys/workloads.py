@@ -14,7 +14,7 @@ def _rows(cells: dict[Place, str]) -> list[str]:
 
 
 def scattered(keys: int, seed: int = 0) -> list[str]:
-    """Every key can be reached with no lock opened, so they can be taken in any order."""
+    """Return a grid whose keys can all be reached with no lock opened, and so taken in any order."""
     rng = random.Random(100 * keys + seed)
     cells = {(row, column): "#" if rng.random() < 0.15 else "." for row in range(SIDE) for column in range(SIDE)}
     cells.update(zip(rng.sample(sorted(cells), keys), ascii_lowercase.upper(), strict=False))
@@ -32,7 +32,7 @@ def scattered(keys: int, seed: int = 0) -> list[str]:
 
 
 def chain(keys: int, seed: int = 0) -> list[str]:
-    """A hall with alcoves along two sides. Each key lies behind the lock of the one before."""
+    """Return a hall with alcoves along two sides. Each key lies behind the lock of the one before."""
     rng = random.Random(100 * keys + seed)
     cells = {(row, column): "." if 2 <= row < SIDE - 2 else "#" for row in range(SIDE) for column in range(SIDE)}
     alcoves = [(back, door, column) for back, door in ((0, 1), (SIDE - 1, SIDE - 2)) for column in range(0, SIDE, 2)]
@@ -44,7 +44,7 @@ def chain(keys: int, seed: int = 0) -> list[str]:
 
 
 def corridor(keys: int) -> list[str]:
-    """The start is among the keys, and their locks are out of the way at one end."""
+    """Return a corridor whose start is among the keys. Their locks are out of the way at one end."""
     letters = ascii_lowercase[:keys]
     line = "".join(f"{mark}." for mark in (*letters[: keys // 3], "@", *letters[keys // 3 :]))
     return [line + letters.upper()]

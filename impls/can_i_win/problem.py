@@ -30,7 +30,7 @@ def _every_total(sizes: Iterable[int]) -> Iterator[Args]:
 
 
 def generate(n: int, rng: random.Random) -> Args:
-    """Past the sum of all the numbers nobody wins. The larger games also try such totals, up to the judge's 300."""
+    """Draw a game. The larger ones also try totals past the sum of all the numbers, which nobody wins."""
     is_any_total = n > 12 and rng.randrange(8) == 0
     return n, rng.randint(0, max(300 * is_any_total, _sum_to(n) + 1))
 

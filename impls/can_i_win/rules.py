@@ -6,7 +6,7 @@ from maskbench.contract.resources import OutOfRange, require_memory
 
 
 def settled(max_choosable: int, desired_total: int, most: int = 63) -> bool | None:
-    """The answer, if it needs no search. A search over more than `most` numbers is refused."""
+    """Return the answer if it needs no search. A search over more than `most` numbers is refused."""
     if max_choosable >= desired_total:
         return True
     if max_choosable * (max_choosable + 1) // 2 < desired_total:

@@ -8,7 +8,7 @@ from ._kernel import bytes_needed, first_player_wins
 
 
 def _searched(n: int) -> range:
-    """The totals that one move cannot reach."""
+    """Return the totals that one move cannot reach."""
     return range(n + 1, n * (n + 1) // 2 + 1)
 
 

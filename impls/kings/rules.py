@@ -7,12 +7,12 @@ LARGEST_SIDE = 36
 
 
 def most_kings(n: int) -> int:
-    """Each 2 x 2 square holds at most one."""
+    """Return how many kings fit on the board. Each 2 x 2 square holds at most one."""
     return ((n + 1) // 2) ** 2
 
 
 def settled(n: int, k: int) -> int | None:
-    """The answer, if it needs no counting."""
+    """Return the answer if it needs no counting."""
     if k == 0:
         return 1
     if k > most_kings(n):
@@ -23,16 +23,16 @@ def settled(n: int, k: int) -> int | None:
 
 
 def row_states(n: int, bytes_each: int = 40) -> list[int]:
-    """The masks with no two adjacent bits. Refuses if the caller could not keep `bytes_each` for every one."""
+    """Return the masks with no two adjacent bits. Refuse if the caller could not keep `bytes_each` for every one."""
     require_memory(bytes_each * 1.18 * 1.6181**n)  # there are Fibonacci(n + 2) of them
     return [mask for mask in range(1 << n) if not mask & mask << 1]
 
 
 def graph_bytes(n: int, per_edge: int) -> int:
-    """There are about 4/3 * 2^n compatible pairs of rows."""
+    """Return the memory for the graph of rows, which has about 4/3 * 2^n compatible pairs."""
     return per_edge * (4 << n) // 3
 
 
 def compatible_rows(states: list[int]) -> list[list[int]]:
-    """For each state, the indices of those that may lie next to it."""
+    """Return, for each state, the indices of those that may lie next to it."""
     return [[i for i, other in enumerate(states) if rows_compatible(other, state)] for state in states]

@@ -13,7 +13,7 @@ POINTS_PER_PIECE = 8
 
 
 def primes(n: int) -> list[int]:
-    """The largest primes below 2^31: enough to tell all possible counts apart, and then a spare."""
+    """Return the largest primes below 2^31: enough to tell all possible counts apart, and then a spare."""
     found: list[int] = []
     bound, candidate = 1 << count_bits(n), 2**31 - 1
     while prod(found[:-1]) < bound:
@@ -32,7 +32,7 @@ def pieces(n: int) -> list[Piece]:
 
 
 def interpolate(values: list[int], prime: int) -> list[int]:
-    """The coefficients of the polynomial with these values at 0, 1, 2, ..., by Newton's divided differences."""
+    """Return the coefficients of the polynomial with these values at 0, 1, 2, ..., by Newton's divided differences."""
     newton = []
     for order in range(1, len(values) + 1):
         newton.append(values[0])

@@ -39,7 +39,7 @@ def find_matching(rows: list[int]) -> Matching:
 
 
 def blocks_of(rows: list[int], row_of: dict[int, int]) -> Iterator[tuple[list[int], int]]:
-    """Each block's rows and the mask of its columns. The permanent is the product of the blocks' own.
+    """Yield each block's rows and the mask of its columns. The permanent is the product of the blocks' own.
 
     Let a column lead to every column that its row may take. Any other matching differs from this one by cycles of such
     steps, so it never leaves a set of columns that all lead to each other (Dulmage and Mendelsohn, 1958).
@@ -68,7 +68,10 @@ class Sweep(NamedTuple):
 
 
 def narrowest_sweep(rows: list[int], columns: list[int], orders: int, enough_steps: int) -> Sweep | None:
-    """The best of a few orders. Each starts where the last ended, which is at an edge of the matrix's pattern."""
+    """Return the best of a few orders.
+
+    Each starts where the last ended, which is at an edge of the matrix's pattern.
+    """
     start, sweeps = None, list[Sweep]()
     for _ in range(orders):
         order = list(greedy_order(rows, columns, start))
@@ -104,7 +107,10 @@ def greedy_order(rows: list[int], columns: list[int], start: int | None = None) 
 
 
 def _sweep(rows: list[int]) -> Sweep | None:
-    """None if too many columns are open at once. Every closed column is taken, which fixes how many open ones are."""
+    """Plan a sweep of the rows in this order, or return None if too many columns are open at once.
+
+    Every closed column is taken, which fixes how many open ones are.
+    """
     last_row = {column: place for place, mask in enumerate(rows) for column in members(mask)}
     slot_of: dict[int, int] = {}
     free, closed, sets = list(range(SLOTS)), 0, [1]

@@ -19,7 +19,7 @@ def reference(matrix: Matrix) -> int:
 
 
 def generate(n: int, rng: random.Random) -> Args:
-    """Some are given one matching. Those that are triangular in its order have no other."""
+    """Draw a matrix. Some are given one matching, and those that are triangular in its order have no other."""
     ones_in_ten, kind = rng.randint(1, 10), rng.randrange(4)
     matrix = [[int(rng.randrange(10) >= 10 - ones_in_ten) for _ in range(n)] for _ in range(n)]
     if kind > 1:
@@ -46,7 +46,7 @@ def _ones(n: int) -> Matrix:
 
 
 def _dead_end(n: int) -> Matrix:
-    """Every start is possible, and none can be finished: the last two rows want the same column."""
+    """Return a matrix in which no start can be finished, since the last two rows want the same column."""
     return [*_ones(n)[:-2], [1] + [0] * (n - 1), [1] + [0] * (n - 1)]
 
 

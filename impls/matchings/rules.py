@@ -11,6 +11,6 @@ def require_few_rows(rows: int) -> None:
 
 
 def row_masks(matrix: list[list[int]]) -> list[int]:
-    """For each row, the mask of the columns that it may take."""
+    """Return, for each row, the mask of the columns that it may take."""
     require_few_rows(len(matrix))
     return [sum(cell << column for column, cell in enumerate(row)) for row in matrix]

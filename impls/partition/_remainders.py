@@ -11,7 +11,10 @@ _SPARE_TRIED, _MOST_REMAINDERS = 4, 10  # with more numbers than this to share o
 
 
 def lacks_remainders(left: Counts, k: int, target: int) -> bool:
-    """If a divisor does not divide the target, each subset needs numbers that it does not divide either."""
+    """Return whether remainders rule out a split.
+
+    If a divisor does not divide the target, each subset needs numbers that it does not divide either.
+    """
     commonest = [value for value, _ in sorted(left, key=lambda pair: -pair[1])[:3]]
     for divisor in {*_DIVISORS, gcd(*commonest)}:
         if target % divisor:

@@ -23,7 +23,10 @@ class TooLong(Exception):
 
 
 def find_split(nums: list[int], k: int, most_steps: int) -> Split | None:
-    """None if there is none. Needs k to divide the sum, which must be positive and leave room for each number."""
+    """Return a split into k subsets, or None if there is none.
+
+    The sum must be positive, k must divide it, and each number must fit in a subset.
+    """
     left, target = Counter(nums), sum(nums) // k
     zeros = [0] * left.pop(0, 0)
     subsets = take_pairs(left, target)
@@ -130,7 +133,7 @@ class _Search:
             stack.append((after := tuple(rest.items()), self.subsets(after, k - len(chosen), rng)))
 
     def subsets(self, left: Left, k: int, rng: random.Random | None) -> Iterator[list[int]]:
-        """Each that adds up to the target and holds the largest number, since some subset must hold that."""
+        """Yield each subset that adds up to the target and holds the largest number, which some subset must."""
         self.spend(len(left))
         if left in self.failed or lacks_remainders(left, k, self.target):
             return

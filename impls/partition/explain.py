@@ -25,7 +25,7 @@ def subsets_of(nums: list[int], k: int, solve: Solve) -> list[list[int]]:
 
 
 def _by_search(nums: list[int], k: int) -> list[list[int]] | None:
-    """For a list so long that the many questions of `subsets_of` might not all be answered."""
+    """Find the subsets by one search, for a list so long that `subsets_of` might not get all its answers."""
     with suppress(TooLong):
         return find_split(nums, k, _MOST_STEPS) if len(nums) > _MOST_NUMBERS_GLUED and k > 1 and any(nums) else None
     return None

@@ -24,7 +24,7 @@ def allows(nums: list[int], k: int) -> bool:
 
 
 def generate(count: int, rng: random.Random) -> Args:
-    """Most random lists have no split, for a plain reason. So half are made from one, and some of those then spoilt."""
+    """Draw a list. Most random ones plainly have no split, so half are made from one, and some of those then spoilt."""
     # Subsets of about three numbers leave most room to go wrong, and many small ones make a search slowest.
     k = max(1, rng.choice((count // 3, (count + 1) // 3, rng.randint(1, (count + 1) // 2), rng.randint(1, count))))
     largest = rng.choice((count // 2 + 3, count + 4, 2 * count + 4, 50, 100, 9_000))
@@ -45,7 +45,7 @@ def generate(count: int, rng: random.Random) -> Args:
 
 
 def _with_large_sums(count: int, rng: random.Random) -> Args:
-    """A split into a few subsets of large numbers, whose sums overrun a small table or a 16-bit integer."""
+    """Draw a list that splits into a few subsets, whose sums overrun a small table or a 16-bit integer."""
     k = rng.randint(2, 4)
     subsets = [[rng.randint(5_000, 7_000) for _ in range(first, count, k)] for first in range(k)]
     target = sum(subsets[0])
@@ -65,7 +65,7 @@ def _with_a_split(count: int, k: int, target: int, rng: random.Random) -> list[i
 
 
 def _every_list(values: Iterable[int], longest: int) -> Iterator[Args]:
-    """With every k that divides its sum, and the first that does not."""
+    """Yield every list of these values, with each k that divides its sum and the first that does not."""
     for length in range(1, longest + 1):
         for nums in combinations_with_replacement(values, length):
             others = [k for k in range(2, length + 2) if sum(nums) % k]

@@ -6,7 +6,7 @@ MOST_NUMBERS = 63
 
 
 def settled(nums: list[int], k: int, most: float = MOST_NUMBERS) -> bool | None:
-    """The answer, if it needs no search. Otherwise k divides the sum, and every number fits in a subset."""
+    """Return the answer if it needs no search. Otherwise k divides the sum, and every number fits in a subset."""
     total = sum(nums)
     if k > len(nums) or total % k or max(nums) * k > total:
         return False
@@ -18,7 +18,7 @@ def settled(nums: list[int], k: int, most: float = MOST_NUMBERS) -> bool | None:
 
 
 def word_target(nums: list[int], k: int) -> int:
-    """Each subset's sum, for a variant that adds in 64 bits."""
+    """Return each subset's sum, for a variant that adds in 64 bits."""
     if sum(nums) >= 2**63:
         raise OutOfRange("the sum of the numbers does not fit in 64 bits")
     return sum(nums) // k

@@ -16,7 +16,10 @@ def typical(count: int, seed: int) -> tuple[list[int], int]:
 
 
 def hard(count: int, seed: int) -> tuple[list[int], int]:
-    """Each subset's sum must be odd, and only two numbers are. A search learns that only by trying everything."""
+    """Return a list with no split, which a search learns only by trying everything.
+
+    Each subset's sum must be odd, and only two numbers are.
+    """
     rng = random.Random(100 * count + seed)
     while True:
         nums = [2 * rng.randint(20, 50) - (index < 2) for index in range(count)]
@@ -26,7 +29,7 @@ def hard(count: int, seed: int) -> tuple[list[int], int]:
 
 
 def repeats(count: int) -> tuple[list[int], int]:
-    """As many of each of five values as can be, with the last number changed to make the sum divide."""
+    """Return as many of each of five values as can be, with the last number changed to make the sum divide."""
     nums = [(4, 6, 7, 9, 11)[index % 5] for index in range(count)]
     nums[-1] += -sum(nums) % SUBSETS
     return nums, SUBSETS

@@ -45,7 +45,7 @@ def capped(costs: Costs) -> Capped:
 
 
 def true_length(reduced: Capped, length: int) -> int | None:
-    """From the shortest tour of the capped costs. None if it needs huge steps, and which ones it takes matters.
+    """Turn the shortest length under the capped costs into the true one, or return None if its huge steps matter.
 
     Both tours take as few huge steps as can be. If the huge costs are all one, both then make the rest least.
     """

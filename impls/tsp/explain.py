@@ -15,7 +15,7 @@ Solve = Callable[[Costs], int]
 
 
 def _way_home(costs: Costs, last: int, left: list[int], solve: Solve) -> int:
-    """The shortest path from `last` through `left` to city 0: a tour, once those two are merged into one city."""
+    """Return the shortest path from `last` through `left` to city 0. It is a tour once those two are merged."""
     return solve([[costs[a][b] for b in (0, *left)] for a in (last, *left)]) if left else costs[last][0]
 
 

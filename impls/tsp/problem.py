@@ -23,7 +23,7 @@ def allows(costs: Costs) -> bool:
 
 
 def generate(cities: int, rng: random.Random) -> Args:
-    """Some are symmetric, and some have one tour that is far cheaper than the rest."""
+    """Draw the costs. Some are symmetric, and some have one tour that is far cheaper than the rest."""
     largest, kind = rng.choice((9, 999)), rng.randrange(4)
     least = largest * 9 // 10 if cities > 7 and rng.randrange(4) == 0 else 1  # a long tour passes a small "infinity"
     costs = [[0 if a == b else rng.randint(least, largest) for b in range(cities)] for a in range(cities)]

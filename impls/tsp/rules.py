@@ -17,7 +17,7 @@ def require_few_cities(costs: Any) -> None:
 
 
 def length_bound(costs: list[list[int]]) -> int:
-    """No path or tour is longer than this, or shorter than its negative. It is refused unless thrice it fits a word."""
+    """Return a bound on the length of any path or tour, in either sign. Refuse unless three times it fits a word."""
     bound = sum(max(map(abs, row[:city] + row[city + 1 :]), default=0) for city, row in enumerate(costs))
     if bound >= 2**61:
         raise OutOfRange("the length of a tour may not fit in 64 bits")

@@ -38,7 +38,7 @@ def _squared(a: Point, b: Point) -> float:
 
 
 def _radians(coordinate: float) -> float:
-    """From DDD.MM. The published optima rest on truncated degrees, and on this value of pi."""
+    """Convert from DDD.MM. The published optima rest on truncated degrees, and on this value of pi."""
     degrees = int(coordinate)
     return 3.141592 * (degrees + 5 * (coordinate - degrees) / 3) / 180
 
@@ -59,7 +59,7 @@ _DISTANCES: dict[str, Callable[[Point, Point], int]] = {
 
 
 def read_tsplib(text: str) -> Args | None:
-    """None if the text is not a TSPLIB file."""
+    """Return the costs in a TSPLIB file, or None if the text is not one."""
     if "DIMENSION" not in text and "_SECTION" not in text:
         return None
     parts = _parts(text.replace("```", ""))
@@ -90,7 +90,7 @@ def _refuse_what_would_be_ignored(parts: dict[str, str]) -> None:
 
 
 def _parts(text: str) -> dict[str, str]:
-    """The text of each header line and section, by its keyword."""
+    """Return the text of each header line and section, by its keyword."""
     parts: dict[str, str] = {}
     for found in _KEYWORD.finditer(text):
         name, following = found["name"] or found["section"], _KEYWORD.search(text, found.end())

@@ -13,14 +13,14 @@ def random_costs(cities: int, seed: int = 0) -> Costs:
 
 
 def plane(cities: int, seed: int = 0) -> Costs:
-    """In a square whose diagonal is below the judge's 1,000."""
+    """Return the distances between points in a square whose diagonal is below the judge's 1,000."""
     rng = random.Random(100 * cities + seed)
     points = [divmod(cell, 700) for cell in rng.sample(range(700 * 700), cities)]
     return [[round(math.dist(a, b)) for b in points] for a in points]
 
 
 def missing_roads(cities: int, seed: int = 0, no_road: int = 10**18) -> Costs:
-    """One tour of ordinary roads is kept, in a random order."""
+    """Return costs with roads missing. One tour of ordinary roads is kept, in a random order."""
     rng, costs = random.Random(100 * cities + seed), random_costs(cities, seed)
     tour = rng.sample(range(cities), cities)
     kept = {(tour[place - 1], city) for place, city in enumerate(tour)}

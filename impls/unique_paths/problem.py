@@ -47,7 +47,7 @@ def _rooms(*sides: int) -> list[Args]:
 
 
 def _with_one_sure_path(side: int, rng: random.Random) -> Args:
-    """A large grid, with so many obstacles that it has few paths. An open corner gives a dead end a huge count."""
+    """Draw a large grid with so many obstacles that it has few paths. An open corner gives a dead end a huge count."""
     rows, corner = rng.randint(side // 2, side), rng.choice((0, side // 3))
     grid = [[int(rng.randrange(5) < 3) for _ in range(side)] for _ in range(rows)]
     for row in range(1, corner + 1):  # walled in below and on the right, and the path goes round it
@@ -61,7 +61,7 @@ def _with_one_sure_path(side: int, rng: random.Random) -> Args:
 
 
 def generate(side: int, rng: random.Random) -> Args:
-    """Most have a few rows, since a large open square has more paths than the judge allows."""
+    """Draw a grid. Most have a few rows, since a large open square has more paths than the judge allows."""
     if side > 17 and rng.randrange(3) == 0:
         return _with_one_sure_path(side, rng)
     rows, one_in = rng.randint(1, min(side, 17)), rng.choice((3, 5, 8, 20))

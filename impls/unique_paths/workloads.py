@@ -12,7 +12,7 @@ def turned(grid: Grid) -> Grid:
 
 
 def walled(side: int) -> Grid:
-    """A large room with few ways out. Its own counts are huge, although the answer is small."""
+    """Return a large room with few ways out. Its own counts are huge, although the answer is small."""
     rng = random.Random(side)
     grid = [[int(r > 2 and c < side - 2 and rng.random() < 0.05) for c in range(side)] for r in range(side)]
     for i in range(3, side):

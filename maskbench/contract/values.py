@@ -47,7 +47,7 @@ class ValueType:
         return self.from_text(name, data) if isinstance(data, str) else self.validate(name, data)
 
     def as_array(self, value: Any) -> Any:
-        """The form that NumPy, Numba and Cython variants get."""
+        """Return the value in the form that NumPy, Numba and Cython variants get."""
         return value
 
     def for_python(self, value: Any) -> Any:

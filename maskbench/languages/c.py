@@ -30,7 +30,7 @@ def is_really_cpp(source: str) -> bool:
 
 
 def _plain_type(source: str, spelt: str) -> str:
-    """Without the file's own names for types, which the driver cannot see."""
+    """Return the type without the file's own names for types, which the driver cannot see."""
     root = c_family.tree_of(source)
     names = {text(part(each, "name")): text(part(each, "value")).strip() for each in find(root, ("preproc_def",))}
     names |= {text(part(each, "declarator")): text(part(each, "type")) for each in find(root, ("type_definition",))}

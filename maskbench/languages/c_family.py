@@ -72,7 +72,7 @@ def _parameters(declarator: Node | None) -> list[Node]:
 
 
 def _type_of(declaration: Node) -> str:
-    """Of a parameter or a function's result, with no name and no const, and with arrays as pointers."""
+    """Return the type of a parameter or a function's result, with no name or const, and with arrays as pointers."""
     declarator, stars = part(declaration, "declarator"), ""
     while declarator and declarator.type.endswith("declarator") and "function" not in declarator.type:
         stars += "*" * ("pointer" in declarator.type or "array" in declarator.type)
@@ -119,7 +119,7 @@ def outline(source: str) -> Outline:
 
 
 def unset_arrays(source: str) -> Iterator[tuple[str, int]]:
-    """The names and lines of local arrays that are declared with no value."""
+    """Yield the names and lines of local arrays that are declared with no value."""
     for declaration in find(tree_of(source), ("declaration",)):
         is_local = any(each.type == "compound_statement" for each in ancestors(declaration))
         for declarator in declaration.children_by_field_name("declarator") if is_local else []:
@@ -165,7 +165,7 @@ def _calls_in(block: Node, callee: str) -> Iterator[Node]:
 
 
 def _visits(root: Node) -> Iterator[Edit]:
-    """At the top of each function, a note of the whole numbers that it was called with."""
+    """Yield an edit for the top of each function, which notes the whole numbers that it was called with."""
     for number, function in enumerate(find(root, ("function_definition", "lambda_expression"))):
         body, state = part(function, "body"), "0"
         for parameter in _parameters(part(function, "declarator")):
@@ -177,7 +177,7 @@ def _visits(root: Node) -> Iterator[Edit]:
 
 
 def users_text(form: Form, counts_calls: bool) -> str:
-    """Under its own name and line numbers."""
+    """Return the user's source, marked so that it keeps its own name and line numbers."""
     name = "".join(f"\\{byte:03o}" for byte in os.fsencode(form.path))
     source = edited(form.source, _visits(tree_of(form.source))) if counts_calls else form.source
     visits = f'#include "{DRIVERS / "visits.h"}"\n' if counts_calls else ""
@@ -216,7 +216,7 @@ def _flags_for_a_quick_start(compiler: str) -> tuple[str, ...]:
 
 
 def refuse_a_missing_library(error: WillNotBuild) -> None:
-    """A judge may supply a library that this machine lacks. A header of the user's own is another matter."""
+    """Refuse a file whose library a judge may supply and this machine lacks. The user's own headers do not count."""
     missing = _MISSING_HEADER.search(str(error))
     header = missing and (missing[1] or missing[2])
     for start, (library, how) in _LIBRARIES.items():
@@ -241,7 +241,7 @@ def find_compiler(variable: str, usual: str) -> tuple[str, ...]:
 
 @cache
 def _builds_cpp(compiler: tuple[str, ...]) -> bool:
-    """So that a mistaken setting is not blamed on the user's file."""
+    """Return whether the compiler works at all, so that a mistaken setting is not blamed on the user's file."""
     with scratch_folder() as folder:
         (folder / "trial.cpp").write_text("int main() { throw 0; }")  # which needs the C++ library
         run_tool([*compiler, "trial.cpp", "-o", "trial"], BUILD_SECONDS, folder)

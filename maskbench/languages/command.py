@@ -12,7 +12,7 @@ _SHELL_WORDS = ("&&", "||", "|", ";", "<", ">")
 
 
 def with_file(words: list[str], file: Path) -> tuple[str, ...]:
-    """The file takes the place of {}, or else comes last, unless the command names it already."""
+    """Return the command with the file in place of {}, or else last, unless the command names it already."""
     if not words:
         raise BadInput("--command is empty")
     if shell_word := next((word for word in words if word in _SHELL_WORDS), None):

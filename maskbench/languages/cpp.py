@@ -38,7 +38,7 @@ _NEWER_FEATURES = (
 
 
 def _spell(kind: ValueType, in_list: bool = False) -> str:
-    """The type that an argument gets where the compiler cannot tell the file's own, as with a template."""
+    """Return the type that an argument gets where the compiler cannot tell the file's own, as with a template."""
     if isinstance(kind, TupleOf) and len(set(kind.parts)) > 1:
         return f"std::tuple<{', '.join(map(_spell, kind.parts))}>"
     if isinstance(kind, ListOf):
@@ -51,7 +51,7 @@ def _spell(kind: ValueType, in_list: bool = False) -> str:
 
 
 def driven(form: Form, function: Function, users_text: str) -> str:
-    """The user's text, with what LeetCode puts above it and a main that calls the function."""
+    """Return the user's text, with what LeetCode puts above it and a main that calls the function."""
     parameters = form.parameters
     owner, name = function.owner, function.name
     if any("*" in each for each in function.types):
@@ -107,7 +107,7 @@ def _adapter(function: Function, kinds: list[ValueType]) -> str:
 
 
 def _compilers(form: Form) -> Iterator[tuple[str, ...]]:
-    """To try in turn. Raises Unsupported if, at the end, the file needs a newer one than there is."""
+    """Yield the commands to try in turn. Raise Unsupported at the end if the file needs a newer compiler."""
     usual = c_family.find_compiler("CXX", "c++")
     standards = _STANDARDS_OF_PROGRAMS if form.is_program else _STANDARDS
     yield from ((*usual, f"-std=c++{standard}") for standard in standards)

@@ -19,7 +19,7 @@ _MOST_NAMED = 5
 def solution_files(
     paths: Sequence[Path], suffixes: Container[str] | None, note: Callable[[str], None]
 ) -> dict[str, Path]:
-    """By the names to show. Of a folder, it takes the files with these suffixes, or all if there are none."""
+    """Return the files by the names to show. Of a folder, take those with these suffixes, or all if there are none."""
     shown: dict[Path, str] = {}
     for path in paths:
         path.stat()  # a mistyped name is an error
@@ -45,7 +45,7 @@ def _in_folder(folder: Path, suffixes: Container[str] | None, note: Callable[[st
 
 
 def _not_solutions(file: Path) -> list[Path]:
-    """The modules that this Python file imports, and itself if it is a problem."""
+    """Return the modules that this Python file imports, and itself if it is a problem."""
     with suppress(BadInput, OSError):
         imports = _IMPORT.findall(read_source(file))
         modules = (name for first, second in imports for name in (first or second, f"{first}.{second}"))

@@ -17,7 +17,7 @@ _END = re.compile(r"^.*(@lc code=end|leetcode submit region end|@leet end)", re.
 
 
 def submitted_part(source: str) -> str:
-    """With its line numbers kept."""
+    """Return the part between a LeetCode plug-in's markers, with its line numbers kept."""
     start = _START.search(source)
     end = _END.search(source, start.end()) if start else None
     return "\n" * source.count("\n", 0, start.end()) + source[start.end() : end.start()] if start and end else source
@@ -47,7 +47,7 @@ def form_text(form: Form) -> str:
 
 
 def _functions(problem: LoadedProblem, outline: Outline) -> tuple[list[Function], list[Function]]:
-    """Those that a judge would call, and those that might be meant since nothing else uses them."""
+    """Return the functions that a judge would call, and those that might be meant since nothing else uses them."""
     arities = {method.name: len(method.parameters) for method in problem.judge.other_methods}
     known = list(dict.fromkeys((problem.judge.method, *arities, "solve")))
     fitting = [

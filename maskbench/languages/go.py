@@ -85,7 +85,7 @@ def _outline(source: str) -> Outline:
 
 
 def _submitted(form: Form) -> str:
-    """Without the functions that nothing uses, such as tests, or the imports that are then unused."""
+    """Return the source without the functions that nothing uses, such as tests, or the imports that are then unused."""
     root = parse(tree_sitter_go.language, form.source)
     functions = [each for each in children(root) if each.type == "function_declaration"]
     kept = [each for each in children(root) if each not in functions and each.type != "import_declaration"]

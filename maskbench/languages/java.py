@@ -64,13 +64,13 @@ def _modifiers(node: Node) -> list[str]:
 
 
 def _class_of(node: Node) -> str:
-    """As the class loader names it."""
+    """Return the name of the node's class, as the class loader spells it."""
     owners = [text(part(each, "name")) for each in ancestors(node) if each.type.endswith("_declaration")]
     return "$".join(reversed(owners))
 
 
 def _members(root: Node, *kinds: str) -> Iterator[Node]:
-    """Of named classes, and not of those inside a method or an expression."""
+    """Yield the members of named classes, and not of classes inside a method or an expression."""
     for member in find(root, kinds, not_inside=("block", "constructor_body", "field_declaration", "enum_body")):
         if member.parent and member.parent.type == "class_body":
             yield member
@@ -92,7 +92,7 @@ def _outline(source: str) -> Outline:
 
 
 def _movable_statics(root: Node) -> Iterator[Node]:
-    """Every static field and block but the constants, which the compiler must still see as such."""
+    """Yield every static field and block but the constants, which the compiler must still see as such."""
     moved: set[str] = set()
     for member in _members(root, "field_declaration", "static_initializer"):
         declarators = member.children_by_field_name("declarator")

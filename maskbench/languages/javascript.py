@@ -67,7 +67,7 @@ def _function(node: Node) -> Function | None:
 
 
 def _documented_types(function: Node) -> tuple[tuple[str, str], ...]:
-    """From the JSDoc comment above it, as LeetCode writes one."""
+    """Return the types in the JSDoc comment above the function, as LeetCode writes one."""
     before = (each.prev_sibling for each in (function, *ancestors(function)))
     comment = next((text(each) for each in before if each and each.type == "comment"), "")
     types = {name: kind for kind, name in re.findall(r"@param +\{(.*?)\} +([\w$]+)", comment)}
@@ -84,7 +84,7 @@ def _outline(source: str) -> Outline:
 
 
 def _as_a_script(root: Node) -> Iterator[Edit]:
-    """A module can be run only once, so its imports and exports become plain statements."""
+    """Yield the edits that make imports and exports plain statements, since a module can be run only once."""
     for statement in children(root):
         if statement.type == "hash_bang_line":
             yield replacing(statement, "")

@@ -57,7 +57,10 @@ class Form:
     command: tuple[str, ...] = ()  # the user's own, or else the compiler with the flags that the file needed
 
     def run_by(self, *command: str, has_jit: bool = False) -> Runnable:
-        """As on a judge, it finds no input.txt there, and overwrites no output.txt."""
+        """Return how to run it in an empty folder.
+
+        As on a judge, it finds no input.txt and overwrites no output.txt.
+        """
         if self.is_program:
             return ExternalProgram(self.separator, command=command, folder=self.scratch, has_jit=has_jit)
         return ExternalFunction(self.entry, command=command, folder=self.scratch, has_jit=has_jit)
@@ -100,7 +103,7 @@ def find_tool(names: Sequence[str], to_install: str) -> str:
 
 @cache
 def version_of(*command: str) -> tuple[int, ...]:
-    """The first number with a point in it that the command prints."""
+    """Return the first number with a point in it that the command prints."""
     found = re.search(r"(\d+(\.\d+)+)", re.sub(r"^\S+ \(.*?\)", "", run_tool(command, BUILD_SECONDS)[1]))
     return tuple(map(int, found[1].split("."))) if found else ()
 

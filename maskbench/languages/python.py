@@ -39,7 +39,7 @@ def _names_in(node: ast.AST) -> set[str]:
 
 
 def _declared(function: ast.FunctionDef, has_self: bool, count: int) -> tuple[tuple[str, str], ...]:
-    """By its annotations, or else by its docstring, as in LeetCode's template for Python 2."""
+    """Return the types from its annotations, or else from its docstring, as in LeetCode's template for Python 2."""
     found = re.findall(r":(?:type (\w+)|rtype): *(.+)", ast.get_docstring(function) or "")
     documented = {name or "return": kind for name, kind in found}
     parameters = [*function.args.posonlyargs, *function.args.args][has_self:][:count]
@@ -84,7 +84,7 @@ def _build(problem: LoadedProblem, form: Form) -> Built:
 
 
 def _without_tries(source: str, tree: ast.Module) -> str:
-    """A function's file loses the lines at its end that try it by hand, as it would before it was submitted."""
+    """Return the source without the lines at its end that try the function by hand, as it would be submitted."""
     definitions = [node for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
     for statement in tree.body[tree.body.index(definitions[-1]) + 1 :] if definitions else []:
         code = ast.unparse(statement)

@@ -28,7 +28,7 @@ def children(node: Node | None) -> list[Node]:
 
 
 def find(root: Node | None, kinds: Container[str], not_inside: Container[str] = ()) -> Iterator[Node]:
-    """In the order of the text."""
+    """Yield the nodes of these kinds, in the order of the text."""
     waiting = [root] if root else []
     while waiting:
         if (node := waiting.pop()).type in kinds:
@@ -51,7 +51,7 @@ def mistakes_in(root: Node) -> int:
 
 
 def with_helpers_marked(defined: Iterable[tuple[Function, Node | None]]) -> list[Function]:
-    """From each function and its body."""
+    """Return the functions, with those marked that the body of another uses."""
     uses = [(function, names_in(body)) for function, body in defined]
     used = {name for function, names in uses if function.name != "main" for name in names - {function.name}}
     return [each._replace(is_helper=each.is_helper or each.name in used) for each, _ in uses if each.name != "main"]

@@ -26,6 +26,6 @@ def write_report(runs: list["Results"], history: "History | None", folder: Path)
 
 
 def holds_only_ours(folder: Path) -> bool:
-    """Whether a report here would overwrite nothing but an earlier report."""
+    """Return whether a report here would overwrite nothing but an earlier report."""
     pages = [path for path in (folder / "README.md", folder / "index.html") if path.exists()]
     return bool(pages) and all(MARK.encode() in path.read_bytes()[:200] for path in pages)

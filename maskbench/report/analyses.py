@@ -22,7 +22,7 @@ _RULING_MARKS = {
 
 
 def growth_table(problem: ProblemResult, field: list[Standing], workload: str) -> Table:
-    """It has no rows if no growth is known, and none is stated."""
+    """Return the table of growth. It has no rows if none is measured and none is stated."""
     rows, is_any_known, is_stated = [], False, any(each.entrant.time for each in field)
     for each in (each for each in field if each.finished):
         measured = "not known: too few, flat or uneven times"

@@ -81,7 +81,7 @@ def _by_name(
 
 
 def _points(position: Spec, only: str = "true", **mark: Any) -> Spec:
-    """The page finds the one that is nearest to the pointer, and shows its `tip`."""
+    """Return the layer of points. The page finds the one that is nearest to the pointer, and shows its `tip`."""
     seen = {"type": "point", "filled": True, "size": 45, "opacity": 1, "shaped": "shape" not in mark, **mark}
     return {"mark": seen, "encoding": {**position}, "transform": [{"filter": only}]}
 

@@ -163,7 +163,7 @@ class Section:
 
 
 def part(title: str, *blocks: Block | None, folded: bool = False, note: str = "") -> list[Part]:
-    """None or one: a part with nothing to show is left out, with its note."""
+    """Return a list of one part, or an empty list if it has nothing to show but its note."""
     kept = _worth_showing(blocks)
     return [Part(title, [*kept, *([Text(note, "note")] if note else [])], folded)] if kept else []
 

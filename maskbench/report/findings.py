@@ -16,7 +16,7 @@ class _Leaders(NamedTuple):
 
 
 def findings(problem: ProblemResult) -> list[str]:
-    """One for each workload, and then where those disagree."""
+    """Return a sentence for each workload, and then say where those disagree."""
     leaders = [_leaders(problem, workload) for workload in problem.workloads]
     found = [_finding(problem, each) for each in leaders] or ["Nothing was ranked."]
     disputed = [
@@ -41,7 +41,7 @@ def _leaders(problem: ProblemResult, workload: WorkloadResult) -> _Leaders:
 
 
 def _has_one_leader(fields: list[list[Standing]]) -> bool:
-    """Whether anyone is first on every workload, or cannot be told from the first."""
+    """Return whether anyone is first on every workload, or cannot be told from the first."""
     near_the_top = [
         {each.entrant.name for each in field if each is field[0] or _in_doubt(each, field[0])} for field in fields
     ]

@@ -40,7 +40,7 @@ def new_run_folder() -> Path:
 def output_folder(
     asked: Path | None, protected: tuple[str, ...], advice: str = "choose another --out, or overwrite it with --force"
 ) -> Iterator[Path]:
-    """A folder that no other run is writing to, that holds none of the protected names, and that has room."""
+    """Yield a folder that no other run is writing to, that holds none of the protected names, and that has room."""
     folder = asked or new_run_folder()
     folder.mkdir(parents=True, exist_ok=True)
     handle = os.open(folder, os.O_RDONLY)

@@ -81,7 +81,7 @@ def history_section(history: History) -> Section:
 
 
 def _interest(group: list[Series]) -> tuple[bool, int]:
-    """A plot with a confirmed change comes first, and then the one with the longest history."""
+    """Return the key that puts a plot with a confirmed change first, and then the one with the longest history."""
     changed = any(change.confirmed for series in group for change in series.changes)
     return changed, max(len(series.seconds) for series in group)
 
@@ -107,7 +107,7 @@ def _table(commits: list[str], group: list[Series]) -> Table:
 
 
 def _own_table(history: History, series: Series) -> Table:
-    """Its time at each commit, and what to make of each change."""
+    """Return the series' time at each commit, and what to make of each change."""
     changes, rows, before = {change.after: change for change in series.changes}, [], None
     for commit in dict.fromkeys([*history.commits, *series.seconds]):
         if seconds := series.seconds.get(commit):

@@ -59,7 +59,7 @@ _WORK = (
 
 
 def problem_section(run: Results, problem: ProblemResult, label: str, about_the_run: list[Text]) -> Section:
-    """It opens with the result."""
+    """Return the problem's section of the report, which opens with the result."""
     limit = run.settings.limit
     fields = {workload.name: standings(problem, workload) for workload in problem.workloads}
     has_ours = any(each.own for each in problem.entrants)

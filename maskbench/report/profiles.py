@@ -67,7 +67,7 @@ def _row(line: Line, text: str) -> HotLine:
 
 
 def profiles_text(shown: list[HotLines], sentences: list[str]) -> str:
-    """Two stand side by side if the terminal is wide enough."""
+    """Return the profiles for a terminal. Two stand side by side if it is wide enough."""
     width = shutil.get_terminal_size((2 * _LEAST_COLUMN + 30, 0)).columns
     if len(shown) == 2 and (column := width // 2 - 2) >= _LEAST_COLUMN:
         pairs = zip_longest(*(_text_lines(each, column) for each in shown), fillvalue="")
@@ -93,7 +93,7 @@ def _text_lines(block: HotLines, width: int) -> list[str]:
 
 
 def profiles_html(shown: list[HotLines], sentences: list[str]) -> str:
-    """For a notebook, which may be light or dark and keeps only inline styles."""
+    """Return the profiles for a notebook, which may be light or dark and keeps only inline styles."""
 
     def text(words: str) -> str:
         return html.escape(printable(words))

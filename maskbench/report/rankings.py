@@ -53,7 +53,7 @@ def ratio_and_time(standing: Standing, baseline: Standing, times: dict[str, floa
 
 
 def shortfall_text(standing: Standing, limit: float) -> str:
-    """What kept it from the ranked size, if that was time."""
+    """Say what kept the entrant from the ranked size, if that was time."""
     if not (stop := standing.timed_out):
         return ""
     if stop.status == "timeout":
@@ -109,7 +109,10 @@ def _note(standing: Standing, above: Standing | None, limit: float, is_among_our
 
 
 def baselines(problem: ProblemResult) -> list[str]:
-    """The entrants that the reader may compare with, users' own first. Bounded, since each costs a whole table."""
+    """Return the entrants that the reader may compare with, users' own first.
+
+    They are few, since each costs a table.
+    """
     timed = {cell.entrant for workload in problem.workloads for cell in workload.cells if cell.status == "ok"}
     names = [each.name for each in sorted(problem.entrants, key=lambda each: each.own) if each.name in timed]
     return names[: min(MOST_BASELINES, _MOST_ROWS_FOR_BASELINES // max(1, len(problem.entrants)))]
@@ -220,7 +223,7 @@ def times_table(problem: ProblemResult, field: list[Standing]) -> Table:
 
 
 def _bars(times: list[float | None]) -> list[float | None]:
-    """On a logarithmic scale that starts at half the shortest."""
+    """Return each bar's length, on a logarithmic scale that starts at half the shortest time."""
     known = [each for each in times if each]
     return [math.log(2 * each / min(known)) / math.log(2 * max(known) / min(known)) if each else None for each in times]
 
@@ -252,7 +255,7 @@ def busy_warning(problem: ProblemResult) -> str:
 
 
 def side_by_side(runs: list[Results]) -> Iterator[Table]:
-    """Each run's own times and ratios, for the jobs that several did. No figure mixes two runs."""
+    """Yield each run's own times and ratios, for the jobs that several did. No figure mixes two runs."""
     jobs: dict[str, dict[str, list[str]]] = {}
     times_run = Counter[str]()
     for column, run in enumerate(runs):

@@ -64,7 +64,7 @@ def _highlighted_lines(source: Source) -> list[str]:
 
 
 def _ranking_data(table: Table) -> dict[str, Any]:
-    """For each baseline, what the page's script puts in the table."""
+    """Return what the page's script puts in the table, for each baseline."""
     return {
         printable(name): {
             "caption": printable(each.caption),
@@ -84,7 +84,7 @@ def _ranking_data(table: Table) -> dict[str, Any]:
 
 
 def render(sections: list[Section], mark: str) -> dict[str, str]:
-    """The report's files, by relative path."""
+    """Return the report's files, by relative path."""
     charts = [block for section in sections for block in section.blocks() if isinstance(block, Chart)]
     drawn = vega.draw([chart.spec for chart in charts]) if charts else None
     plots: dict[int, str] = {}

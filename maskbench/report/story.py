@@ -20,7 +20,7 @@ _PREAMBLE = re.compile(r"^(from \S+ c?import .*|c?import .*|#include .*|#pragma 
 
 
 def cast_of(problem: ProblemResult) -> list[EntrantResult]:
-    """The problem's own list, of those that were timed. Failing that, the clearest steps from slowest to fastest."""
+    """Return the timed variants of the problem's own story, or else the clearest steps from slowest to fastest."""
     field = standings(problem, problem.workloads[0]) if problem.workloads else []
     timed = {
         each.entrant.name: each
@@ -34,7 +34,7 @@ def cast_of(problem: ProblemResult) -> list[EntrantResult]:
 
 
 def _without_steps_back(problem: ProblemResult, cast: list[Standing]) -> list[Standing]:
-    """A step that is faster on no workload, and slower on one, is no part of a speed-up."""
+    """Leave out each step that is faster on no workload and slower on one, since it is no part of a speed-up."""
     kept = cast[:1]
     for each in cast[1:]:
         calls = {ratio.call for *_, ratio in gains(problem, kept[-1].entrant.name, each.entrant.name)}
@@ -92,7 +92,7 @@ def _about(entrant: EntrantResult) -> str:
 
 
 def _lines(source: str) -> list[str]:
-    """Without the header, the imports and the blank lines."""
+    """Return the source's lines, without the header, the imports and the blank ones."""
     return [line for line in _PREAMBLE.sub("", _DOCSTRING.sub("", source)).splitlines() if line.strip()][:_MOST_LINES]
 
 
@@ -116,7 +116,7 @@ def _changes(problem: ProblemResult, before: EntrantResult, after: EntrantResult
 
 
 def _kernel_behind(source: str, helpers: dict[str, str]) -> str | None:
-    """The first C++ file that a variant hands its work to, directly or through a Cython module."""
+    """Return the first C++ file that a variant hands its work to, directly or through a Cython module."""
     for module in re.findall(r"^from \.\.(_\w+) import", source, re.MULTILINE):
         source += helpers.get(f"{module}.pyx", "")
     named = re.findall(r'extern from "(?:\.\./)?(\w+\.hpp)"', source)

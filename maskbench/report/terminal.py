@@ -72,7 +72,7 @@ def has_details(result: CheckResult) -> bool:
 
 
 def verdict_row(result: CheckResult) -> dict[str, Any]:
-    """For a table or a gradebook."""
+    """Return the verdict as a row for a table or a gradebook."""
     row = {key: getattr(result, key) for key in VERDICT_COLUMNS if key != "evidence"}
     evidence = result.failure_text() or (result.message or "").strip().partition("\n")[0]
     evidence = evidence or f"answers compared: {result.evidence}"
@@ -80,7 +80,7 @@ def verdict_row(result: CheckResult) -> dict[str, Any]:
 
 
 def summary_text(results: list[CheckResult], for_terminal: bool) -> str:
-    """A table of the verdicts, and their count."""
+    """Return a table of the verdicts, and their count."""
     has_files, problems = any(each.form for each in results), {each.problem for each in results}
     rows = [
         [
@@ -130,7 +130,7 @@ def faults_text(problem: ProblemResult) -> str:
 
 
 def evidence_notes(problem: ProblemResult) -> list[str]:
-    """What the check of the user's own entrants rests on. Those that passed on the same evidence share a line."""
+    """Say what the check of the user's own entrants rests on. Those that passed on the same evidence share a line."""
     names = defaultdict(list)
     for check in (entrant.check for entrant in problem.entrants if not entrant.own):
         if check.verdict == "ok" and check.evidence:

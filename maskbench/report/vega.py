@@ -16,7 +16,7 @@ class DrawnCharts(NamedTuple):
 
 
 def draw(specs: list[dict[str, Any]]) -> DrawnCharts | None:
-    """None if vl-convert cannot run here."""
+    """Draw the charts, or return None if vl-convert cannot run here."""
     from maskbench.system.tools import several_at_once
 
     runtime, svgs = several_at_once(lambda job: converted(job, specs), ("runtime", "svg"))
@@ -24,7 +24,10 @@ def draw(specs: list[dict[str, Any]]) -> DrawnCharts | None:
 
 
 def converted(job: str, specs: list[dict[str, Any]]) -> Any:
-    """The runtime, or else a picture of each, with a PNG in base 64. None if vl-convert cannot run here."""
+    """Return the runtime, or else a picture of each chart, with a PNG in base 64.
+
+    Return None if vl-convert cannot run here.
+    """
     from maskbench.system.tools import run_tool, scratch_folder
 
     with scratch_folder() as scratch:

@@ -21,7 +21,7 @@ class _Shape(Struct):
 
 
 def _from_version_1(run: dict[str, Any]) -> None:
-    """It timed one process for each entrant, by the wall clock alone."""
+    """Migrate a run of version 1, which timed one process for each entrant, by the wall clock alone."""
     convert(run, _Shape)
     run["settings"]["sets"] = 1
     workloads = (workload for problem in run.get("problems", []) for workload in problem.get("workloads", []))

@@ -26,12 +26,12 @@ class Profile(Struct):
 
     @property
     def steps(self) -> int | None:
-        """How many lines it runs in all."""
+        """Return how many lines it runs in all."""
         return sum(line.runs or 0 for line in self.lines) or None
 
     @property
     def listing(self) -> list[Line]:
-        """In the order of the source. The file with the hottest line comes first."""
+        """Return the lines in the order of the source. The file with the hottest line comes first."""
         files = list(dict.fromkeys(line.file for line in (*self.lines, *self.context)))
         return sorted((*self.lines, *self.context), key=lambda line: (files.index(line.file), line.number))
 

@@ -33,7 +33,7 @@ class Sample(Struct):
         return self.cpu if clock == "cpu" else self.wall
 
     def rounds(self, clock: Clock) -> list[float]:
-        """The mean call of each round."""
+        """Return the mean call of each round."""
         return [fmean(calls) for calls in self.times(clock)]
 
 
@@ -55,7 +55,7 @@ class Cell(Struct):
     )
 
     def seconds_by(self, clock: Clock) -> float:
-        """The typical call."""
+        """Return the time of a typical call."""
         if not self.samples[0].cpu:
             return geometric_mean(self.samples[0].rounds(clock))  # as version 1 showed it
         return geometric_mean(median(sample.rounds(clock)) for sample in self.samples)
@@ -66,7 +66,7 @@ class Cell(Struct):
 
     @property
     def slowest(self) -> float:
-        """The call on the hardest input."""
+        """Return the time of a call on the hardest input."""
         rounds = (calls for sample in self.samples for calls in sample.times(self.clock))
         return max(geometric_mean(times) for times in zip(*rounds, strict=False))
 

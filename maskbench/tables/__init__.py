@@ -16,7 +16,7 @@ Track = Callable[[Iterable[tuple[Piece, list[int]]], int], Iterable[tuple[Piece,
 
 
 def _address(problem: LoadedProblem) -> str:
-    """What a cluster's workers load it by. Someone's own folder must be at the same path on each."""
+    """Return what a cluster's workers load the problem by. Someone's own folder must be at the same path on each."""
     return problem.name if problem.path and problem.path.parent == BUILT_IN else str(problem.path)
 
 

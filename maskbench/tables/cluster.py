@@ -18,7 +18,7 @@ _WORKER_SECONDS = 10
 
 @contextmanager
 def connect(address: str) -> Iterator[Any]:
-    """A client of a cluster that has workers, all with these versions of Python and maskbench."""
+    """Yield a client of a cluster that has workers, all with these versions of Python and maskbench."""
     try:
         from distributed import Client
         from distributed.versions import VersionMismatchWarning

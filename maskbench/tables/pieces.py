@@ -27,7 +27,7 @@ def load_table(problem: LoadedProblem) -> Table:
 
 
 def compute_piece(piece: Piece, problem: str, n: int, version: str) -> list[int]:
-    """What a cluster's worker runs. It checks the version each time, since workers may join at any moment."""
+    """Compute a piece on a cluster's worker. It checks the version each time, since workers may join at any moment."""
     if version != __version__:
         raise BadInput(f"a worker has maskbench {__version__}, and this command has {version}: install the same")
     return load_table(load_problem(problem)).compute(n, piece)

@@ -15,7 +15,7 @@ from ..rules import FLOOR, KEY, LOCK, WALL, Maze, maze_of, require_room_for_stat
 
 
 def _neighbours(maze: Maze, start: int) -> list[tuple[int, int]]:
-    """The place and distance of each key or lock that can be reached over plain floor."""
+    """Return the place and distance of each key or lock that can be reached over plain floor."""
     cells, steps, distances, queue, found = maze.cells, maze.steps, {start: 0}, [start], []
     for place in queue:
         for step in steps:

@@ -13,7 +13,7 @@ from ..rules import KEY, LOCK, WALL, Maze, maze_of
 
 
 def _new_keys(maze: Maze, start: int, held: int) -> list[tuple[int, int]]:
-    """The place and distance of each key that can be taken next."""
+    """Return the place and distance of each key that can be taken next."""
     cells, steps, distances, queue, found = maze.cells, maze.steps, {start: 0}, [start], []
     for place in queue:
         for step in steps:

@@ -11,7 +11,7 @@ def solve(costs: list[list[int]]) -> int:
     best = {(1, 0): 0.0}
 
     def path(visited: int, last: int) -> float:
-        """From city 0. Once that has been taken out of `visited`, there is no such path."""
+        """Return the shortest path from city 0. There is none once that has been taken out of `visited`."""
         if best.get((visited, last), inf) == inf:
             before = visited ^ 1 << last
             lengths = [path(before, city) + costs[city][last] for city in range(n) if before >> city & 1]

@@ -126,7 +126,7 @@ def _findings_in(errors: str, entrant: Entrant, case: Case) -> list[Finding]:
 
 
 def _may_be_unset(trial: Trial, outcome: Outcome) -> bool:
-    """A further build is spared where both builds fail alike, and nothing is plainly left unset."""
+    """Return whether unset memory could be the cause, and so is worth a further build."""
     plain = trial.failure.outcome if trial.failure else Outcome()
     source = trial.entrant.source
     has_raw_memory = bool(trial.entrant.file.unset_arrays) or re.search(r"\b(malloc|realloc|new)\b", source) is not None
