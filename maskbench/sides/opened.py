@@ -30,7 +30,11 @@ def require_its_own_files(side: Side) -> None:
 
 
 def missed_files_note(*sides: Side) -> str:
-    """Return a sentence that names the ignored files which these sides looked for, or nothing if there are none."""
+    """Name the repository's files that these sides looked for and lack, or return nothing if there are none."""
+    return " ".join(filter(None, (_ignored_files_note(sides), _unshipped_files_note(sides))))
+
+
+def _ignored_files_note(sides: tuple[Side, ...]) -> str:
     missed: set[Path] = set()
     for side in sides:
         wanted = {path for path in _paths_looked_for(side) if not os.path.lexists(side.checkout / path)}
@@ -39,13 +43,34 @@ def missed_files_note(*sides: Side) -> str:
         )
     if not missed:
         return ""
-    names = sorted(map(str, missed))
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    as_typed = shlex.quote(os.path.relpath(sides[0].working / names[0]))
+    as_typed = shlex.quote(os.path.relpath(sides[0].working / min(missed, key=str)))
     return (
-        f"The code looked for {', '.join(names[:_MOST_NAMED])}{more}, and what git ignores is left out. "
+        f"The code looked for {_first_few(missed)}, and what git ignores is left out. "
         f"Add --copy {as_typed}, or list it as copy under [tool.maskbench] in pyproject.toml."
     )
+
+
+def _unshipped_files_note(sides: tuple[Side, ...]) -> str:
+    missed = {
+        source
+        for side in sides
+        for path in map(Path, _logged(side, audit.MISSING))
+        if path.is_relative_to(side.installed) and not path.exists() and "__pycache__" not in path.parts
+        for source in side.sources_of(str(path.relative_to(side.installed)))
+        if (side.checkout / source).exists()
+    }
+    if not missed:
+        return ""
+    return (
+        f"The code looked for {_first_few(missed)} in the installed package, and the wheel does not hold it. "
+        "Ship it there, as with package-data under [tool.setuptools], and commit that before you gate."
+    )
+
+
+def _first_few(paths: set[Path]) -> str:
+    names = sorted(map(str, paths))
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def _logged(side: Side, kind: str) -> list[str]:

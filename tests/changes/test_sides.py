@@ -206,6 +206,12 @@ def test_a_missing_ignored_file_is_named_and_can_be_copied(tmp_path):
     assert project.gate()[:2] == CHANGED, "a tracked file is not copied over the base's"
 
 
+def test_a_file_that_the_wheel_leaves_out_is_named(tmp_path):
+    reading = f"open(__file__.replace('__init__.py', 'words'))\n{SUM}"
+    status, _, output = Project(tmp_path, {**packaged(), LIBRARY: reading, "src/mylib/words": ""}).gate()
+    assert status == 2 and "src/mylib/words in the installed package, and the wheel does not hold it" in output
+
+
 def test_a_missing_ignored_module_is_named(tmp_path):
     project = Project(tmp_path, {LIBRARY: f"from ._version import *\n{SUM}", "src/mylib/_version.py": ""})
     status, _, output = project.gate()
