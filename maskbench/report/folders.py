@@ -59,3 +59,5 @@ def output_folder(
         yield folder
     finally:
         os.close(handle)
+        if asked is None and not any(folder.iterdir()):  # the run failed before it had anything to write
+            folder.rmdir()

@@ -46,6 +46,8 @@ def test_runs_at_the_same_moment_get_their_own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with output_folder(None, ()) as first, output_folder(None, ()) as second:
         assert first != second and first.parent.as_posix() == "reports/runs"
+        (first / "results.json").touch()
+    assert first.exists() and not second.exists(), "one that wrote nothing leaves no folder"
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
