@@ -46,7 +46,7 @@ def test_the_recursion_limit_is_the_users():
         return size and 1 + depth(size - 1)
 
     options = {"reference": abs, "generate": lambda size, rng: size, "sizes": [3000]}
-    with pytest.raises(AssertionError, match="RecursionError"):
+    with pytest.raises(AssertionError, match=r"(?s)(?=.*RecursionError)(?=.*sys.setrecursionlimit)"):
         maskbench.assert_agree([depth], **options)
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(4000)

@@ -84,6 +84,8 @@ def _advice(trial: Trial) -> str:
     problem = trial.problem
     if problem.has_types or problem.level != "rivals" or not trial.failure:
         return ""
+    if trial.verdict == "crash" and "RecursionError" in trial.failure.outcome.message:
+        return "A function has your own recursion limit, which sys.setrecursionlimit raises."
     if trial.verdict == "crash" and trial.failure.outcome.place and not trial.obstacle:
         return f"If that is meant, list its class in {'RAISES' if problem.path else 'raises='}."
     is_by_the_usual_rules = trial.verdict == "wrong" and not (problem.accepts or problem.equal)
