@@ -250,7 +250,8 @@ def busy_warning(problem: ProblemResult) -> str:
     if not was_busy(problem):
         return ""
     by_wall = ", ".join(_by_clock(problem, "wall"))
-    trusted = f"Do not rely on the times or ratios of {by_wall}." if by_wall else "These rankings use CPU time alone."
+    unharmed = "Nothing that is ranked here uses threads or waits, so the rankings hold."
+    trusted = f"Do not rely on the times or ratios of {by_wall}." if by_wall else unharmed
     return f"The machine was too busy for wall times to be trusted. {trusted}"
 
 
