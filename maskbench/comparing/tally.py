@@ -16,6 +16,7 @@ class Rules(NamedTuple):
     is_strict: bool = False  # types, dtypes and the order of keys count too
     are_arguments: bool = False  # so that what is private in them is only named
     goes_by_what_is_visible: bool = False  # for an object with an == that cannot be asked
+    left_out: frozenset[str] = frozenset()  # private attributes, such as Style._hash
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Difference:
     is_inside: bool = False  # it lies in a part of the answers, which their own texts may not show
     gap: FloatGap | None = None  # if nothing but floats differ
     within: Within = ""
+    hashes: frozenset[str] = frozenset()  # the private attributes that differ, and could each be a hash or an address
 
 
 class Counterparts(NamedTuple):
@@ -85,6 +87,7 @@ class Tally:
         self.items = self.differing = 0
         self.private: set[str] = set()  # the private and cached attributes that differ, and are only named
         self.cached: set[str] = set()  # those of them that are cached properties
+        self.hashes: set[str] = set()  # as in a Difference
         self.entered: Entered = Entered() if outer is None else outer.entered
         self._first: Difference | None = None
         self._doubt: Difference | None = None
@@ -112,8 +115,8 @@ class Tally:
     def difference(self) -> Difference | None:
         """Return what was found. A part that differs settles it, even if another cannot be compared."""
         if self._first is None:
-            return self._doubt
-        found = replace(self._first, gap=self._gap)
+            return self._doubt and replace(self._doubt, hashes=frozenset(self.hashes))
+        found = replace(self._first, gap=self._gap, hashes=frozenset(self.hashes))
         if more := self.differing - 1:
             count = f"{more:,} more of {self.items:,} {'differs' if more == 1 else 'differ'}"
             return replace(found, text=f"{found.text}, and {count}", is_inside=True)

@@ -250,6 +250,10 @@ def _states(pair: Counterparts, tally: Tally) -> Parts:
     is_rebuilt = "" in got.public and got.private.keys() != expected.private.keys()
     for step in () if is_rebuilt else {**got.private, **expected.private}:
         part = pair.part(step, got.private.get(step), expected.private.get(step)).as_private(name + step)
+        if name + step in tally.rules.left_out:
+            continue
+        if _could_be_a_hash(part.got) and _could_be_a_hash(part.expected) and part.got != part.expected:
+            tally.hashes.add(name + step)
         if step in got.private and step in expected.private:
             yield part
         else:
@@ -257,6 +261,11 @@ def _states(pair: Counterparts, tally: Tally) -> Parts:
     if tally.rules.are_arguments:
         tally.cached.update(name + step for step in {*got.cached} ^ {*expected.cached})
         tally.private |= tally.cached
+
+
+def _could_be_a_hash(value: Any) -> bool:
+    """Return whether this is a whole number as wide as a hash or an address. A count or an index is not."""
+    return type(value) is int and 32 < value.bit_length() <= 64
 
 
 _CONTAINERS: dict[Kind, Callable[[Counterparts, Tally], Parts]] = {

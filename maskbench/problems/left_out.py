@@ -18,6 +18,7 @@ class Varying:
     all_output: bool = False
     warnings: frozenset[str] = frozenset()
     values: frozenset[str] = frozenset()  # among those that a suite's benchmark computes, such as a clock's reading
+    hashes: frozenset[str] = frozenset()  # private attributes that differ from one interpreter to the next
 
     def after_seeing(self, first: Effects, second: Effects) -> "Varying":
         """Return what varies, given two more runs on one input."""
@@ -57,6 +58,9 @@ class LeftOut:
     def note_varying_values(self, names: frozenset[str]) -> None:
         self.varying = replace(self.varying, values=self.varying.values | names)
 
+    def note_varying_hashes(self, names: frozenset[str]) -> None:
+        self.varying = replace(self.varying, hashes=self.varying.hashes | names)
+
     def note_a_passing_number(self, first: Any, second: Any, expected: Any) -> None:
         """Leave out a printed number that differed from the expected one once, and not again, as a time may."""
         ours, again, theirs = map(_effects_of, (first, second, expected))
@@ -72,6 +76,7 @@ class LeftOut:
         return [
             *(["what it prints, which varies"] if varying.all_output else printed[:_MOST_NAMED]),
             *(f"{name}, which varies" for name in sorted(varying.values)[:_MOST_NAMED]),
+            *(f"{name}, which depends on addresses in memory" for name in sorted(varying.hashes)[:_MOST_NAMED]),
             *(f"its {name}, which comes and goes" for name in sorted(varying.warnings)),
             *(f"{name}, which is private or cached" for name in sorted(self.private)[:_MOST_NAMED]),
         ]

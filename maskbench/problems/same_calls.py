@@ -26,7 +26,7 @@ class Compared(NamedTuple):
 
 def compare_calls(problem: Problem, args: Args, got: CallRecord, expected: CallRecord, varying: Varying) -> Compared:
     """Return how two calls on these arguments differ. A part that differs settles it, even if another is in doubt."""
-    rules = Rules(problem.tolerance, is_strict=got.is_strict and expected.is_strict)
+    rules = Rules(problem.tolerance, is_strict=got.is_strict and expected.is_strict, left_out=varying.hashes)
     try:
         parts = [_of_answers(problem, args, got, expected, rules, varying)]
         if got.effects and expected.effects:
@@ -156,7 +156,8 @@ def _tally(got: Any, expected: Any, rules: Rules, left_out: frozenset[str] = fro
 
     Those from two sides are compared by state, since this side's classes may read the other's objects wrongly. Only
     where a class has an == of its own, and still has the same attributes, are they opened so that it can be asked.
-    If it has other attributes, its text and its properties decide.
+    If it has other attributes, its text and its properties decide. If it keeps a hash that is good only in its own
+    process, those can show a difference, and only its state can show that there is none.
     """
 
     def opened(sealed: Any) -> Any:
@@ -170,14 +171,17 @@ def _tally(got: Any, expected: Any, rules: Rules, left_out: frozenset[str] = fro
     found = by_state.difference()
     if found is None or found.within != "equality":
         return by_state
-    if not _have_changed(got.layouts, expected.layouts):
+    have_changed = _have_changed(got.layouts, expected.layouts)
+    if not (have_changed or rules.left_out):
         with suppress(_CannotOpen):
             as_objects = tally_of(opened(got), opened(expected), rules)
+            as_objects.hashes |= by_state.hashes
             by_equality = as_objects.difference()
             decides = by_equality is None or (by_equality.is_certain and not found.is_certain)
             return as_objects if decides else by_state
     rules = rules._replace(goes_by_what_is_visible=True)
-    return tally_of(opened(got.portable), opened(expected.portable), rules)
+    by_sight = tally_of(opened(got.portable), opened(expected.portable), rules)
+    return by_sight if have_changed or not rules.left_out or by_sight.difference() else by_state
 
 
 def _have_changed(ours: Layouts, theirs: Layouts) -> bool:

@@ -86,6 +86,11 @@ class EntrantProcess:
         self._shares_the_import = False
         self.close()
 
+    def close_with_its_interpreter(self) -> None:
+        """End the process. The next is forked from a new interpreter, which lies at other addresses."""
+        self.close_with_its_imports()
+        self._process.wants_its_own_launcher = True
+
     def start_like(self, other: "EntrantProcess", prepare: Callable[[], None]) -> None:
         """From now on start with this function, and then go through all the warmups that another has."""
         self.close_with_its_imports()

@@ -64,6 +64,7 @@ class Process:
         self._variables, self._environment = variables or {}, environment
         self._audit_variables = environment.audit_variables if environment and is_audited else {}
         self._shared_launchers = current_launchers()
+        self.wants_its_own_launcher = False  # for its next start alone
         self._pid: int | None = None
         self._fork_pid: int | None = None
         self._has_refused_a_fork = False
@@ -96,7 +97,8 @@ class Process:
         """Start a new process, in place of any that is running. It comes from this launcher, or else the usual one."""
         self.close()
         self._has_refused_a_fork = False
-        shared = self._shared_launchers
+        shared = None if self.wants_its_own_launcher else self._shared_launchers
+        self._has_its_own_launcher, self.wants_its_own_launcher = not (launcher or shared), False
         self._launcher = launcher or (shared.of(self._environment) if shared else Launcher(self._environment))
         (ours, theirs), (errors, their_errors) = socket.socketpair(), os.pipe()
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", _STALLED_REPLY_SECONDS, 0))
@@ -152,7 +154,7 @@ class Process:
             self._pid = self._fork_pid = None
             self._connection.close()
             self._error_pipe.close()
-            if not self._shared_launchers:
+            if self._has_its_own_launcher:
                 self._launcher.stop()
             return status
 

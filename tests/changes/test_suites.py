@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from projects import BACKEND, BENCH_FILE, LIBRARY, OFF_BY_ONE, SUM, Project, commit_all, packaged
+from projects import BACKEND, BENCH, BENCH_FILE, LIBRARY, OFF_BY_ONE, SUM, Project, commit_all, packaged
 
 JOBS = """
 from maskbench import Job, args
@@ -219,3 +219,25 @@ def test_why_and_history_take_a_benchmark_by_name(tmp_path):
 def test_a_bad_setting_is_named(tmp_path, setting):
     done = Project(tmp_path, {"pyproject.toml": f"[tool.maskbench]\n{setting}"}).run("gate")
     assert done.returncode == 2 and f"{setting.split()[0]} in [tool.maskbench] must be" in done.stderr
+
+
+HASHED = """
+class Style:
+    def __init__(self, weight):
+        self._weight, self._hash = weight, hash((weight, object))
+    def __eq__(self, other):
+        return self._hash == other._hash
+    def __repr__(self):
+        return f"Style({self._weight})"
+def total(items):
+    return [Style(sum(items))]
+"""
+
+
+def test_a_kept_hash_that_rests_on_addresses_is_no_change(tmp_path):
+    suite = "from mylib import total\ndef time_it(): total([1])"
+    project = Project(tmp_path, {**ASV_FILES, BENCH_FILE: BENCH, LIBRARY: HASHED, "perf/suite/sums.py": suite})
+    status, rows, _ = rulings(project)
+    assert status == 0 and all(ruling == "timed" and compared for ruling, compared in rows.values()), rows
+    project.edit({LIBRARY: HASHED.replace("sum(items)", "sum(items) + 1")})
+    assert [ruling for ruling, _ in rulings(project)[1].values()] == ["changed answer"] * 2

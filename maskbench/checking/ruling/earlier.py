@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from maskbench.checking.cases.case import Case, CaseKey
 from maskbench.checking.ruling.question import Question
-from maskbench.checking.ruling.trials import Trial, cost_of, gives_another_answer
+from maskbench.checking.ruling.trials import Trial, cost_of, difference_on, gives_another_answer
 from maskbench.protocol.outcome import Outcome
 from maskbench.transport.answers import UNKNOWN
 
@@ -64,6 +64,21 @@ class EarlierVersion:
             if self.trial:
                 self.trial.worker.process.close_with_its_imports()
                 self.confirm_steady(case)
+        self._confirm_steady_at_other_addresses(case)
+
+    def _confirm_steady_at_other_addresses(self, case: Case) -> None:
+        """Ask it in a new interpreter. One side's workers share their addresses, and the two sides do not.
+
+        An object may keep a hash that rests on those, as the hash of None or of a class does. That is left out.
+        """
+        trial, first = self.trial, self._outcomes.get(case.key)
+        if not (trial and first and first.can_be_compared) or trial.problem.has_types:
+            return
+        trial.worker.process.close_with_its_interpreter()
+        again = trial.worker.check(case.args, fresh=True)
+        if again.can_be_compared and (found := difference_on(trial.problem, case, again.answer, first.answer)):
+            trial.problem.left_out.note_varying_hashes(found.hashes)
+            self.confirm_steady(case)
 
     def expect(self, cases: list[Case]) -> None:
         if self.trial:
