@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from maskbench.loading.short_form import build_problem
 from maskbench.loading.signatures import untyped_signature
 from maskbench.problems.loaded import FunctionCode, LeftUnrun, LoadedProblem
+from maskbench.suites.streams import written_to
 from maskbench.transport.pickling import dumps
 
 _MOST_ITEMS = 1000  # of an iterator, which the benchmark may have left unfinished because it never ends
@@ -83,11 +84,14 @@ class _SeedsNumPy:
 
 
 def to_keep(value: Any) -> Any:
-    """Return the value in a form that can be compared on another side, or None if it has none."""
+    """Return the value in a form that can be compared on another side, or None if it has none.
+
+    Of one that cannot be copied, such as a console with a lock, that is what was written to its streams in memory.
+    """
     with suppress(Exception):
         if isinstance(value, Iterator) and not isinstance(value, io.IOBase):
             value = list(islice(value, _MOST_ITEMS))
         if not isinstance(value, io.IOBase):
             pickle.loads(dumps(value))
             return value
-    return None
+    return written_to(value) or None

@@ -241,3 +241,31 @@ def test_a_kept_hash_that_rests_on_addresses_is_no_change(tmp_path):
     assert status == 0 and all(ruling == "timed" and compared for ruling, compared in rows.values()), rows
     project.edit({LIBRARY: HASHED.replace("sum(items)", "sum(items) + 1")})
     assert [ruling for ruling, _ in rulings(project)[1].values()] == ["changed answer"] * 2
+
+
+def test_what_is_written_to_a_stream_in_memory_is_an_answer(tmp_path):
+    console = """
+import threading
+class Console:
+    def __init__(self, file): self._file, self._lock = file, threading.Lock()
+    def show(self, items): self._file.write(str(total(items)))
+"""
+    suite = """
+    from io import StringIO
+    from mylib import Console
+    def time_local():
+        items, console = list(range(3)), Console(StringIO())
+        console.show(items)
+    def time_bare():
+        file = StringIO()
+        Console(file).show([1])
+    class Kept:
+        def setup(self):
+            self.console = Console(StringIO())
+        def time_it(self):
+            items = list(range(3))
+            self.console.show(items)
+    """
+    project = Project(tmp_path, {**ASV_FILES, LIBRARY: SUM + console, "perf/suite/sums.py": suite})
+    project.edit({LIBRARY: OFF_BY_ONE + console})
+    assert [ruling for ruling, _ in rulings(project)[1].values()] == ["changed answer"] * 3
