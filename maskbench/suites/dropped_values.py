@@ -14,6 +14,7 @@ from maskbench.suites.state import is_in_the_suite, plain_function
 from maskbench.suites.subjects import to_keep
 
 _KEEP, _KEEP_EACH, _KEEP_LOCALS = "_maskbench_keep", "_maskbench_keep_each", "_maskbench_keep_locals"
+_RECEIVER = "_maskbench_receiver"
 # An expression in a loop has many values. The first are kept: a thousand small ones, or a few large ones.
 _ROOM_FOR_AN_EXPRESSION, _ROOM_FOR_A_SMALL_VALUE = 100_000, 100
 _COUNTERS = ("range", "enumerate", "zip")
@@ -36,7 +37,7 @@ class _Keeper(ast.NodeTransformer):
 
     def visit_Expr(self, node: ast.Expr) -> ast.Expr:
         if self._depth and _is_computed(node.value):
-            node.value = _call(_KEEP, ast.Constant(ast.unparse(node.value)), node.value)
+            node.value = _call(_KEEP, ast.Constant(ast.unparse(node.value)), node.value, *_receiver_of(node.value))
         return node
 
     def visit_For(self, node: ast.For) -> ast.For:
@@ -49,6 +50,15 @@ class _Keeper(ast.NodeTransformer):
 
 def _call(name: str, *arguments: ast.expr) -> ast.Call:
     return ast.Call(ast.Name(name, ast.Load()), list(arguments), [])
+
+
+def _receiver_of(value: ast.expr) -> list[ast.expr]:
+    """Give a name to the new object whose method is called, as in `Text(words).align()`, and return that name."""
+    match value:
+        case ast.Call(func=ast.Attribute(value=ast.Call()) as method):
+            method.value = ast.NamedExpr(ast.Name(_RECEIVER, ast.Store()), method.value)
+            return [ast.Name(_RECEIVER, ast.Load())]
+    return []
 
 
 def _is_computed(value: ast.expr | None) -> bool:
@@ -105,7 +115,8 @@ def collecting(benchmark: Callable[..., Any], suite: Path) -> Iterator[dict[str,
     """
     kept, room_taken = dict[str, Any](), Counter[str]()
 
-    def keep(text: str, value: Any) -> None:
+    def keep(text: str, value: Any, receiver: Any = None) -> None:
+        value = receiver if value is None else value  # a method that gives nothing has worked in place
         if value is not None and room_taken[text] < _ROOM_FOR_AN_EXPRESSION:
             kept.setdefault(text, []).append(value)
             room_taken[text] += max(_ROOM_FOR_A_SMALL_VALUE, _items_in(value))
