@@ -14,6 +14,7 @@ from maskbench.comparing.kinds import State, fields_of, has_its_own_equality, is
 from maskbench.comparing.markers import attributes_of, marker_name, pickles_itself
 
 _SCALARS: tuple[Any, ...] = (str, bytes, int, float, complex)
+_METHODS_OF_A_LIST = ("__len__", "__iter__", "__getitem__")
 
 
 def state_of(value: Any) -> State:
@@ -110,8 +111,13 @@ def _fill_with_attributes(state: State, value: Any) -> None:
         return
     state.public, state.cached = {}, tuple(f".{name}" for name in held if _is_cached(kind, name))
     _add_attributes(state, kind, _as_it_pickles_itself(value) if pickles_itself(kind) or not held else held)
-    if isinstance(value, Collection):  # its items are there for any caller to see, wherever it keeps them
+    if _shows_its_items(value):
         state.public[""] = list(value)
+
+
+def _shows_its_items(value: Any) -> bool:
+    """Return whether the value is a container, whose items any caller can see, wherever it keeps them."""
+    return isinstance(value, Collection) or all(hasattr(type(value), each) for each in _METHODS_OF_A_LIST)
 
 
 def _add_attributes(state: State, kind: type, held: dict[str, Any]) -> None:

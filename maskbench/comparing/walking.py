@@ -148,8 +148,13 @@ def _mappings(pair: Counterparts, tally: Tally) -> Parts:
         if are_ordered and len(matched) == len(got) == len(expected):
             yield pair.part(".keys()", list(got), list(expected))
     for key, their_key in matched:
-        shown = json.dumps(key[:40], ensure_ascii=False) if isinstance(key, str) else described(key)
-        yield pair.part(f"[{shown}]", got[key], expected[their_key])
+        yield pair.part(f"[{_key_text(key)}]", got[key], expected[their_key])
+
+
+def _key_text(key: Any) -> str:
+    if not isinstance(key, str):
+        return described(key)
+    return json.dumps(key[:_CHARACTERS_SHOWN] + "..." * (len(key) > _CHARACTERS_SHOWN), ensure_ascii=False)
 
 
 def _tried(pair: Counterparts, tally: Tally) -> Difference | None:

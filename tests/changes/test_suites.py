@@ -181,9 +181,16 @@ def test_pytest_gets_what_the_build_made_and_says_why_it_cannot_start(tmp_path):
 
 def test_loops_globals_and_private_state_are_answers_too(tmp_path):
     library = SUM + "def each(): yield total([1])\nclass Box:\n    def __init__(self): self._held = total([1])\n"
+    library += """
+class Rows:
+    def add(self): self._rows = [total([1])]
+    def __len__(self): return len(self._rows)
+    def __iter__(self): return iter(self._rows)
+    def __getitem__(self, place): return self._rows[place]
+"""
     suite = """
     import os
-    from mylib import Box, each, total
+    from mylib import Box, Rows, each, total
     SEEN = []
     def time_loop():
         for item in each():
@@ -192,14 +199,17 @@ def test_loops_globals_and_private_state_are_answers_too(tmp_path):
         SEEN.append(total([1]))
     def time_private():
         Box()
+    def time_in_place():
+        Rows().add()
     def time_partly_steady():
         drawn, summed = os.urandom(8), total([1])
     """
     project = Project(tmp_path, {**ASV_FILES, LIBRARY: library, "perf/suite/sums.py": suite})
     project.edit({LIBRARY: library.replace(SUM, OFF_BY_ONE)})
-    status, rows, _ = rulings(project)
-    changed = dict.fromkeys(("sums.time_loop", "sums.time_global", "sums.time_partly_steady"), "changed answer")
-    assert status == 1
+    status, rows, text = rulings(project)
+    names = ("sums.time_loop", "sums.time_global", "sums.time_in_place", "sums.time_partly_steady")
+    changed = dict.fromkeys(names, "changed answer")
+    assert status == 1 and "only the private attribute Box._held differs: 2 against 1" in text
     assert {name: row[0] for name, row in rows.items()} == {**changed, "sums.time_private": "cannot be compared"}
 
 

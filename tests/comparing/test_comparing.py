@@ -255,7 +255,7 @@ def test_different(a, b):
 @pytest.mark.parametrize(
     ("a", "b", "cause"),
     [
-        (Holder(_a=1), Holder(_a=2), "._a: only the private attribute Holder._a differs"),
+        (Holder(_a=1), Holder(_a=2), "._a: only the private attribute Holder._a differs: 1 against 2"),
         ({"k": [Holder()]}, {"k": [[1]]}, '["k"][0]: Holder does not define =='),
         ([Raising()], [Raising()], "[0]: comparing Raising raises TypeError: no"),
         (Elementwise(), Elementwise(), "== on Elementwise gives list, not a bool"),
