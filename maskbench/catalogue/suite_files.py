@@ -7,7 +7,8 @@ from pathlib import Path
 from maskbench.text.errors import BadInput
 from maskbench.text.files import read_source
 
-ASV_SETTINGS = ("asv.conf.json", "asv.conf.jsonc")
+# Some projects have git ignore the file, and commit a sample for each developer to copy.
+ASV_SETTINGS = ("asv.conf.json", "asv.conf.jsonc", "asv.conf.json.sample", "asv.conf.json.example")
 _TAKES_THE_FIXTURE = re.compile(r"\bdef +\w+ *\((?:[^()]|\([^()]*\))*?(?<![\w.=])(codspeed_)?benchmark\s*[,:)]")
 _IS_MARKED = re.compile(r"\bmark\.(codspeed_)?benchmark\b")
 _HAS_A_TEST = re.compile(r"^\s*(async +)?def +(test|bench)", re.MULTILINE)

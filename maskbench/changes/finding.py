@@ -16,7 +16,8 @@ from maskbench.text.files import read_source
 
 NOTHING_TO_RUN = (
     "this repository has no asv suite, no pytest benchmark, and no file that lists FUNCTIONS or JOBS: "
-    "write one with `maskbench init benchmarks/NAME.py --functions`"
+    "write one with `maskbench init benchmarks/NAME.py --functions`. "
+    "An asv suite is found by its asv.conf.json, unless git ignores that"
 )
 _OUR_EXAMPLES = ("maskbench/starting/starter/", "docs/examples/")
 
