@@ -177,9 +177,10 @@ def fault_of(problem: LoadedProblem, record: ProblemResult, entrant: EntrantResu
 
 def _failure_text(check: CheckResult) -> str:
     decider = check.evidence and check.evidence.expected_from
+    expected = "the second value" if " against " in (check.difference or "") else "the expected answer"
     details = (
         check.failure_text(),
-        f"the expected answer is from {decider}" if decider and check.verdict == "wrong" else "",
+        f"{expected} is from {decider}" if decider and check.verdict == "wrong" else "",
         *(finding.message for finding in check.diagnosis),
         _end_of(check.message or ""),
     )

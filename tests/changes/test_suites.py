@@ -140,6 +140,7 @@ def test_an_asv_suite_is_gated_with_nothing_written(tmp_path):
             "sums.Sums.time_total(4)": ("skipped", 0),
         },
     )
+    assert "a wrong one would pass, for asv sums.time_nothing, asv sums.peakmem_varies." in text
     assert "kind track_ are not ruled on: sums.track_count" in text and "varies at the base" in text
     project.edit({LIBRARY: OFF_BY_ONE, "perf/suite/far.py": "import nonesuch"})
     status, rows, text = rulings(project, "--only", "S", "--accept", "time_pop")
@@ -209,8 +210,15 @@ class Rows:
     status, rows, text = rulings(project)
     names = ("sums.time_loop", "sums.time_global", "sums.time_in_place", "sums.time_partly_steady")
     changed = dict.fromkeys(names, "changed answer")
+    assert "Gate-Accept: sums.time_loop, sums.time_global, " in text
     assert status == 1 and "only the private attribute Box._held differs: 2 against 1" in text
     assert {name: row[0] for name, row in rows.items()} == {**changed, "sums.time_private": "cannot be compared"}
+
+
+def test_a_suite_is_found_by_a_sample_of_its_settings(tmp_path):
+    sample = {"perf/asv.conf.json": None, "perf/asv.conf.json.sample": ASV_FILES["perf/asv.conf.json"]}
+    project = Project(tmp_path, ASV_FILES | sample)
+    assert rulings(project, "--only", "time_pop")[:2] == (0, {"sums.Stack.time_pop": ("timed", 1)})
 
 
 def test_why_and_history_take_a_benchmark_by_name(tmp_path):

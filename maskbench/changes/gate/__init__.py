@@ -107,5 +107,11 @@ def _notes(gate: Gate, borrowed: Borrowed) -> Iterator[str]:
     for text in gate.choice.unmatched(gate.names_seen):
         yield f"{text} was picked to be run, and matches no job and no function."
     for name in sorted(gate.accepted - gate.names_seen):
-        advice = "".join(f": did you mean {each}?" for each in get_close_matches(name, gate.names_seen, 1))
+        advice = "".join(f": did you mean {each}?" for each in _nearest(name, gate.names_seen)[:1])
         yield f"{name} was accepted, and is the name of nothing here{advice or '.'}"
+
+
+def _nearest(name: str, known: set[str]) -> list[str]:
+    """Return the known names that hold this one, the shortest first, or else those that are spelt nearly alike."""
+    holding = sorted((each for each in known if name in each), key=lambda each: (len(each), each))
+    return holding or get_close_matches(name, known, cutoff=0.8)

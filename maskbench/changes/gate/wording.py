@@ -151,11 +151,12 @@ def _notes(found: GateResult) -> list[str]:
     notes = list(found.notes)
     if any(timing.was_busy and timing.clock == "wall" for row in found.rows if (timing := row.ruling.timing)):
         notes.append("The machine was too busy for wall times to be trusted.")
-    if changed := [row for row in found.rows if row.ruling.kind == "changed" and row.ruling.status]:
-        name = changed[0].function or changed[0].job
-        notes.append(
-            f'If a change is meant, name it with --accept, or on a line "Gate-Accept: {name}" in a commit message.'
-        )
+    changed = (row for row in found.rows if row.ruling.kind == "changed" and row.ruling.status)
+    if names := list(dict.fromkeys(row.function or row.job for row in changed)):
+        line = f"Gate-Accept: {', '.join(names[:_MOST_NAMED])}"
+        notes.append(f'If a change is meant, name it with --accept, or on a line "{line}" in a commit message.')
+    if unchecked := list(dict.fromkeys(row.label for row in found.rows if row.ruling.is_unchecked)):
+        notes.append(f"No answer was compared, so a wrong one would pass, for {listed(unchecked)}.")
     return notes
 
 
