@@ -69,7 +69,7 @@ def test_only_a_rerun_confirms_a_change(tmp_path, monkeypatch):
         (tmp_path / f"box/{2 - index}.json").write_text(json.dumps(record))
     reruns = []
 
-    def race_commits(before, after, group, factor):
+    def race_commits(before, after, group, factor, say):
         reruns.append((before, after, {series.variant for series in group}))
         found = {"slowed": 2.9, "noisy": 1.02}
         return [Ratio(ratio := found[series.variant], 0.99 * ratio, 1.01 * ratio, 9) for series in group]

@@ -125,11 +125,8 @@ def _confirm_changes(history: History, factor: float, say: Callable[[str], None]
                 suspects[before, after].append(series)
     for (before, after), group in suspects.items():
         unknown = [series for series in group if (_key(series), before, after) not in known]
-        if unknown:
-            say(f"Racing {len(unknown)} benchmarks at {before[:8]} and {after[:8]}.")
-        raced = dict(
-            zip(map(_key, unknown), _race_commits(before, after, unknown, factor) if unknown else [], strict=True)
-        )
+        ratios = _race_commits(before, after, unknown, factor, say) if unknown else []
+        raced = dict(zip(map(_key, unknown), ratios, strict=True))
         for series in group:
             change = Change(before, after, series.seconds[after] / series.seconds[before], None, confirmed=False)
             if ratio := raced.get(_key(series)):
@@ -139,11 +136,17 @@ def _confirm_changes(history: History, factor: float, say: Callable[[str], None]
     results.save(_REMEMBERED, history)
 
 
-def _race_commits(before: str, after: str, group: list[Series], factor: float) -> list[Ratio | None]:
+def _race_commits(
+    before: str, after: str, group: list[Series], factor: float, say: Callable[[str], None]
+) -> list[Ratio | None]:
     """Return each variant's time at the later commit over that at the earlier, or None where it cannot be had."""
     with side_maker(ROOT, [], []) as maker, shared_launcher():
         sides = maker.check_out(after, before)
-        return [_race_variant(series, sides, factor) for series in group]
+        ratios = []
+        for number, series in enumerate(group, 1):
+            say(f"[{number}/{len(group)}] Racing {series.label} at {before[:8]} and {after[:8]}.")
+            ratios.append(_race_variant(series, sides, factor))
+        return ratios
 
 
 def _race_variant(series: Series, sides: list[Side], factor: float) -> Ratio | None:
