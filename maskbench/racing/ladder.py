@@ -181,7 +181,8 @@ def _time_rivals_alike(contest: Contest, first: dict[Worker, list[Outcome]], eff
     cannot_repeat = any(
         w.entrant.policy.has_three_times and contest.methods[w].repeated == "first calls" for w in first
     )
-    for worker in everyone if overhead_shows or has_functions or cannot_repeat else remembering:
+    are_two_versions = contest.problem.level == "gate" and bool(remembering)
+    for worker in everyone if overhead_shows or has_functions or cannot_repeat or are_two_versions else remembering:
         contest.cells[worker].by_first_calls, contest.cells[worker].remembers = True, worker in remembering
 
 

@@ -120,8 +120,12 @@ def _plan(contest: Contest, workers: set[Worker], in_doubt: set[Worker], rounds_
 
 
 def usual_rounds(contest: Contest, worker: Worker, share: float = 1) -> int:
-    """Return the rounds in a set. Three are the fewest whose median drops an outlier."""
-    return contest.rounds_within(_SECONDS_IN_A_SET * share, contest.round_seconds(worker), most=3)
+    """Return the rounds in a set. Three are the fewest whose median drops an outlier.
+
+    Two versions get the same number, since later rounds can be far quicker once the allocator keeps a large block.
+    """
+    alike = [each for each, cell in contest.cells.items() if cell.samples] if contest.problem.level == "gate" else []
+    return contest.rounds_within(_SECONDS_IN_A_SET * share, max(map(contest.round_seconds, [worker, *alike])), most=3)
 
 
 def time_one_set(plans: dict[Contest, Plan], number: int) -> None:

@@ -1,7 +1,7 @@
 """maskbench gate, in a copy of this checkout and in a repository of someone's own."""
 
 import pytest
-from conftest import cli, refusal, variant_text, write_files
+from conftest import cli, environment, refusal, variant_text, write_files
 from projects import commit_all, replace_in
 
 from maskbench.changes.gate.dependencies import dependencies
@@ -83,3 +83,21 @@ def test_headers_are_followed_through_cython():
     found = dependencies(BUILT_IN / "kings/variants/cython_blocks.pyx", ROOT)
     assert {BUILT_IN / "kings/_sweep.hpp", ROOT / "maskbench/contract/native/runtime.hpp"} <= found
     assert BUILT_IN / "kings/_sweep.hpp" not in dependencies(BUILT_IN / "kings/variants/row_pairs.py", ROOT)
+
+
+def test_both_versions_of_a_variant_are_timed_with_one_stopwatch(repository):
+    """Only the old one would be examined, and its slow first call in each fork would hide a slowdown."""
+    helper = """
+    import os
+    from scripted_clock import spend
+    def work(n):
+        spend(1e-4 if os.environ.get("WARM") == f"{os.getpid()} {n}" else 0.01)
+        os.environ["WARM"] = f"{os.getpid()} {n}"
+        return n
+    """
+    write_files(repository, {"echo/helper.py": helper})
+    commit_all(repository)
+    replace_in(repository / "echo/helper.py", "1e-4", "3e-4")
+    variables = environment(PYTHONPATH=str(ROOT / "tests/site-packages"))
+    done = cli("gate", "--only", "helped", cwd=repository, env=variables)
+    assert done.returncode == 1 and "too slow" in done.stdout, done.stdout + done.stderr
