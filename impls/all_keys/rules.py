@@ -44,9 +44,9 @@ def require_room_for_states(maze: Maze, bytes_each: int, places: int | None = No
 
 
 def most_key_sets(maze: Maze) -> int:
-    """Return an upper bound on how many sets of keys can be collected. While only one new key is within reach at a
-    time, the order is forced and each adds one set.
+    """Return an upper bound on how many sets of keys can be collected.
 
+    While only one new key is within reach at a time, the order is forced and each adds one set.
     From the first choice on, every key that can be reached is taken to double the count.
     """
     seen, held, free_keys = bytearray(len(maze.cells)), set[int](), 0
