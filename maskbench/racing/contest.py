@@ -24,6 +24,7 @@ from maskbench.transport.sealing import discard
 MOST_ROUNDS = 8  # in one fork; more would only average noise that the sets already do
 _TURN_SECONDS = 0.002  # quicker calls are repeated for this long, which is a thousand times the cost of the clocks
 _FORK_SECONDS = 0.01  # about what a new fork with its pages touched costs
+_BYTES_THAT_ARE_REUSED = range(1 << 19, 1 << 27)  # less is soon paged in, and more is in blocks too large to keep
 _MOST_DRAWS_FOR_A_TURN = 10  # of fresh inputs, to find one that nobody raises on
 _MOST_BYTES_ALWAYS_CHECKED = 1 << 20  # a larger answer takes longer to send than to time, and is checked in few calls
 
@@ -152,8 +153,9 @@ class Contest:
         They must hold the inputs already.
         """
         calls: dict[Worker, list[list[Outcome]]] = {worker: [[] for _ in range(rounds[worker])] for worker in rounds}
-        for worker in [each for each in shuffled(list(calls)) if set_number and self._needs_warming_up(each)]:
-            if not self.accept(worker, 0, self._time(worker, 0, wants_answer=False)):
+        for worker in shuffled(list(calls)):
+            warm_ups = (self._time(worker, 0, wants_answer=False) for _ in range(self._warm_ups(worker, set_number)))
+            if not all(self.accept(worker, 0, outcome) for outcome in warm_ups):
                 del calls[worker]
         has_large_answers = any(bytes_in_answer(case.expected) > _MOST_BYTES_ALWAYS_CHECKED for case in self.cases)
         for number in range(max(rounds.values(), default=0)):
@@ -194,8 +196,15 @@ class Contest:
         self.stop(worker, replace(outcome, message=f"at {shown_input(self.problem, args)}: {outcome.message}"))
         return None
 
-    def _needs_warming_up(self, worker: Worker) -> bool:
-        return self.method_for(worker) != "first calls" and self.cells[worker].seconds < LONG_CALL_SECONDS
+    def _warm_ups(self, worker: Worker, set_number: int) -> int:
+        """Return how many untimed turns a fork gets. That of the pilot has made a first call already.
+
+        glibc takes a large block from the system in the first two calls, and reuses it only from the third.
+        """
+        cell, first_cell = self.cells[worker], (self.first or self).cells[worker]
+        if self.method_for(worker) == "first calls" or (cell.samples and cell.seconds >= LONG_CALL_SECONDS):
+            return 0
+        return (set_number > 0) + ((first_cell.memory or 0) in _BYTES_THAT_ARE_REUSED)
 
     def _time(self, worker: Worker, index: int, wants_answer: bool) -> Outcome:
         """Give the entrant one turn on an input, in the way that was chosen for it."""

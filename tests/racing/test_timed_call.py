@@ -345,3 +345,16 @@ def test_a_terminal_gets_a_bar_and_an_interrupt_leaves_no_process():
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == -signal.SIGINT
     assert not running_with(marker)
+
+
+def test_a_large_block_is_being_reused_before_repeated_calls_are_timed():
+    """As with glibc, the first two calls of a process pay for new pages."""
+
+    def allocating(size):
+        calls = os.environ[f"CALLS_{os.getpid()}"] = os.environ.get(f"CALLS_{os.getpid()}", "") + "."
+        work(110 + 50 * (len(calls) <= 2))
+        return len(b"x" * (size << 20)) >> 20
+
+    result = maskbench.compare([allocating], inputs=[(4,)], reference=abs)
+    [row] = [each for each in result.rows() if each["name"] == "allocating"]
+    assert row["repeated_seconds"] == pytest.approx(110 * UNIT, rel=0.01)
