@@ -101,6 +101,7 @@ def test_history_of_one_problem(tmp_path, monkeypatch):
     monkeypatch.setattr(history, "asv", lambda *args: calls.append(args) or True)
     monkeypatch.setattr(history.asv_site, "publish", lambda *args: True)
     monkeypatch.setattr(history, "record_machine", lambda root: None)
+    monkeypatch.setattr(history, "stored_times", lambda folder: [])  # or the checkout's own would be raced again
     monkeypatch.setattr(repository, "commits_in", lambda root, asked: ["a" * 40])
     monkeypatch.setattr(history, "_REMEMBERED", tmp_path / "remembered.json")
     monkeypatch.chdir(tmp_path)
