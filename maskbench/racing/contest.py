@@ -197,14 +197,15 @@ class Contest:
         return None
 
     def _warm_ups(self, worker: Worker, set_number: int) -> int:
-        """Return how many untimed turns a fork gets. That of the pilot has made a first call already.
+        """Return how many untimed turns a fork gets.
 
         glibc takes a large block from the system in the first two calls, and reuses it only from the third.
         """
         cell, first_cell = self.cells[worker], (self.first or self).cells[worker]
-        if self.method_for(worker) == "first calls" or (cell.samples and cell.seconds >= LONG_CALL_SECONDS):
+        known = cell if cell.samples else first_cell
+        if self.method_for(worker) == "first calls" or (known.samples and known.seconds >= LONG_CALL_SECONDS):
             return 0
-        return (set_number > 0) + ((first_cell.memory or 0) in _BYTES_THAT_ARE_REUSED)
+        return 2 if (first_cell.memory or 0) in _BYTES_THAT_ARE_REUSED else int(set_number > 0)
 
     def _time(self, worker: Worker, index: int, wants_answer: bool) -> Outcome:
         """Give the entrant one turn on an input, in the way that was chosen for it."""
