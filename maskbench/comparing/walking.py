@@ -262,7 +262,7 @@ def _states(pair: Counterparts, tally: Tally) -> Parts:
         if step in got.private and step in expected.private:
             yield part
         else:
-            tally.note_different(part)
+            tally.note_different(part, "only one has it")
     if tally.rules.are_arguments:
         tally.cached.update(name + step for step in {*got.cached} ^ {*expected.cached})
         tally.private |= tally.cached

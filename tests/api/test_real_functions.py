@@ -123,7 +123,8 @@ def test_what_cannot_be_compared_is_not_wrong():
         return node
 
     functions = (lambda items: marked(Node(sum(items), None)), lambda items: Node(int(math.fsum(items)), None))
-    assert re.search(r"unverified(.|\n)*private attribute Node._mark differs. Pass equal=", str(failure(*functions)))
+    cause = "private attribute Node._mark differs: only one has it. Pass equal="
+    assert re.search(f"(?s)unverified.*{cause}", str(failure(*functions)))
     agree(*functions, equal=lambda got, expected: type(got) is Node and got.value == expected.value)
     same_value = {"equal": lambda got, expected: got.value == expected.value}
     assert "wrong" in str(failure(lambda items: Node(0, None), reference=functions[1], **same_value))
