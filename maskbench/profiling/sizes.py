@@ -10,7 +10,6 @@ from maskbench.drawing.recipes import Recipe
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.profiling.readings import Failed, Reading, require_ok
 from maskbench.protocol.outcome import Outcome
-from maskbench.protocol.requests import Probe
 from maskbench.supervising.worker import Worker
 from maskbench.text.errors import ProblemError
 from maskbench.transport.records import raised_by
@@ -107,7 +106,8 @@ def _raises(worker: Worker, args: Args) -> bool:
 
 
 def timed(worker: Worker, args: Args) -> Outcome:
-    return require_ok(worker.watch(args, _with_memory))
+    # A lambda is sent by value. A named function would make each fork import this module, and all that it needs.
+    return require_ok(worker.watch(args, lambda: probes.with_memory))
 
 
 def timed_again(worker: Worker, reading: Reading) -> Outcome:
@@ -118,7 +118,3 @@ def timed_again(worker: Worker, reading: Reading) -> Outcome:
     worker.process.touch_pages()
     outcome = require_ok(worker.watch(reading.args, lambda: probes.timed, in_a_new_fork=False))
     return replace(outcome, memory=reading.plain.memory)
-
-
-def _with_memory() -> Probe:
-    return probes.with_memory
