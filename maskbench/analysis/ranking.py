@@ -86,9 +86,12 @@ def fastest_first(cells: Iterable[Cell]) -> list[Cell]:
     Near neighbours' own times can lie the other way round.
     """
     in_order = _by_their_own_times(cells)
-    for _ in range(2):  # again, since another may have come first
-        in_order = sorted(in_order, key=partial(_times_as_long, in_order[0])) if in_order else []
-    return in_order
+    if not in_order:
+        return []
+    by_ratio = sorted(in_order, key=partial(_times_as_long, in_order[0]))
+    if by_ratio[0] is in_order[0]:
+        return by_ratio
+    return sorted(by_ratio, key=partial(_times_as_long, by_ratio[0]))  # since another has come first
 
 
 def _times_as_long(baseline: Cell, cell: Cell) -> float:
@@ -117,9 +120,15 @@ def ratio_from(cell: Cell, ratios: list[list[float]]) -> Ratio:
 def ratio_of(cell: Cell, other: Cell) -> Ratio:
     """Return the ratio of two cells' times, by one clock and over the rounds that they ran side by side."""
     clock = shared_clock(cell, other)
-    if cell.seconds_by(clock) < other.seconds_by(clock):
-        # The sums differ a little with which comes first, and a pair must get one ruling wherever it is shown.
-        return ratio_of(other, cell).inverse
+    ours, theirs = cell.seconds_by(clock), other.seconds_by(clock)
+    # The sums differ a little with which comes first, and a pair must get one ruling wherever it is shown.
+    if ours < theirs:
+        return _slower_over_quicker(other, cell, clock, theirs / ours).inverse
+    return _slower_over_quicker(cell, other, clock, ours / theirs)
+
+
+def _slower_over_quicker(cell: Cell, other: Cell, clock: Clock, quotient: float) -> Ratio:
+    """Return the ratio with its interval. `quotient` is that of the two cells' typical times."""
     theirs = {sample.set: sample.rounds(clock) for sample in other.samples}
     shared = [sample for sample in cell.samples if sample.set in theirs]
     if len(shared) > _MOST_SETS_WITH_THE_PILOT and shared[0].is_pilot:
@@ -127,7 +136,6 @@ def ratio_of(cell: Cell, other: Cell) -> Ratio:
         if len(shared) >= _FEWEST_SETS_TO_TRIM:
             return _trimmed_ratio(shared, {sample.set: sample for sample in other.samples}, clock)
     ratios = [_paired(sample.rounds(clock), theirs[sample.set]) for sample in shared]
-    quotient = cell.seconds_by(clock) / other.seconds_by(clock)
     found = ratio_from(cell, ratios or [[quotient]])
     # A few sets pair too little to be worth a ratio that differs from the two times. Earlier versions' ratios stand.
     return found.moved_to(quotient) if cell.samples[0].is_pilot else found

@@ -1,5 +1,6 @@
 """The format of results.json."""
 
+import math
 from statistics import fmean, geometric_mean, median
 from typing import Annotated, Literal
 
@@ -58,7 +59,8 @@ class Cell(Struct):
         """Return the time of a typical call."""
         if not self.samples[0].cpu:
             return geometric_mean(self.samples[0].rounds(clock))  # as version 1 showed it
-        return geometric_mean(median(sample.rounds(clock)) for sample in self.samples)
+        # A report asks this many thousand times, and `geometric_mean` is slow to count its values.
+        return math.exp(fmean([math.log(median(sample.rounds(clock))) for sample in self.samples]))
 
     @property
     def seconds(self) -> float:
