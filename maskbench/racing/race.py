@@ -56,6 +56,7 @@ from maskbench.transport.records import raised_by
 _MOST_COUNTED_CALLS = 2_000_000  # which the profiler follows in about ten seconds
 _COLD_STARTS = 3  # the fewest whose median drops an outlier
 _CHECKS_SHARE = 0.3  # of a budget; the race needs the larger part, since it repeats every call
+_SECONDS_BETWEEN_SAVES = 2  # the most finished work that an interrupt loses; a save takes longer than many a set
 _EXAMPLE_SIZE = 3  # small enough to work out in one's head
 _NAMES_A_HELPER = re.compile(r"\.\./?_[a-z]")
 _HELPER_SUFFIXES = (".hpp", ".pyx", ".py")
@@ -107,9 +108,13 @@ def race(
         )
         seconds = (end - time.monotonic()) / (len(fields) - done)
         limit = DEFAULT_LIMIT if problem.has_general_reference else 3 * effort.call_limit
+        next_save = 0.0
         with open_sources(problem, min(limit, max(1, _CHECKS_SHARE * seconds)), known) as sources:
             for _ in _race_problem(sources, entrants, record, effort, last_stage, step, time.monotonic() + seconds):
-                save(run)
+                if time.monotonic() > next_save:
+                    save(run)
+                    next_save = time.monotonic() + _SECONDS_BETWEEN_SAVES
+        save(run)
         on_done(run, record)
     run.complete = True
     save(run)
