@@ -154,6 +154,8 @@ def _try(worker: Worker, cases: list[Case], further: FurtherCases, sources: Sour
             to_run = cases_to_run(trial, cases, further, sources, quick_seconds, options.effort, options.end_by)
         elif options.known and entrant.runnable.prints_answer:
             worker.batches.expect([case.args for case in cases if case.stdin is None])
+        elif entrant.policy.must_be_pure and not options.known:
+            worker.batches.expect([case.args for case in cases if _is_quick_for_a_variant(case, worker)])
         run_cases(trial, to_run, after_failing, options.end_by)
         apply_rules(worker, trial, cases)
         is_confirmed = not (trial.failure and trial.verdict == "wrong") or sources.confirm(trial.failure, worker)
@@ -164,6 +166,11 @@ def _try(worker: Worker, cases: list[Case], further: FurtherCases, sources: Sour
     _put_away(worker, options)
     options.on_done(entrant.name)
     return trial
+
+
+def _is_quick_for_a_variant(case: Case, worker: Worker) -> bool:
+    """Return whether the case is so far below the variant's comfortable size that it is worth sending in a batch."""
+    return not case.fresh and 2 * case.size(worker.problem) <= worker.entrant.header.comfortable_size
 
 
 def _explain(trial: Trial, cases: list[Case], further: FurtherCases, sources: Sources, options: Options) -> None:
