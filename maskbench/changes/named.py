@@ -6,13 +6,13 @@ from pathlib import Path
 
 from maskbench.changes import USUAL_FACTOR
 from maskbench.changes.finding import NOTHING_TO_RUN, working_jobs
-from maskbench.changes.gate.wording import listed
 from maskbench.changes.opening import one_for_each_job, open_job
 from maskbench.changes.selection import choice_in, names_for
 from maskbench.entrants.entrant import Entrant, function_entrant
 from maskbench.problems.loaded import LoadedProblem
 from maskbench.sides.making import side_maker
 from maskbench.text.errors import BadInput
+from maskbench.text.wording import first_few
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def open_by_name(root: Path, name: str, copy: Sequence[Path]) -> Iterator[tuple[
             raise BadInput(f"no benchmark, job or function here is named {name!r}")
         if len(found) > 1:
             raise BadInput(
-                f"{name!r} could be any of these: {listed([f'{job.name} {code.name}' for job, code in found])}"
+                f"{name!r} could be any of these: {first_few([f'{job.name} {code.name}' for job, code in found])}"
             )
         [(job, code)] = found
         yield problems[job], function_entrant(code)

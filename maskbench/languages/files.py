@@ -9,11 +9,11 @@ from pathlib import Path
 from maskbench.catalogue.problems import is_a_problem
 from maskbench.text.errors import BadInput
 from maskbench.text.files import files_below, read_source
+from maskbench.text.wording import first_few
 
 MOST_FILES = 1000
 _NOT_WORK = ("__pycache__", "__MACOSX", "node_modules", "venv", "__init__.py")
 _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +([\w.]+)", re.MULTILINE)
-_MOST_NAMED = 5
 
 
 def solution_files(
@@ -39,8 +39,7 @@ def _in_folder(folder: Path, suffixes: Container[str] | None, note: Callable[[st
     if not taken:
         raise BadInput(f"{folder} holds no solution")
     if left := [str(file.relative_to(folder)) for file in sorted(set(files) - set(taken))]:
-        more = f" and {len(left) - _MOST_NAMED} more" if len(left) > _MOST_NAMED else ""
-        note(f"Left out of {folder}, as not being solutions: {', '.join(left[:_MOST_NAMED])}{more}")
+        note(f"Left out of {folder}, as not being solutions: {first_few(left)}")
     return taken
 
 

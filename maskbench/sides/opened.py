@@ -11,9 +11,8 @@ from pathlib import Path
 from maskbench.sides import repository
 from maskbench.sides.side import Side
 from maskbench.text.errors import BadInput
+from maskbench.text.wording import first_few
 from maskbench.worker import audit
-
-_MOST_NAMED = 3
 
 
 def require_its_own_files(side: Side) -> None:
@@ -45,7 +44,7 @@ def _ignored_files_note(sides: tuple[Side, ...]) -> str:
         return ""
     as_typed = shlex.quote(os.path.relpath(sides[0].working / min(missed, key=str)))
     return (
-        f"The code looked for {_first_few(missed)}, and what git ignores is left out. "
+        f"The code looked for {first_few(sorted(map(str, missed)))}, and what git ignores is left out. "
         f"Add --copy {as_typed}, or list it as copy under [tool.maskbench] in pyproject.toml."
     )
 
@@ -62,15 +61,9 @@ def _unshipped_files_note(sides: tuple[Side, ...]) -> str:
     if not missed:
         return ""
     return (
-        f"The code looked for {_first_few(missed)} in the installed package, and the wheel does not hold it. "
+        f"The code looked for {first_few(sorted(map(str, missed)))} in the installed package, and the wheel does not hold it. "
         "Ship it there, as with package-data under [tool.setuptools], and commit that before you gate."
     )
-
-
-def _first_few(paths: set[Path]) -> str:
-    names = sorted(map(str, paths))
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def _logged(side: Side, kind: str) -> list[str]:

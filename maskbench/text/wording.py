@@ -4,6 +4,7 @@ import json
 import math
 import re
 import reprlib
+from collections.abc import Sequence
 from typing import Any
 
 
@@ -40,6 +41,12 @@ def value_text(value: Any, most: int = 200) -> str:
         shape.append(f"{len(value):,}")
         value = value[0]
     return (f"{' x '.join(shape)} values: " if shape else "") + f"{text[: most // 2]}..."
+
+
+def first_few(names: Sequence[str], most: int = 8) -> str:
+    """Return the first few names, and a count of the rest."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def sizes_text(sizes: list[int]) -> str:

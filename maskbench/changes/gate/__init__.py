@@ -9,7 +9,7 @@ from maskbench.changes.borrowing import Borrowed, borrow_bench_files
 from maskbench.changes.finding import NOTHING_TO_RUN, FoundJob, committed_jobs, counterpart, working_jobs
 from maskbench.changes.gate.jobs import removed_rows, rule_on_job
 from maskbench.changes.gate.state import Gate, GateRequest, is_ours
-from maskbench.changes.gate.wording import GateResult, GateRow, listed
+from maskbench.changes.gate.wording import GateResult, GateRow
 from maskbench.changes.judging import Ruling
 from maskbench.changes.on_a_side import listed_names
 from maskbench.changes.opening import one_for_each_job
@@ -19,6 +19,7 @@ from maskbench.sides.opened import missed_files_note, require_its_own_files
 from maskbench.sides.side import Side
 from maskbench.supervising.launcher import shared_launcher
 from maskbench.text.errors import BadInput
+from maskbench.text.wording import first_few
 
 
 def run_gate(root: Path, request: GateRequest, say: Callable[[str], None]) -> GateResult:
@@ -99,9 +100,9 @@ def _notes(gate: Gate, borrowed: Borrowed) -> Iterator[str]:
         name = "The project" if folder == gate.root else str(folder.relative_to(gate.root))
         yield f"{name} cannot be built, so its source was imported as it is: {failure.output.splitlines()[0]}"
     if borrowed.replaced:
-        yield f"Both sides ran the working tree's {listed(borrowed.replaced)}, so no change there was judged."
+        yield f"Both sides ran the working tree's {first_few(borrowed.replaced)}, so no change there was judged."
     if borrowed.helpers:
-        yield f"The base lacks {listed(borrowed.helpers)}, and borrowed it from the working tree."
+        yield f"The base lacks {first_few(borrowed.helpers)}, and borrowed it from the working tree."
     for name in sorted(gate.choice.factors.keys() - gate.names_seen) if not gate.request.files else ():
         yield f"{name} has a factor in [tool.maskbench], and is the name of nothing here."
     for text in gate.choice.unmatched(gate.names_seen):

@@ -12,7 +12,7 @@ from maskbench.changes.added_costs import explain, ruling_to_explain
 from maskbench.changes.finding import FoundJob
 from maskbench.changes.gate import built_in
 from maskbench.changes.gate.state import Gate, is_ours
-from maskbench.changes.gate.wording import GateRow, listed
+from maskbench.changes.gate.wording import GateRow
 from maskbench.changes.judging import Matter, Ruling, rule_on
 from maskbench.changes.on_a_side import verdicts_on
 from maskbench.changes.opening import open_job
@@ -22,7 +22,7 @@ from maskbench.problems.loaded import LoadedProblem
 from maskbench.sides.side import Side
 from maskbench.supervising.problem_process import open_problem
 from maskbench.text.errors import ProblemError
-from maskbench.text.wording import duration
+from maskbench.text.wording import duration, first_few
 
 _MOST_EXPLAINED = 5
 _SECONDS_FOR_A_BENCHMARK = 2  # a first estimate, which the run then corrects
@@ -96,7 +96,9 @@ def _left_unrun(gate: Gate, job: FoundJob, problem: LoadedProblem, base_lists: l
             yield GateRow(job.name, name, Ruling("fails" if listed_there else "unusable", "cannot be imported", reason))
         else:
             kinds[reason].append(name)
-    gate.notes += [f"Benchmarks of the kind {kind} are not ruled on: {listed(names)}." for kind, names in kinds.items()]
+    gate.notes += [
+        f"Benchmarks of the kind {kind} are not ruled on: {first_few(names)}." for kind, names in kinds.items()
+    ]
 
 
 def _rule_on_pairs(

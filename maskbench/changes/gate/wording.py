@@ -13,7 +13,7 @@ from maskbench.changes.judging import Ruling
 from maskbench.results.privacy import publishable_message
 from maskbench.results.profiles import AddedCost
 from maskbench.text.tables import markdown_table, markdown_text
-from maskbench.text.wording import duration, format_bytes, printable
+from maskbench.text.wording import duration, first_few, format_bytes, printable
 
 _COLUMNS = (
     "job",
@@ -52,13 +52,6 @@ class GateResult:
     @property
     def status(self) -> int:
         return max((row.ruling.status for row in self.rows), default=0)
-
-
-def listed(names: list[str]) -> str:
-    """Return the first few names, and a count of the rest."""
-    return ", ".join(names[:_MOST_NAMED]) + (
-        f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    )
 
 
 def as_markdown(found: GateResult) -> str:
@@ -156,7 +149,7 @@ def _notes(found: GateResult) -> list[str]:
         line = f"Gate-Accept: {', '.join(names[:_MOST_NAMED])}"
         notes.append(f'If a change is meant, name it with --accept, or on a line "{line}" in a commit message.')
     if unchecked := list(dict.fromkeys(row.label for row in found.rows if row.ruling.is_unchecked)):
-        notes.append(f"No answer was compared, so a wrong one would pass, for {listed(unchecked)}.")
+        notes.append(f"No answer was compared, so a wrong one would pass, for {first_few(unchecked)}.")
     return notes
 
 
