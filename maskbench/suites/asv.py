@@ -17,8 +17,7 @@ from maskbench.contract import OutOfRange
 from maskbench.loading.listed_functions import source_of
 from maskbench.problems.loaded import FunctionCode, LeftUnrun, LoadedProblem
 from maskbench.suites.dropped_values import collecting
-from maskbench.suites.state import changed_parts, pickled_parts, state_of
-from maskbench.suites.streams import newly_written, streams_in
+from maskbench.suites.state import watch_state
 from maskbench.suites.subjects import (
     Collected,
     SetUp,
@@ -122,7 +121,7 @@ def _enter_its_folder(benchmark: Any) -> None:
 
 def _collect(call: "partial[Any]", suite: Path) -> Collected:
     """Run the benchmark once. Its answer is what it computes and drops, or else what it changed in its state."""
-    before, streams = pickled_parts(state := state_of(call, suite)), streams_in(state)
+    changes_since = watch_state(call, suite)
     with collecting(call.func, suite) as answer:
         try:
             returned = call()
@@ -130,7 +129,7 @@ def _collect(call: "partial[Any]", suite: Path) -> Collected:
             raise OutOfRange("its suite skips it") if type(error).__name__ == "SkipNotImplemented" else error from None
     if (returned := to_keep(returned)) is not None:
         answer["return"] = returned
-    changed = changed_parts(before, state := state_of(call, suite))
-    answer = (answer or changed) | newly_written(streams, state)
+    changes = changes_since()
+    answer = (answer or changes.parts) | changes.written
     is_called_once = any(getattr(each, "number", None) == 1 for each in (call.func, getattr(call.func, "__self__", 0)))
-    return Collected(answer or None, is_called_once or bool(changed.keys() & before.keys()))
+    return Collected(answer or None, is_called_once or changes.has_overwritten)

@@ -21,8 +21,7 @@ from maskbench.contract import OutOfRange
 from maskbench.loading.listed_functions import source_of
 from maskbench.problems.loaded import FunctionCode, LeftUnrun, LoadedProblem
 from maskbench.suites.dropped_values import collecting
-from maskbench.suites.state import changed_parts, pickled_parts, state_of
-from maskbench.suites.streams import newly_written, streams_in
+from maskbench.suites.state import watch_state
 from maskbench.suites.subjects import (
     Collected,
     SetUp,
@@ -83,7 +82,7 @@ class BenchmarkFixture:
 
 def _collect(call: "partial[Any]", item: Any, has_its_own_setup: bool) -> Collected:
     """Make the call. Its answer is what it returns, or else what it drops, or else what it changed in its state."""
-    before, streams = pickled_parts(state := state_of(call, item.path)), streams_in(state)
+    changes_since = watch_state(call, item.path)
     with collecting(call.func, item.path) as dropped:
         try:
             returned = to_keep(call())
@@ -92,9 +91,9 @@ def _collect(call: "partial[Any]", item: Any, has_its_own_setup: bool) -> Collec
             if expects_it or item.get_closest_marker("xfail"):
                 raise OutOfRange("it raises, as its test expects") from None
             raise
-    changed = changed_parts(before, state := state_of(call, item.path))
-    otherwise = (dropped or changed) | newly_written(streams, state)
-    return Collected(otherwise or None if returned is None else returned, has_its_own_setup or bool(changed))
+    changes = changes_since()
+    otherwise = (dropped or changes.parts) | changes.written
+    return Collected(otherwise or None if returned is None else returned, has_its_own_setup or bool(changes.parts))
 
 
 def _run_pytest(top: Path, arguments: list[str], hooks: dict[str, Any]) -> int:

@@ -7,9 +7,10 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from maskbench.comparing import Rules, tally_of
+from maskbench.suites.streams import Written, newly_written, streams_in
 from maskbench.system.blame import definition_of
 from maskbench.transport.pickling import dumps
 
@@ -61,7 +62,28 @@ def copier_of(call: "partial[Any]", suite: Path) -> Callable[[], Call]:
     return copy
 
 
-def pickled_parts(state: Mapping[str, Any]) -> dict[str, bytes | None]:
+class Changes(NamedTuple):
+    """What a call did to a benchmark's state."""
+
+    parts: dict[str, Any]  # that are new or have changed, by name
+    has_overwritten: bool  # a part that was there before
+    written: dict[str, Written]  # to its streams in memory
+
+
+def watch_state(call: "partial[Any]", suite: Path) -> Callable[[], Changes]:
+    """Note the state of a call that is about to be made. Return a function that says what has changed since."""
+    state = state_of(call, suite)
+    pickles, streams = _pickled_parts(state), streams_in(state)
+
+    def changes() -> Changes:
+        now = state_of(call, suite)
+        parts = _changed_parts(pickles, now)
+        return Changes(parts, bool(parts.keys() & pickles.keys()), newly_written(streams, now))
+
+    return changes
+
+
+def _pickled_parts(state: Mapping[str, Any]) -> dict[str, bytes | None]:
     """Return a pickle of each part of a benchmark's state, or None for one that has none."""
     parts = dict.fromkeys(state)
     for name, value in state.items():
@@ -70,10 +92,10 @@ def pickled_parts(state: Mapping[str, Any]) -> dict[str, bytes | None]:
     return parts
 
 
-def changed_parts(before: Mapping[str, bytes | None], state: Mapping[str, Any]) -> dict[str, Any]:
+def _changed_parts(before: Mapping[str, bytes | None], state: Mapping[str, Any]) -> dict[str, Any]:
     """Return the parts of the state that are new or have changed. What an object caches on itself is no change."""
     changed = {}
-    for name, now in pickled_parts(state).items():
+    for name, now in _pickled_parts(state).items():
         earlier = before.get(name)
         if now is not None and now != earlier and (earlier is None or _differ(now, earlier)):
             changed[name] = state[name]
