@@ -13,6 +13,8 @@ class Policy:
     decides: bool  # its answer is the right one, and its failure is a mistake in the problem
     verifies_others: bool  # two that agree outweigh any other entrant
     must_be_pure: bool  # exact answer types, the input unchanged, and no state kept
+    # It is taken to keep no state, so repeated calls stand for first ones. Two versions of one entrant agree in this.
+    is_timed_as_pure: bool
     # It gets the judge's cases and not the problem's own. Past the judge's limits it may fail in any way.
     is_judged: bool
     is_diagnosed: bool  # further runs look for the cause of a failure, and for faults that its answers hide
@@ -31,6 +33,7 @@ VARIANT = Policy(
     decides=False,
     verifies_others=True,
     must_be_pure=True,
+    is_timed_as_pure=True,
     is_judged=False,
     is_diagnosed=False,
     is_probed=False,
@@ -49,6 +52,7 @@ SOLUTION = Policy(
     decides=False,
     verifies_others=False,
     must_be_pure=False,
+    is_timed_as_pure=False,
     is_judged=True,
     is_diagnosed=True,
     is_probed=True,

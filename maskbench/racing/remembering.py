@@ -60,13 +60,8 @@ class Observations:
 
 
 def is_proved_pure(worker: Worker) -> bool:
-    """Return whether the check has shown that it keeps no state. It cannot see into a library that a variant calls.
-
-    A variant's earlier version counts too, since the two must be timed with one stopwatch.
-    """
-    policy = worker.entrant.policy
-    is_a_variant = policy.must_be_pure or (policy.is_earlier and not policy.is_judged)
-    return is_a_variant and not worker.entrant.header.requires
+    """Return whether the check has shown that it keeps no state. It cannot see into a library that a variant calls."""
+    return worker.entrant.policy.is_timed_as_pure and not worker.entrant.header.requires
 
 
 def start_up(trial: Trial) -> Observations:
