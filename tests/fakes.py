@@ -107,7 +107,9 @@ class FakeProcess:
             case requests.Measure(index) | requests.Time(index):
                 return self._call(self._held[index], limit)
             case requests.Batch(calls):
-                return Outcome(answer=[self._call(call.payload, limit) for call in calls])
+                outcomes = [self._call(call.payload, limit) for call in calls]
+                has_timed_out = any(each.verdict == "timeout" for each in outcomes)
+                return timed_out(limit) if has_timed_out else Outcome(answer=outcomes)
         raise AssertionError(f"the fake cannot answer {request}")
 
     def _call(self, args, limit):
