@@ -61,7 +61,8 @@ def _unshipped_files_note(sides: tuple[Side, ...]) -> str:
     if not missed:
         return ""
     return (
-        f"The code looked for {first_few(sorted(map(str, missed)))} in the installed package, and the wheel does not hold it. "
+        f"The code looked for {first_few(sorted(map(str, missed)))} "
+        "in the installed package, and the wheel does not hold it. "
         "Ship it there, as with package-data under [tool.setuptools], and commit that before you gate."
     )
 
