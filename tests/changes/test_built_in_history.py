@@ -27,10 +27,16 @@ def test_every_variant_has_benchmarks_under_its_own_name():
     assert found == {(name.replace("-", "_"), each.name) for name, each in everyone}
 
 
-ONE_FOR_EACH_VARIANT = {each.time_all.benchmark_name.rpartition(".")[0]: name for name, each in SUITE.items()}
+def problem_and_backend(benchmark):
+    problem_name, variant_name, _ = benchmark.time_all.benchmark_name.split(".")
+    return problem_name, variant(load_problem(problem_name), variant_name).header.backend
 
 
-@pytest.mark.parametrize("name", ONE_FOR_EACH_VARIANT.values())
+# These two decide how a benchmark gets its inputs and its solver. The conformance tests run every variant.
+ONE_OF_EACH_KIND = {problem_and_backend(each): name for name, each in SUITE.items()}
+
+
+@pytest.mark.parametrize("name", ONE_OF_EACH_KIND.values())
 def test_benchmark_gives_a_number(name):
     benchmark = SUITE[name]()
     try:
