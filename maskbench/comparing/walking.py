@@ -4,8 +4,6 @@ import json
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import takewhile
-from operator import eq
 from typing import Any
 
 from maskbench.comparing.forms import difference_in_form
@@ -15,12 +13,11 @@ from maskbench.comparing.tally import Counterparts, Difference, Tally
 from maskbench.comparing.times import are_same_times
 from maskbench.comparing.tolerance import are_same_numbers, gap_between
 from maskbench.system.blame import error_text
-from maskbench.text.describing import described
+from maskbench.text.describing import CHARACTERS_SHOWN, described, where_long_texts_differ
 
 _PLAIN = {bool, int, float, str, bytes, type(None)}
 _FEWEST_FOR_NUMPY = 1000  # floats in a list
 _MOST_TRIES_TO_MATCH = 250_000
-_CHARACTERS_SHOWN = 56  # of a text; `described` cuts a longer one in the middle
 Parts = Iterable[Counterparts]  # what is still to be compared
 
 
@@ -74,20 +71,10 @@ def _others(pair: Counterparts, kinds: tuple[Kind, Kind], tally: Tally) -> Parts
     elif "other" in kinds:
         _by_equality(pair, tally)
     elif type(got) is type(expected) and isinstance(got, str | bytes) and got != expected:
-        tally.note_different(pair, _where_long_texts_differ(got, expected))
+        tally.note_different(pair, where_long_texts_differ(got, expected))
     else:
         _note(pair, tally, (got == expected) is True)
     return ()
-
-
-def _where_long_texts_differ(got: Any, expected: Any) -> str:
-    """Return the words for the first difference, or nothing if both are short enough to be shown whole."""
-    if max(len(got), len(expected)) <= _CHARACTERS_SHOWN:
-        return ""
-    shared = sum(1 for _ in takewhile(bool, map(eq, got, expected)))
-    start = max(0, shared - _CHARACTERS_SHOWN // 4)
-    ours, theirs = (each[start : start + _CHARACTERS_SHOWN] for each in (got, expected))
-    return f"from [{start}] on, {ours!r} against {theirs!r}"
 
 
 def _note(pair: Counterparts, tally: Tally, is_same: bool) -> None:
@@ -154,7 +141,7 @@ def _mappings(pair: Counterparts, tally: Tally) -> Parts:
 def _key_text(key: Any) -> str:
     if not isinstance(key, str):
         return described(key)
-    return json.dumps(key[:_CHARACTERS_SHOWN] + "..." * (len(key) > _CHARACTERS_SHOWN), ensure_ascii=False)
+    return json.dumps(key[:CHARACTERS_SHOWN] + "..." * (len(key) > CHARACTERS_SHOWN), ensure_ascii=False)
 
 
 def _tried(pair: Counterparts, tally: Tally) -> Difference | None:

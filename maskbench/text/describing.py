@@ -1,11 +1,13 @@
 """Describe any Python value in a few words, however large or deep it is."""
 
 import reprlib
-from itertools import islice
+from itertools import islice, takewhile
+from operator import eq
 from typing import Any
 
 _MOST_ITEMS_SHOWN = 30
 _MOST_CHARACTERS = 200
+CHARACTERS_SHOWN = 56  # of a text; `described` cuts a longer one in the middle
 
 
 class _Describer(reprlib.Repr):
@@ -74,3 +76,13 @@ def as_python(value: Any) -> str:
     """Write a value as Python does, so that a tuple is a tuple. A long one is cut short."""
     text = _Describer(12).repr(value)
     return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}..."
+
+
+def where_long_texts_differ(got: Any, expected: Any) -> str:
+    """Return the words for the first difference, or nothing if both are short enough to be shown whole."""
+    if max(len(got), len(expected)) <= CHARACTERS_SHOWN:
+        return ""
+    shared = sum(1 for _ in takewhile(bool, map(eq, got, expected)))
+    start = max(0, shared - CHARACTERS_SHOWN // 4)
+    ours, theirs = (each[start : start + CHARACTERS_SHOWN] for each in (got, expected))
+    return f"from [{start}] on, {ours!r} against {theirs!r}"
