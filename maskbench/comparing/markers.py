@@ -92,7 +92,8 @@ def _named_objects() -> Iterator[tuple[Any, MarkerName]]:
             for name, kind in [each for each in named.items() if isinstance(each[1], type)]:
                 named |= {f"{name}.{attribute}": each for attribute, each in vars(kind).items()}
         for path, value in named.items():
-            if type(value).__new__ is object.__new__:  # with no call, since every global of every module is tried
+            # This makes no call, since every global of every module is tried.
+            if type(value).__new__ is object.__new__:  # type: ignore[comparison-overlap]
                 yield value, MarkerName(module_name, path, not is_script)
 
 
