@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from maskbench.comparing.tolerance import FloatGap, Tolerance
-from maskbench.text.describing import described
+from maskbench.text.describing import described_apart
 
 _MOST_STEPS_SHOWN = 12
 # What a part lies in: an object that is compared by its state, or one of those whose own == was not asked.
@@ -99,13 +99,13 @@ class Tally:
     def note_different(self, pair: Counterparts, text: str = "", count: int = 1, gap: FloatGap | None = None) -> None:
         if pair.private:
             is_the_first = self._doubt is None and not self.rules.are_arguments  # only that one is put in words
-            said = f": {text or _values_of(pair)}" if is_the_first else ""
+            said = f": {text or described_apart(pair.got, pair.expected)}" if is_the_first else ""
             return self.note_doubt(pair, f"only the private attribute {pair.private} differs{said}")
         self.items += count
         self.differing += count
         self._gap = gap if self._first is None else self._gap and gap and self._gap.joined(gap)
         if self._first is None:
-            said = text or _values_of(pair)
+            said = text or described_apart(pair.got, pair.expected)
             self._first = Difference(_at(pair, said), is_inside=bool(text or pair.place), within=pair.within)
 
     def note_doubt(self, pair: Counterparts, cause: str) -> None:
@@ -123,10 +123,6 @@ class Tally:
             count = f"{more:,} more of {self.items:,} {'differs' if more == 1 else 'differ'}"
             return replace(found, text=f"{found.text}, and {count}", is_inside=True)
         return found
-
-
-def _values_of(pair: Counterparts) -> str:
-    return f"{described(pair.got)} against {described(pair.expected)}"
 
 
 def _at(pair: Counterparts, text: str) -> str:

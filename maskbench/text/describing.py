@@ -1,6 +1,7 @@
 """Describe any Python value in a few words, however large or deep it is."""
 
 import reprlib
+from contextlib import suppress
 from itertools import islice, takewhile
 from operator import eq
 from typing import Any
@@ -86,3 +87,14 @@ def where_long_texts_differ(got: Any, expected: Any) -> str:
     start = max(0, shared - CHARACTERS_SHOWN // 4)
     ours, theirs = (each[start : start + CHARACTERS_SHOWN] for each in (got, expected))
     return f"from [{start}] on, {ours!r} against {theirs!r}"
+
+
+def described_apart(got: Any, expected: Any) -> str:
+    """Describe two values that differ. Where shortening would hide the difference, show the place where it is."""
+    ours, theirs = described(got), described(expected)
+    if ours != theirs:
+        return f"{ours} against {theirs}"
+    with suppress(Exception):  # repr may be the user's own code
+        if (first := repr(got)) != (second := repr(expected)) and (place := where_long_texts_differ(first, second)):
+            return f"in its repr, {place}"
+    return f"{ours} against one that looks the same, but is not equal"

@@ -434,3 +434,22 @@ def test_a_nested_value_equals_its_copy_and_no_other(values):
 def test_long_texts_are_shown_where_they_first_differ():
     found = difference_between("a" * 500 + "got" + "z" * 500, "a" * 500 + "owed" + "z" * 500)
     assert found.is_inside and found.text.startswith("from [486] on, 'aaaaaaaaaaaaaagotz") and "aowedz" in found.text
+
+
+class Padded:
+    def __init__(self, text, style=None):
+        self.text, self.style = text, style
+
+    def __eq__(self, other):
+        return vars(self) == vars(other)
+
+    def __repr__(self):
+        return f"<Padded {self.text!r}>"
+
+
+def test_two_values_that_differ_are_never_shown_alike():
+    spaces = " " * 200
+    text = difference_between([Padded(f"{spaces}word {spaces}")], [Padded(f"{spaces} word{spaces}")]).text
+    assert text.startswith("[0]: in its repr, from [195] on, ") and text.count("word") == 2
+    text = difference_between([Padded("word", "bold")], [Padded("word")]).text
+    assert text == "[0]: <Padded 'word'> against one that looks the same, but is not equal"
