@@ -53,7 +53,7 @@ def climb(
     """
     problem = sources.problem
     climbs = {worker: Climb(longest_calls[worker]) for worker in observed}
-    slow: list[Worker] = []
+    side_by_side: list[Worker] = []
     for size in workload.full_sizes if effort.is_full else workload.sizes:
         announce(size)
         if not (climbing := {worker: each for worker, each in climbs.items() if not each.has_stopped}):
@@ -70,16 +70,25 @@ def climb(
                 cell.status, cell.message = "too_slow", f"it projects to over {duration(each.projected(size))}"
         _leave_out_what_will_not_fit(contest, expected, end_by - time.monotonic())
         is_only_plotted = size != workload.ranked_size and not effort.is_full
-        _time_once(contest, effort, side_by_side=slow if is_only_plotted else [])
+        _time_once(contest, effort, side_by_side if is_only_plotted else [])
         yield contest
-        slow = []
+        side_by_side = []
         for worker, cell in contest.cells.items():
             if not cell.samples or (size >= workload.ranked_size and cell.slowest > effort.climbing_seconds):
                 climbs[worker].stop()
                 continue
             climbs[worker].record(size, cell.slowest)
-            if cell.slowest > _SLOW_SECONDS and cell.clock == "cpu":
-                slow.append(worker)
+            if _may_share_the_machine(worker, cell):
+                side_by_side.append(worker)
+
+
+def _may_share_the_machine(worker: Worker, cell: Cell) -> bool:
+    """Return whether its first calls at the next size may be made beside another entrant's.
+
+    A slow one saves the most. A pure one's short first call gives only its answer and memory, and is timed again alone.
+    """
+    is_pure_on_one_thread = is_proved_pure(worker) and not worker.entrant.header.threaded
+    return cell.clock == "cpu" and (cell.slowest > _SLOW_SECONDS or is_pure_on_one_thread)
 
 
 def _expected_seconds(observed: Observations, climbed: Climb, size: int) -> float:
