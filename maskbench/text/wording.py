@@ -7,6 +7,8 @@ import reprlib
 from collections.abc import Sequence
 from typing import Any
 
+_MOST_NAMED = 8
+
 
 def printable(text: str) -> str:
     """Show control characters, which could otherwise drive a terminal or reorder a line."""
@@ -43,10 +45,10 @@ def value_text(value: Any, most: int = 200) -> str:
     return (f"{' x '.join(shape)} values: " if shape else "") + f"{text[: most // 2]}..."
 
 
-def first_few(names: Sequence[str], most: int = 8) -> str:
+def first_few(names: Sequence[str]) -> str:
     """Return the first few names, and a count of the rest."""
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def sizes_text(sizes: list[int]) -> str:
